@@ -1,0 +1,5 @@
+"""The Transformer of "Attention Is All You Need" (Vaswani et al., 2017).
+
+Read in this order: config, probe, attention, layers, positions, network, decoding.
+Section and equation numbers refer to the paper. Nothing here imports more than torch.
+"""

@@ -1,0 +1,79 @@
+"""Section 3.2: attention, its heads and its masks."""
+
+import math
+
+import torch
+from torch import Tensor, nn
+
+from .config import PAD, Config
+from .probe import Probe
+
+# The keys and values that each attention block has already worked out for one decoding.
+Cache = dict[nn.Module, tuple[Tensor, Tensor]]
+
+
+def attention(q: Tensor, k: Tensor, v: Tensor, mask: Tensor, probe: Probe) -> Tensor:
+    """softmax(QKᵀ / √d_k) V, equation 1."""
+    scores = probe("scores", q @ k.mT)  # [batch, head, query, key]
+    scaled = probe("scaled", scores / math.sqrt(k.size(-1)))
+    hidden = ~probe("mask", mask)  # the mask is true where a query may look
+    weights = scaled.masked_fill(hidden, -math.inf).softmax(-1)
+    weights = probe("weights", weights.masked_fill(hidden, 0))  # a row with no key was NaN
+    return probe("heads", weights @ v)  # [batch, head, query, d_k]
+
+
+def padding_mask(ids: Tensor) -> Tensor:
+    """Nobody may look at a <pad> key."""
+    return (ids != PAD)[:, None, None, :]  # [batch, 1, 1, key]
+
+
+def causal_mask(length: int, device: torch.device | None = None) -> Tensor:
+    """A position may look at itself and at those before it."""
+    return torch.ones(length, length, dtype=torch.bool, device=device).tril()  # [query, key]
+
+
+class MultiHeadAttention(nn.Module):
+    """Concat(head_1, …, head_h) W^O, where head_i = Attention(X W_i^Q, M W_i^K, M W_i^V).
+
+    In self-attention M is X. In cross-attention M is `memory`, the encoder's output.
+    """
+
+    def __init__(self, config: Config) -> None:
+        super().__init__()
+        self.heads = config.heads
+        # Each holds the matrices of all heads side by side.
+        self.w_q = nn.Linear(config.d_model, config.d_model)
+        self.w_k = nn.Linear(config.d_model, config.d_model)
+        self.w_v = nn.Linear(config.d_model, config.d_model)
+        self.w_o = nn.Linear(config.d_model, config.d_model)
+
+    def forward(
+        self,
+        x: Tensor,
+        probe: Probe,
+        mask: Tensor,
+        memory: Tensor | None = None,
+        cache: Cache | None = None,
+    ) -> Tensor:
+        q = probe("q", self.split(self.w_q(x)))
+        k, v = self.keys_values(x, memory) if cache is None else self.cached(x, memory, cache)
+        heads = attention(q, probe("k", k), probe("v", v), mask, probe)
+        concat = heads.transpose(1, 2).flatten(2)  # [batch, position, d_model]
+        return self.w_o(concat)
+
+    def split(self, x: Tensor) -> Tensor:
+        """[batch, position, d_model] → [batch, head, position, d_k]"""
+        return x.unflatten(-1, (self.heads, -1)).transpose(1, 2)
+
+    def keys_values(self, x: Tensor, memory: Tensor | None) -> tuple[Tensor, Tensor]:
+        read = x if memory is None else memory
+        return self.split(self.w_k(read)), self.split(self.w_v(read))
+
+    def cached(self, x: Tensor, memory: Tensor | None, cache: Cache) -> tuple[Tensor, Tensor]:
+        """The same keys and values, when `x` holds only the newest position."""
+        if self not in cache:
+            cache[self] = self.keys_values(x, memory)
+        elif memory is None:  # the target grows by a position; the source never changes
+            (old_k, old_v), (k, v) = cache[self], self.keys_values(x, None)
+            cache[self] = torch.cat([old_k, k], dim=2), torch.cat([old_v, v], dim=2)
+        return cache[self]

@@ -1,0 +1,123 @@
+"""What one forward pass leaves behind: named tensors, and the tokens along their axes."""
+
+import difflib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+import torch
+from torch import Tensor
+
+from .errors import InputError
+from .model.probe import Probe
+from .text.vocabulary import Token
+
+# A function of the tensor as the trace shows it, or the name of an earlier point to use instead.
+Edit = Callable[[Tensor], Tensor] | str
+Edits = Mapping[str, Edit]
+
+
+class Trace(Mapping[str, Tensor]):
+    """Tensors by name, in the order computed, without the batch axis.
+
+    `source` and `target` label the positions; the target is as fed, so it opens with <s>.
+    `predicted[t]` is the token that follows `target[t]`. `hit_limit` is true when decoding was
+    stopped before the model ended its sentence.
+    """
+
+    def __init__(
+        self,
+        tensors: dict[str, Tensor],
+        source: Sequence[Token],
+        target: Sequence[Token],
+        predicted: Sequence[Token],
+        output: str,
+        hit_limit: bool,
+    ) -> None:
+        self._tensors = tensors
+        self.source_tokens, self.source = source, [token.text for token in source]
+        self.target_tokens, self.target = target, [token.text for token in target]
+        self.predicted_tokens, self.predicted = predicted, [token.text for token in predicted]
+        self.output = output
+        self.hit_limit = hit_limit
+
+    def __getitem__(self, name: str) -> Tensor:
+        return self._tensors[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._tensors)
+
+    def __len__(self) -> int:
+        return len(self._tensors)
+
+    # Mapping's `==` would ask a tensor for its truth value.
+    __eq__ = object.__eq__
+    __hash__ = object.__hash__
+
+    def __repr__(self) -> str:
+        return f"<Trace {self.source} → {self.output!r}, {len(self)} tensors>"
+
+    def confidence(self) -> Tensor:
+        """The probability that the model gave to each token of `predicted`."""
+        ids = [token.id for token in self.predicted_tokens]
+        return self["probabilities"][range(len(ids)), ids]
+
+
+class Recorder(Probe):
+    """The probe that keeps every tensor, after applying the caller's edit to it."""
+
+    def __init__(
+        self, edits: Edits, tensors: dict[str, Tensor] | None = None, prefix: str = ""
+    ) -> None:
+        self.edits = edits
+        self.tensors = {} if tensors is None else tensors
+        self.prefix = prefix
+
+    def at(self, scope: str) -> "Recorder":
+        return Recorder(self.edits, self.tensors, f"{self.prefix}{scope}.")
+
+    def __call__(self, name: str, tensor: Tensor) -> Tensor:
+        name = self.prefix + name
+        if name in self.edits:
+            tensor = self._edited(name, tensor)
+        self.tensors[name] = tensor
+        return tensor
+
+    def check_edits_were_used(self) -> None:
+        for name in self.edits:
+            if name not in self.tensors:
+                near = "".join(difflib.get_close_matches(str(name), self.tensors, 1, cutoff=0))
+                raise InputError(
+                    f"This model has no point named {name!r}. The nearest name is {near!r}.",
+                    f"模型中没有名为 {name!r} 的位置，最接近的是 {near!r}。",
+                )
+
+    def _edited(self, name: str, tensor: Tensor) -> Tensor:
+        edit = self.edits[name]
+        if callable(edit):  # on a copy, since earlier points may share this memory
+            rows = [edit(row.clone()) for row in tensor]
+        elif isinstance(edit, str) and edit in self.tensors:
+            rows = list(self.tensors[edit])
+        else:
+            raise InputError(
+                f"The edit of {name!r} is {edit!r}: neither a function nor an earlier point.",
+                f"对 {name!r} 的修改是 {edit!r}：它既不是函数，也不是更早算出的位置。",
+            )
+        if not all(_fits(name, row, tensor[0]) for row in rows):
+            shape = list(tensor.shape[1:])
+            got = list(rows[0].shape) if isinstance(rows[0], Tensor) else type(rows[0]).__name__
+            raise InputError(
+                f"The edit of {name!r} must give a tensor of shape {shape}, not {got}.",
+                f"对 {name!r} 的修改应得到形状为 {shape} 的张量，而不是 {got}。",
+            )
+        if name.endswith(".mask"):
+            rows = [row.expand(torch.broadcast_shapes(row.shape, tensor[0].shape)) for row in rows]
+        return torch.stack(rows).to(tensor.dtype)
+
+
+def _fits(name: str, edited: object, original: Tensor) -> bool:
+    """A mask need only broadcast against the weights. All else keeps its shape."""
+    if not isinstance(edited, Tensor):
+        return False
+    if name.endswith(".mask"):
+        sizes = zip(reversed(edited.shape), reversed(original.shape), strict=False)
+        return edited.dim() <= 3 and all(a == b or 1 in (a, b) for a, b in sizes)
+    return edited.shape == original.shape

@@ -1,0 +1,1 @@
+"""Where the weights come from: settings, batches, the loop and its scores."""

@@ -1,0 +1,73 @@
+"""Sentence pairs → padded batches of similar length."""
+
+import random
+from collections.abc import Iterator, Sequence
+from itertools import count
+from typing import NamedTuple
+
+from torch import Tensor
+
+from ..model.config import END, START
+from ..model.decoding import padded
+from ..text.vocabulary import Vocabulary
+
+FINAL_MARKS = frozenset(".?!。？！")
+
+
+class Example(NamedTuple):
+    source: list[int]
+    target: list[int]
+    ends_in_mark: bool = False
+
+
+class Batch(NamedTuple):
+    source: Tensor
+    fed: Tensor  # the target shifted right: <s> first
+    expected: Tensor  # the target, then </s>
+
+
+def example(vocabulary: Vocabulary, source: str, target: str) -> Example:
+    tokens = vocabulary.source(source)
+    ends_in_mark = len(tokens) > 1 and tokens[-1].text in FINAL_MARKS
+    return Example([t.id for t in tokens], [t.id for t in vocabulary.target(target)], ends_in_mark)
+
+
+def collate(examples: Sequence[Example]) -> Batch:
+    return Batch(
+        padded([e.source for e in examples]),
+        padded([[START, *e.target] for e in examples]),
+        padded([[*e.target, END] for e in examples]),
+    )
+
+
+def grouped(examples: Sequence[Example], tokens: int) -> list[list[Example]]:
+    """Groups that hold at most `tokens` on either side once padded."""
+    groups: list[list[Example]] = [[]]
+    for item in sorted(examples, key=_width):
+        if groups[-1] and _width(item) * (len(groups[-1]) + 1) > tokens:
+            groups.append([])
+        groups[-1].append(item)
+    return groups
+
+
+def endless(
+    examples: Sequence[Example], tokens: int, drop_mark: float, seed: int
+) -> Iterator[list[Example]]:
+    """Epoch after epoch, in an order that depends on the seed alone.
+
+    People often leave off the final mark, so a share `drop_mark` of the sources lose theirs.
+    """
+    for epoch in count():
+        dice = random.Random(f"{seed} {epoch}")
+        typed = [
+            Example(e.source[:-1], e.target) if e.ends_in_mark and dice.random() < drop_mark else e
+            for e in examples
+        ]
+        dice.shuffle(typed)
+        groups = grouped(typed, tokens)
+        dice.shuffle(groups)
+        yield from groups
+
+
+def _width(item: Example) -> int:
+    return max(len(item.source), len(item.target) + 1)

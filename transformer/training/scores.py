@@ -1,0 +1,60 @@
+"""How well a model does on pairs."""
+
+from collections.abc import Sequence
+
+import torch
+from sacrebleu.metrics import BLEU, CHRF
+
+from ..errors import InputError
+from ..model.config import PAD
+from ..runner import MAX_TOKENS, Model
+from ..text.cleaning import clean
+from ..text.corpus import Pair
+from .batches import collate, example, grouped
+from .loss import loss_of
+
+
+def within_limit(model: Model, pairs: Sequence[Pair]) -> list[Pair]:
+    """The pairs with 1 to 64 tokens on each side."""
+    split = model.vocabulary
+    return [
+        (source, target)
+        for source, target in pairs
+        if 0 < len(split.source(source)) <= MAX_TOKENS and 0 < len(split.target(target)) <= MAX_TOKENS
+    ]
+
+
+def no_usable_pair() -> InputError:
+    return InputError(
+        f"No pair has from 1 to {MAX_TOKENS} tokens on each side.",
+        f"没有一个句对的两侧都在 1 到 {MAX_TOKENS} 个词元之间。",
+    )
+
+
+def score(model: Model, pairs: Sequence[Pair], beam: int = 1) -> dict[str, float]:
+    """sacreBLEU's BLEU and chrF, lower-cased, and exact matches; all out of 100."""
+    if not pairs:
+        raise no_usable_pair()
+    sources, references = zip(*pairs, strict=True)
+    outputs = model.translate(sources, beam)
+    tokenize = "zh" if model.card.languages[1] == "zh" else "13a"
+    bleu = BLEU(lowercase=True, tokenize=tokenize, force=True)
+    exact = sum(a.lower() == clean(b).lower() for a, b in zip(outputs, references, strict=True))
+    return {
+        "bleu": round(bleu.corpus_score(outputs, [references]).score, 2),
+        "chrf": round(CHRF(lowercase=True).corpus_score(outputs, [references]).score, 2),
+        "exact": round(100 * exact / len(pairs), 2),
+        "pairs": len(pairs),
+    }
+
+
+@torch.no_grad()
+def mean_loss(model: Model, pairs: Sequence[Pair]) -> float:
+    """Cross-entropy per target token, without smoothing."""
+    total = tokens = 0.0
+    for group in grouped([example(model.vocabulary, *pair) for pair in pairs], 1500):
+        batch = collate(group)
+        count = int((batch.expected != PAD).sum())
+        total += loss_of(model.network, batch).item() * count
+        tokens += count
+    return total / tokens
