@@ -76,8 +76,12 @@ class Model:
         return results
 
     @torch.inference_mode()
-    def search(self, source: Sequence[Token], width: int) -> list[list[decoding.Hypothesis]]:
-        return decoding.beam_search(self.network, _ids([source]), _limit(source), width)
+    def search(
+        self, source: Sequence[Token], width: int, edits: Edits | None = None
+    ) -> list[list[decoding.Hypothesis]]:
+        probe = Recorder(edits) if edits else UNWATCHED
+        ids, limit = _ids([source]), _limit(source)
+        return decoding.beam_search(self.network, ids, limit, width, probe, not edits)
 
     @torch.inference_mode()
     def write(
@@ -85,12 +89,11 @@ class Model:
         source: Sequence[Token],
         edits: Edits | None = None,
         choose: Callable[[Tensor], Tensor] = decoding.most_likely,
-        prefix: Sequence[int] = (),
     ) -> list[Token]:
         """Decode one sentence. An edit must see whole tensors, so edits turn the cache off."""
         probe = Recorder(edits) if edits else UNWATCHED
         ids, limit = _ids([source]), _limit(source)
-        [written] = decoding.generate(self.network, ids, limit, choose, prefix, probe, not edits)
+        [written] = decoding.generate(self.network, ids, limit, choose, probe, not edits)
         return [self.vocabulary.token(token_id) for token_id in written]
 
     @torch.no_grad()

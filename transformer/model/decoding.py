@@ -20,8 +20,9 @@ def padded(rows: Sequence[Sequence[int]]) -> Tensor:
 
 
 def writable(probabilities: Tensor) -> Tensor:
-    """<pad> and <s> are only ever fed, so they can never be chosen."""
-    return probabilities.index_fill(-1, torch.tensor([PAD, START], device=probabilities.device), 0)
+    """<pad> and <s> are only ever fed, so they get no chance. All others keep some."""
+    fed_only = torch.tensor([PAD, START], device=probabilities.device)
+    return probabilities.nan_to_num().clamp_min(1e-30).index_fill(-1, fed_only, 0)
 
 
 def most_likely(probabilities: Tensor) -> Tensor:
@@ -33,16 +34,15 @@ def generate(
     source: Tensor,
     limit: int,
     choose: Callable[[Tensor], Tensor] = most_likely,
-    prefix: Sequence[int] = (),
     probe: Probe = UNWATCHED,
     use_cache: bool = True,
 ) -> list[list[int]]:
-    """Write one token at a time after `prefix`, and feed each back in. Greedy by default.
+    """Write one token at a time, and feed each back in. Greedy by default.
 
     A row of the result ends in </s>, unless `limit` tokens did not finish the sentence.
     """
     memory = network.encode(source, probe)
-    target = torch.tensor([START, *prefix], device=source.device).expand(len(source), -1)
+    target = torch.full((len(source), 1), START, device=source.device)
     cache: Cache | None = {} if use_cache else None
     while target.size(1) <= limit and not (target == END).any(1).all():
         x = network.decode(target, memory, source, probe, cache)
@@ -66,18 +66,23 @@ class Hypothesis(NamedTuple):
 
 
 def beam_search(
-    network: Transformer, source: Tensor, limit: int, width: int, use_cache: bool = True
+    network: Transformer,
+    source: Tensor,
+    limit: int,
+    width: int,
+    probe: Probe = UNWATCHED,
+    use_cache: bool = True,
 ) -> list[list[Hypothesis]]:
     """What the search kept at each step, for one sentence. A finished hypothesis keeps its seat."""
-    memory = network.encode(source)
+    memory = network.encode(source, probe)
     cache: Cache | None = {} if use_cache else None
     alive = [Hypothesis((), 0.0)]
     steps: list[list[Hypothesis]] = []
     while alive and len(steps) < limit:
         target = torch.tensor([[START, *h.ids] for h in alive], device=source.device)
-        x = network.decode(target, memory.expand(len(alive), -1, -1), source, cache=cache)
+        x = network.decode(target, memory.expand(len(alive), -1, -1), source, probe, cache)
         so_far = x.new_tensor([h.log_probability for h in alive])
-        totals = so_far[:, None] + writable(network.probabilities(x[:, -1])).log()
+        totals = so_far[:, None] + writable(network.probabilities(x, probe)[:, -1]).log()
         best = totals.flatten().topk(min(width, int(totals.isfinite().sum())))
         parents, tokens = best.indices // totals.size(1), best.indices % totals.size(1)
         kept = zip(parents.tolist(), tokens.tolist(), best.values.tolist(), strict=True)

@@ -2,6 +2,7 @@
 
 import math
 
+import torch
 from torch import Tensor, nn
 
 from .attention import Cache, causal_mask, padding_mask
@@ -31,7 +32,7 @@ class Transformer(nn.Module):
         """embedding · √d_model + position, for the positions from `start` on."""
         d_model = self.config.d_model
         embedding = probe("embedding", self.embedding(ids[:, start:]) * math.sqrt(d_model))
-        table = sinusoids(ids.size(1), d_model)[start:].to(embedding)
+        table = sinusoids(torch.arange(start, ids.size(1)), d_model).to(embedding)
         positions = probe("positions", table.expand_as(embedding))
         return self.dropout(probe("input", embedding + positions))  # [batch, position, d_model]
 

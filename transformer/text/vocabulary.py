@@ -23,6 +23,10 @@ class Token(NamedTuple):
     opens_word: bool = True
     known: bool = True
 
+    @property
+    def is_control(self) -> bool:
+        return self.known and self.id < len(CONTROL)
+
 
 class Vocabulary:
     """One list of tokens for both languages, since they share one embedding.

@@ -18,6 +18,7 @@ from .. import storage
 from ..errors import InputError
 from ..text.corpus import Corpus, Pair, read_corpus
 from . import scores
+from .alignment import learn_glosses
 from .settings import Settings
 from .trainer import Trainer
 
@@ -98,6 +99,7 @@ def _finish(trainer: Trainer, out: Path) -> None:
     model.network.half().float()  # score the weights as the file will hold them
     if trainer.held_out:
         model.card.scores = scores.score(model, trainer.held_out)
+    model.card.glosses = learn_glosses(trainer.pairs)
     storage.save(model, out)
     print(f"Saved {out} after {trainer.step:,} steps.", file=sys.stderr)
 

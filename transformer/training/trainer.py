@@ -103,7 +103,7 @@ class Trainer:
 
     def _continue(self, saved: checkpoint.Checkpoint) -> None:
         before = saved.run.get("identity", {})
-        free = ("steps", "report_every", "credit")
+        free = ("steps", "cooldown", "report_every", "credit")
         if changed := [k for k, v in self._identity.items() if before.get(k) != v and k not in free]:
             raise InputError(
                 f"The checkpoint was made with another {', '.join(changed)}. Resume with the "

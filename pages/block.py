@@ -1,0 +1,26 @@
+"""Chapter 3: what surrounds attention?"""
+
+from transformer.figures.block import add_and_norm, feed_forward
+from transformer.model.layers import AddNorm, FeedForward
+from transformer.sites import SUBLAYERS, Site, depth
+from transformer.switches import Switch
+from transformer.ui import controls
+from transformer.ui.frame import frame
+
+lesson = frame("block", lit=["{sublayer}", "{sublayer}-norm"])
+state, model = lesson.state, lesson.model
+site = Site(state.sublayer, min(state.layer, depth(model.config, state.sublayer)) - 1)
+
+kinds = [kind for kind in SUBLAYERS if state.view == "norm" or kind.endswith("ffn")]
+lesson.controls(controls.tabs(lesson), controls.choice(lesson, "sublayer", kinds), controls.layer(lesson, site.kind))
+if state.view == "norm":
+    lesson.show(add_and_norm(model, lesson.trace, site, state.switches))
+else:
+    lesson.show(feed_forward(model, lesson.trace, site))
+
+lesson.offer_switches(
+    Switch("residual", site.kind, site.layer + 1).widening(),
+    Switch("norm", site.kind, site.layer + 1).widening(),
+    Switch("ffn", f"{site.stack}-ffn", site.layer + 1).widening(),
+)
+lesson.close(AddNorm, FeedForward)

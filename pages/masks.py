@@ -1,0 +1,39 @@
+"""Chapter 4: who may look at whom?"""
+
+from transformer import lessons
+from transformer.figures import masks
+from transformer.figures.compare import before_and_after
+from transformer.model.attention import causal_mask, padding_mask
+from transformer.model.layers import DecoderLayer
+from transformer.switches import Switch
+from transformer.ui import controls
+from transformer.ui.frame import frame
+from transformer.ui.models import decoded, run
+
+lesson = frame("masks", lit=["encoder", "decoder", "cross"])
+state, model = lesson.state, lesson.model
+padding, causal = [Switch("padding")], [Switch("causal")]
+
+if state.view == "uses":
+    lesson.controls(controls.tabs(lesson), controls.layer(lesson), controls.head(lesson))
+    lesson.show(masks.three_uses(model, lesson.trace, state.site))
+    lesson.offer_switches(causal)
+elif state.view == "future":
+    lesson.controls(controls.tabs(lesson), controls.switch(lesson, causal[0]))
+    lesson.show(masks.future(model, run(model, state.text, state.target), lesson.edits))
+    lesson.offer_switches(causal)
+else:
+    lesson.controls(controls.tabs(lesson), controls.layer(lesson), controls.head(lesson), controls.switch(lesson, padding[0]))
+    suggested = lessons.read("examples")[state.model]["second"]
+    second = lesson.ask_for("second", suggested).strip() or suggested
+    with lesson.refusals():
+        alone = [run(model, state.text, state.target), run(model, second)]
+        batch, short = masks.together(model, alone, lesson.edits), masks.shortest(alone)
+        lesson.show(masks.padding(model, batch, short, state.site))
+        written = [
+            decoded(model, tuple(alone[short].source_tokens), ()),
+            decoded(model, tuple(batch[short].source_tokens), state.switches),
+        ]
+        lesson.offer_switches(padding, causal, result=before_and_after(model, alone[short], batch[short], written))
+
+lesson.close(padding_mask, causal_mask, DecoderLayer)

@@ -1,0 +1,43 @@
+"""Chapter 7: how does it fit together?"""
+
+import streamlit as st
+
+from transformer.figures import charts, sizes
+from transformer.figures.follow import journey
+from transformer.model.layers import DecoderLayer, EncoderLayer
+from transformer.model.network import Transformer
+from transformer.ui import controls
+from transformer.ui.frame import frame
+
+lesson = frame("model", lit=["encoder-stack", "decoder-stack"])
+state, model, trace = lesson.state, lesson.model, lesson.trace
+d_model = controls.slider(lesson, "d_model", (32, 64, 128, 256, 512, 1024))
+length = controls.slider(lesson, "length", (2**n for n in range(13)))
+
+if state.view == "follow":
+    lesson.controls(controls.tabs(lesson))
+    lesson.show(journey(model, trace, state.side, state.token, state.pointer))
+elif state.view == "sizes":
+    lengths = (state.length or len(trace.source), state.length or len(trace.target))
+    lesson.controls(controls.tabs(lesson))
+    lesson.controls(
+        controls.slider(lesson, "layers", range(1, 13)),
+        d_model,
+        controls.slider(lesson, "heads", (1, 2, 4, 8, 16, 32)),
+        controls.slider(lesson, "d_ff", (64, 128, 256, 512, 1024, 2048, 4096)),
+        length | {"shown": lengths[0]},
+        key="sliders",
+    )
+    with lesson.refusals():
+        chosen = sizes.resized(model.config, state.layers, state.d_model, state.heads, state.d_ff)
+        lesson.show(sizes.overview(model.config, chosen, *lengths))
+else:
+    tokens = state.length or len(trace.source)
+    lesson.controls(controls.tabs(lesson), d_model, length | {"shown": tokens})
+    figures = charts.layer_costs(state.d_model, tokens, lesson.words)
+    for number, (column, figure) in enumerate(zip(st.columns(3), figures, strict=True)):
+        with column:
+            lesson.chart(figure, f"cost-{number}")
+    lesson.say("reading", n=tokens, d=state.d_model, **charts.work(tokens, state.d_model))
+
+lesson.close(Transformer, EncoderLayer, DecoderLayer)

@@ -1,0 +1,44 @@
+"""Chapter 5: how does it know order?"""
+
+import streamlit as st
+
+from transformer.figures import charts
+from transformer.figures.positions import addition, shuffle
+from transformer.model.network import Transformer
+from transformer.model.positions import sinusoids
+from transformer.switches import Switch
+from transformer.ui import controls
+from transformer.ui.frame import frame
+from transformer.ui.models import run
+
+lesson = frame("positions", lit=["encoder-positions", "decoder-positions"])
+state, model, words = lesson.state, lesson.model, lesson.words
+positions = Switch("positions")
+
+if state.view == "sum":
+    lesson.controls(controls.tabs(lesson), controls.switch(lesson, positions))
+    lesson.show(addition(model, lesson.trace))
+elif state.view == "shuffle":
+    lesson.controls(controls.tabs(lesson), controls.switch(lesson, positions), controls.another_seed(lesson))
+    lesson.show(shuffle(model, run(model, state.text, off=state.switches), lesson.edits, state.seed))
+else:
+    lesson.controls(controls.tabs(lesson))
+    lesson.controls(
+        controls.slider(lesson, "d_model", (4, 8, 16, 32, 64, 128, 256, 512)),
+        controls.slider(lesson, "length", (8, 16, 32, 64, 128, 256)),
+        controls.slider(lesson, "base", (10, 100, 1000, 10_000, 100_000)),
+        controls.slider(lesson, "pair", range(state.d_model // 2)),
+        controls.slider(lesson, "shift", range(1, 17)),
+        key="sliders",
+    )
+    sizes = (state.length, state.d_model, state.base)
+    left, right = st.columns(2)
+    with left:
+        lesson.chart(charts.position_table(*sizes, words), "table")
+        lesson.chart(charts.position_similarity(*sizes, words), "similarity")
+    with right:
+        lesson.chart(charts.position_curves(*sizes, state.pair, words), "curves")
+        lesson.chart(charts.position_rotation(state.d_model, state.base, state.pair, state.shift, words), "rotation")
+
+lesson.offer_switches([positions])
+lesson.close(sinusoids, Transformer.embed)

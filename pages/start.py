@@ -1,0 +1,12 @@
+"""Start: what does it do?"""
+
+from transformer.figures.start import flow
+from transformer.model.decoding import generate
+from transformer.model.network import Transformer
+from transformer.switches import Switch
+from transformer.ui.frame import frame
+
+lesson = frame("", lit=["encoder-embedding", "decoder-embedding"])
+lesson.show(flow(lesson.model, lesson.trace, lesson.state.pointer))
+lesson.offer_switches([Switch("head", "cross")])
+lesson.close(Transformer.forward, generate)

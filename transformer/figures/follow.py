@@ -1,0 +1,82 @@
+"""Chapter 7: one token's way from its embedding to a prediction."""
+
+from itertools import pairwise
+
+from torch import Tensor
+from torch.nn.functional import cosine_similarity
+
+from ..runner import Model
+from ..sites import SUBLAYERS, Site, sites
+from ..trace import Trace
+from .view import Data, View, early_guess, likeliest, longest_word, sentence
+
+_LISTED = 5
+_TOP = 64  # how many of the vocabulary's logits and probabilities are drawn
+
+
+def journey(model: Model, trace: Trace, side: str, token: int, pointer: Site) -> View:
+    """`token` counts from 1; 0 picks one.
+
+    A source token's own vector ends at the top of the encoder. Its journey goes on with the
+    target position that looks at it most through the cross-attention head `pointer`.
+    """
+    tokens = sentence(model, trace)
+    mine = trace.source_tokens if side == "source" else trace.target_tokens
+    position = min(token or longest_word(mine), len(mine)) - 1
+    followed = {side: position}
+    if side == "source":
+        looks = trace[pointer.point("weights")][pointer.head]
+        followed["target"] = int(looks[:, position].argmax())
+    stops = [stop for at in followed.items() for stop in _stack(model, trace, tokens, *at)]
+    stops += _prediction(model, trace, followed["target"])
+    return View("follow", {"tokens": tokens, "stops": stops, "followed": followed})
+
+
+def _stop(part: str, side: str, vector: Tensor, **more: object) -> Data:
+    plain = {"layer": 0, "list": [], "similarity": None, "fired": 0}
+    return {"part": part, "side": side, "vector": vector} | plain | more
+
+
+def _listed(pairs: list[tuple[Data, float]]) -> list[Data]:
+    return [{"token": token, "value": value} for token, value in pairs]
+
+
+def _stack(model: Model, trace: Trace, tokens: Data, side: str, position: int) -> list[Data]:
+    stack = "encoder" if side == "source" else "decoder"
+    stops = [
+        _stop(f"{stack}-embedding", side, trace[f"{stack}.embedding"][position]),
+        _stop(f"{stack}-positions", side, trace[f"{stack}.input"][position]),
+    ]
+    for site in sites(model.config, *SUBLAYERS):
+        if site.stack == stack:
+            vector = trace[site.point("norm")][position]
+            found = _inside(model, trace, tokens, site, position)
+            stops.append(_stop(site.kind, side, vector, layer=site.layer + 1, **found))
+    for before, stop in pairwise(stops):
+        similarity = cosine_similarity(before["vector"], stop["vector"], dim=0)
+        stop["similarity"] = similarity.nan_to_num().item()
+    return stops
+
+
+def _inside(model: Model, trace: Trace, tokens: Data, site: Site, position: int) -> Data:
+    """Whom the position read in an attention sublayer, or what fired in a feed-forward one."""
+    if site.kind.endswith("ffn"):
+        found: Data = {"fired": int((trace[site.point("activation")][position] > 0).sum())}
+        if site.stack == "decoder":
+            guess = early_guess(model, trace[site.point("norm")][position])
+            found |= {"lists": "guess", "list": _listed(likeliest(model, guess, _LISTED))}
+        return found
+    keys = tokens["target" if site.kind == "decoder" else "source"]
+    weights = trace[site.point("weights")][:, position].mean(0).tolist()
+    read = sorted(zip(keys, weights, strict=True), key=lambda pair: -pair[1])[:_LISTED]
+    return {"lists": "read", "list": _listed([pair for pair in read if pair[1] > 0])}
+
+
+def _prediction(model: Model, trace: Trace, position: int) -> list[Data]:
+    logits, probabilities = trace["logits"][position], trace["probabilities"][position]
+    top = logits.topk(min(_TOP, len(logits))).indices
+    listed = _listed(likeliest(model, probabilities, _LISTED))
+    return [
+        _stop("linear", "target", logits[top], top=True),
+        _stop("softmax", "target", probabilities[top], top=True, lists="final", list=listed),
+    ]

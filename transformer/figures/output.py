@@ -1,0 +1,128 @@
+"""Chapter 6: from a vector to a word, in decoding and in training."""
+
+from collections.abc import Mapping, Sequence
+from itertools import count
+
+import torch
+from torch import Tensor
+
+from ..model.decoding import Hypothesis, best_hypothesis, writable
+from ..model.sampling import Sampler
+from ..runner import Model
+from ..sites import Site, sites
+from ..text.vocabulary import Token
+from ..trace import Edits, Trace
+from .view import Data, View, early_guess, label, likeliest, longest_word, sentence
+
+_CANDIDATES = 8
+
+
+def write(
+    model: Model,
+    source: Sequence[Token],
+    edits: Edits,
+    sampler: Sampler,
+    seed: int,
+    forced: Mapping[int, int],
+) -> list[Token]:
+    """Decode by `sampler`. `forced` maps a step, from 1, to the token id that it must take."""
+    dice, steps = torch.Generator().manual_seed(seed), count(1)
+
+    def choose(probabilities: Tensor) -> Tensor:
+        drawn, step = sampler.draw(probabilities, dice), next(steps)
+        return torch.tensor([forced[step]]) if step in forced else drawn
+
+    return model.write(source, edits, choose)
+
+
+def steps(model: Model, trace: Trace, sampler: Sampler | None, forced: Mapping[int, int]) -> View:
+    """`sampler` is None for the path that beam search took."""
+    layers = [site.point("norm") for site in sites(model.config, "decoder-ffn")]
+    guesses = early_guess(model, torch.stack([trace[name] for name in layers], dim=1))
+    probabilities = trace["probabilities"]
+    sampled = sampler is not None and sampler.temperature > 0
+    chances = sampler.chances(writable(probabilities)) if sampler and sampled else probabilities
+
+    def step(at: int, taken: int) -> Data:
+        ids = writable(probabilities[at]).topk(min(_CANDIDATES, len(model.vocabulary))).indices.tolist()
+        if taken not in ids:
+            ids[-1] = taken
+        columns = (trace["logits"], probabilities, chances)
+        numbers = torch.stack([column[at, ids] for column in columns], dim=1).nan_to_num().tolist()
+        return {
+            "candidates": [
+                {"token": label(model, i, "target"), "id": i, "taken": i == taken}
+                | dict(zip(("logit", "probability", "chance"), row, strict=True))
+                for i, row in zip(ids, numbers, strict=True)
+            ],
+            "rest": max(0, 1 - sum(row[1] for row in numbers)),
+            "guesses": [
+                {"token": token, "probability": value}
+                for guess in guesses[at]
+                for token, value in likeliest(model, guess, 1)
+            ],
+        }
+
+    last = Site("decoder", model.config.decoder_layers - 1)
+    return View(
+        "steps",
+        {
+            "tokens": sentence(model, trace),
+            "steps": [step(at, token.id) for at, token in enumerate(trace.predicted_tokens)],
+            "vectors": trace[layers[-1]],
+            "cache": {name: trace[last.point(name)].transpose(0, 1).flatten(1) for name in "kv"},
+            "vocabulary": len(model.vocabulary),
+            "sampled": sampled,
+            "forced": list(forced),
+            "forceable": sampler is not None,
+            "opening": longest_word(trace.predicted_tokens),
+        },
+    )
+
+
+def beam_tree(model: Model, search: list[list[Hypothesis]], width: int) -> View:
+    winner = best_hypothesis(search)
+    seats = {h.ids: seat for step in search for seat, h in enumerate(step)}
+    nodes = [
+        [
+            {
+                "token": label(model, h.ids[-1], "target"),
+                "parent": seats.get(h.ids[:-1], 0),
+                "total": h.log_probability,
+                "wins": winner.ids[: len(h.ids)] == h.ids,
+                "ends": h.finished,
+            }
+            for h in step
+        ]
+        for step in search
+    ]
+    ends = [h for step in search for h in step if h.finished] or search[-1]
+    finished = [
+        {"sentence": model.spell(h.ids), "total": h.log_probability, "score": h.score()}
+        for h in sorted(ends, key=Hypothesis.score, reverse=True)
+    ]
+    return View("beam", {"steps": nodes, "finished": finished, "width": width})
+
+
+def teacher_forcing(model: Model, trace: Trace, smoothing: float, whose: str) -> View:
+    """`whose` says where the target came from: "own", "example" or "model"."""
+    logits, size = trace["logits"], len(model.vocabulary)
+    expected = torch.tensor([token.id for token in trace.predicted_tokens])
+    plain, smoothed = (
+        torch.nn.functional.cross_entropy(logits, expected, reduction="none", label_smoothing=share)
+        for share in (0.0, smoothing)
+    )
+    goal = torch.full((size,), smoothing / size)
+    goal[0] += 1 - smoothing
+    return View(
+        "teacher",
+        {
+            "tokens": sentence(model, trace),
+            "guesses": [label(model, token_id, "target") for token_id in logits.argmax(-1).tolist()],
+            "confidence": trace.confidence(),
+            "plain": plain,
+            "smoothed": smoothed,
+            "floor": torch.special.entr(goal).sum().item(),
+            "whose": whose,
+        },
+    )

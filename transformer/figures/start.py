@@ -1,0 +1,50 @@
+"""Start: the whole journey, from text to translation."""
+
+import torch
+from torch.nn.functional import normalize
+
+from ..runner import Model
+from ..sites import Site, sites
+from ..text.vocabulary import CONTROL
+from ..trace import Trace
+from .view import Data, View, label, longest_word, sentence
+
+
+def flow(model: Model, trace: Trace, pointer: Site) -> View:
+    """`pointer` is the cross-attention head whose weights are drawn."""
+    encoder = sites(model.config, "encoder")
+    mixing = torch.stack([trace[site.point("weights")] for site in encoder]).mean((0, 1))
+    ids = [token.id for token in trace.source_tokens]
+    return View(
+        "start",
+        {
+            "tokens": sentence(model, trace),
+            "ids": ids,
+            "embedding": trace["encoder.embedding"],
+            "mixing": mixing,
+            "memory": trace[Site("encoder-ffn", encoder[-1].layer).point("norm")],
+            "looks": trace[pointer.point("weights")][pointer.head],
+            "layer": pointer.layer + 1,
+            "head": pointer.head + 1,
+            "confidence": trace.confidence(),
+            "near": neighbours(model, ids),
+            "opening": longest_word(trace.source_tokens),
+        },
+    )
+
+
+@torch.no_grad()
+def neighbours(model: Model, ids: list[int], count: int = 6) -> list[list[Data]]:
+    """The source tokens whose embeddings point most nearly the same way (cosine similarity)."""
+    table = normalize(model.network.embedding.weight, dim=-1)
+    similarity = table[ids] @ table.T
+    similarity[:, [*range(len(CONTROL)), *model.card.rare]] = -1
+    similarity[range(len(ids)), ids] = -1
+    top = similarity.topk(min(count, len(table)))
+    return [
+        [
+            {"token": label(model, other, "source"), "similarity": value}
+            for other, value in zip(others, values, strict=True)
+        ]
+        for others, values in zip(top.indices.tolist(), top.values.tolist(), strict=True)
+    ]

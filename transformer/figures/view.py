@@ -1,0 +1,96 @@
+"""What a view in web/views/ is given to draw."""
+
+import base64
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from ..runner import Model
+from ..text.cleaning import has_chinese
+from ..text.glosses import glosses, pinyin
+from ..text.vocabulary import Token
+from ..trace import Trace
+
+WEB = Path(__file__).parent / "web"
+Data = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class View:
+    name: str  # of its script
+    data: Data
+
+    def packed(self) -> Data:
+        """`data` as JSON can carry it."""
+        return {key: _pack(value) for key, value in self.data.items()}
+
+
+def _pack(value: Any) -> Any:
+    if isinstance(value, Tensor):
+        numbers = value.detach().float().nan_to_num().contiguous().numpy()
+        return {"shape": list(value.shape), "float32": base64.b64encode(numbers.data).decode()}
+    if isinstance(value, dict):
+        return {key: _pack(inner) for key, inner in value.items()}
+    if isinstance(value, list | tuple):
+        return [_pack(inner) for inner in value]
+    return value
+
+
+def labels(model: Model, tokens: Sequence[Token], side: str) -> list[Data]:
+    """A sentence of the "source" or "target" side, with the help that a reader may need."""
+    lexicon = model.card.glosses[side == "target"]
+    if side == "source" and model.card.languages[1] not in ("en", "zh"):
+        lexicon = {}  # its glosses would be in neither language of the interface
+    sounds = pinyin(tuple(token.text for token in tokens))
+    return [
+        {
+            "text": token.text,
+            "gloss": gloss,
+            "pinyin": sound,
+            "unknown": not token.known,
+            "padding": token.is_control and token.text == "<pad>",
+            "continues": _continues(token),
+        }
+        for token, gloss, sound in zip(tokens, glosses(tokens, lexicon), sounds, strict=True)
+    ]
+
+
+def label(model: Model, token_id: int, side: str) -> Data:
+    """One entry of the vocabulary, out of any sentence."""
+    token = model.vocabulary.token(token_id)
+    [alone] = labels(model, [token], side)
+    return alone | {"gloss": ""} if _continues(token) else alone
+
+
+def sentence(model: Model, trace: Trace) -> Data:
+    return {
+        "source": labels(model, trace.source_tokens, "source"),
+        "target": labels(model, trace.target_tokens, "target"),
+        "predicted": labels(model, trace.predicted_tokens, "target"),
+    }
+
+
+def likeliest(model: Model, probabilities: Tensor, count: int) -> list[tuple[Data, float]]:
+    top = probabilities.topk(min(count, len(probabilities)))
+    pairs = zip(top.indices.tolist(), top.values.nan_to_num().tolist(), strict=True)
+    return [(label(model, token_id, "target"), value) for token_id, value in pairs]
+
+
+@torch.no_grad()
+def early_guess(model: Model, vector: Tensor) -> Tensor:
+    """What the last linear map and softmax make of a vector from inside the decoder."""
+    return model.network.probabilities(vector)
+
+
+def longest_word(tokens: Sequence[Token]) -> int:
+    """A position, from 1, that is more telling to open on than "the" or a full stop."""
+    sizes = [len(token.text) * (not token.is_control) for token in tokens]
+    return len(sizes) // 2 + 1 if max(sizes) <= 1 else sizes.index(max(sizes)) + 1
+
+
+def _continues(token: Token) -> bool:
+    return not token.opens_word and token.text.isalpha() and not has_chinese(token.text)

@@ -1,0 +1,76 @@
+// The address bar holds all state. A choice is written there, shown at once by every view that
+// can, and announced to Streamlit as a history event, on which it reruns the page.
+
+let pending = {}; // choices that the server has not echoed yet
+let corrections = {}; // the server's replacements for values that made no sense
+let redraw = () => {};
+
+// These belong to one page, and stay behind when the learner leaves it.
+let local = [];
+
+export function onChoice(callback) {
+  redraw = callback;
+}
+
+addEventListener("popstate", (event) => {
+  if (event.isTrusted) pending = {};
+});
+
+/** Take in what the server read from the address. */
+export function heard(link) {
+  ({ corrections, local } = link);
+  for (const [name, value] of Object.entries(pending)) {
+    if (link.query[name] === String(value)) delete pending[name];
+  }
+}
+
+export const current = (state) => ({ ...state, ...pending });
+
+/** Show a choice without telling the server: a frame of an animation. */
+export function preview(changes) {
+  for (const [name, value] of Object.entries(changes)) {
+    if (value === null) delete pending[name];
+    else pending[name] = value;
+  }
+  redraw();
+}
+
+/** The address after `changes`; null removes a parameter. `fresh` forgets all the others. */
+export function address(changes = {}, { page, fresh } = {}) {
+  const query = new URLSearchParams(fresh ? "" : location.search);
+  const left = page === undefined ? {} : Object.fromEntries(local.map((name) => [name, null]));
+  for (const [name, value] of Object.entries({ ...(!fresh && corrections), ...left, ...changes })) {
+    if (value === null) query.delete(name);
+    else query.set(name, value);
+  }
+  const url = new URL(page === undefined ? location.pathname : `./${page}`, location.href);
+  url.search = query;
+  return url.href;
+}
+
+/** Choose. A new page or sentence gets an entry in the browser's history; a detail does not. */
+export function go(changes, where = {}) {
+  const moves = where.page !== undefined;
+  const remember = (moves || "text" in changes) && !where.replace;
+  history[remember ? "pushState" : "replaceState"](null, "", address(changes, where));
+  corrections = {};
+  if (moves) {
+    pending = {};
+    document.querySelector('[data-testid="stMain"]')?.scrollTo(0, 0);
+  } else preview(changes);
+  dispatchEvent(new PopStateEvent("popstate"));
+}
+
+/** The attributes of a real link, which also opens in a new tab. */
+export function linkTo(changes, where) {
+  const refresh = (event) => event.currentTarget.setAttribute("href", address(changes, where));
+  return {
+    href: address(changes, where),
+    onpointerdown: refresh,
+    onclick(event) {
+      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+      event.preventDefault();
+      go(changes, where);
+    },
+  };
+}

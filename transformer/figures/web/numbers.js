@@ -1,0 +1,66 @@
+// Tensors as the server packs them, and numbers as the pictures print them.
+
+export class Tensor {
+  constructor(shape, values) {
+    this.shape = shape;
+    this.values = values;
+  }
+
+  /** One step down the first axis: a smaller tensor, or a number. */
+  at(index) {
+    if (this.shape.length === 1) return this.values[index];
+    const size = this.values.length / this.shape[0];
+    return new Tensor(this.shape.slice(1), this.values.subarray(index * size, (index + 1) * size));
+  }
+
+  get(row, column) {
+    return this.values[row * this.shape[1] + column];
+  }
+
+  /** The same numbers in `rows` rows; a short last row is filled with zeros. */
+  folded(rows) {
+    const columns = Math.ceil(this.values.length / rows);
+    const values = new Float32Array(rows * columns);
+    values.set(this.values);
+    return new Tensor([rows, columns], values);
+  }
+
+  get list() {
+    return [...this.values];
+  }
+}
+
+/** Turn every packed tensor inside `value` into a Tensor. */
+export function unpack(value) {
+  if (Array.isArray(value)) return value.map(unpack);
+  if (value?.constructor !== Object) return value;
+  if ("float32" in value) {
+    const text = atob(value.float32);
+    const bytes = new Uint8Array(text.length);
+    for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+    return new Tensor(value.shape, new Float32Array(bytes.buffer));
+  }
+  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, unpack(inner)]));
+}
+
+/** The largest size of any number in the tensors: the end of their common colour scale. */
+export function extent(...tensors) {
+  let most = 1e-9;
+  for (const { values } of tensors) for (const v of values) most = Math.max(most, Math.abs(v));
+  return most;
+}
+
+export const range = (length) => Array.from({ length }, (_, index) => index);
+export const sum = (list) => list.reduce((a, b) => a + b, 0);
+export const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
+export const argmax = (list) => list.indexOf(Math.max(...list));
+
+export function fixed(value, digits = 2) {
+  const text = Math.abs(value) >= 1e4 ? value.toExponential(0) : value.toFixed(digits);
+  return Number(text) === 0 ? text.replace("-", "") : text.replace("-", "−");
+}
+
+export function percent(value) {
+  if (value > 0 && value < 0.001) return "<0.1%";
+  return `${(100 * value).toFixed(value > 0 && value < 0.0995 ? 1 : 0)}%`;
+}

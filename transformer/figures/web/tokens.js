@@ -1,0 +1,95 @@
+// Tokens as chips and as the labels of an axis.
+
+import { h } from "./dom.js";
+import { box, plain, pressable, text, textWidth } from "./draw.js";
+import { sum } from "./numbers.js";
+
+/** A piece that continues a word is shown with a leading hyphen. */
+export const spelled = (token) => (token.continues ? `‑${token.text}` : token.text);
+
+const help = (token) => [token.pinyin, token.gloss].filter(Boolean).join(" ");
+
+export const described = (token) =>
+  [spelled(token), token.unknown && "= <unk>", help(token) && `(${help(token)})`]
+    .filter(Boolean)
+    .join(" ");
+
+/**
+ * The positions along one axis. `side` + position lights a token everywhere; `role` + position
+ * lights it only as a query, say. With `next`, a row also names the token it predicts.
+ */
+export function axis(tokens, side, { role = side, next, glossed } = {}) {
+  return tokens.map((token, index) => {
+    const after = next?.[index];
+    const gloss = glossed ? help(after ?? token) : "";
+    const label = after ? `${spelled(token)} → ${spelled(after)}` : spelled(token);
+    return {
+      token,
+      after,
+      gloss,
+      label,
+      name: `${side}${index}`,
+      role: `${role}${index}`,
+      lit: `${side}${index} ${role}${index}`,
+      tip: after ? `${described(token)} → ${described(after)}` : described(token),
+      width: textWidth(label) + (gloss ? textWidth(gloss, 11) + 5 : 0),
+    };
+  });
+}
+
+/** The queries and the keys of one use of attention. */
+export function attentionAxes(tokens, kind, { glossed, prefix = "" } = {}) {
+  const { source, target, predicted } = tokens;
+  const [asQuery, asKey] = ["q", "k"].map((role) => ({ role: `${prefix}${kind}-${role}`, glossed }));
+  return {
+    queries:
+      kind === "encoder" ? axis(source, "s", asQuery) : axis(target, "t", { ...asQuery, next: predicted }),
+    keys: kind === "decoder" ? axis(target, "t", asKey) : axis(source, "s", asKey),
+  };
+}
+
+export const widest = (entries) => Math.max(...entries.map((entry) => entry.width));
+
+export function label(x, y, entry, style, more = {}) {
+  const { token, after, gloss } = entry;
+  const marks = { "data-lit": entry.lit, "data-points": entry.name, "data-tip": entry.tip };
+  const words = [
+    h("tspan", { class: token.unknown ? "unknown" : after ? "muted" : "" }, spelled(token)),
+    after && h("tspan", h("tspan.muted", " → "), spelled(after)),
+    gloss && h("tspan.gloss", ` ${gloss}`),
+  ];
+  return text(x, y, words, `token ${style}`, { ...marks, ...more });
+}
+
+/** Places for chips along a line: spread over `width`, or beyond it if they must. */
+export function spread(tokens, left, width, { glossed, least = 30, most = 96 } = {}) {
+  const sizes = tokens.map((token) => Math.max(least, textWidth(spelled(token), 15) + 14));
+  const needs = tokens.map((token, index) => {
+    const notes = glossed ? [token.gloss, token.pinyin].map((s) => textWidth(s ?? "", 11)) : [];
+    return Math.max(sizes[index], ...notes) + 5;
+  });
+  const spare = Math.max(0, Math.min((width - sum(needs)) / tokens.length, most - least));
+  let x = left + Math.max(0, (width - sum(needs) - spare * tokens.length) / 2);
+  const places = needs.map((need, index) => {
+    x += need + spare;
+    return { x: x - (need + spare) / 2, width: sizes[index] };
+  });
+  return { places, right: x };
+}
+
+/** A token in a box centred on `place.x` and `y`, with its pinyin above and its gloss below. */
+export function chip(token, { x, width }, y, { name, glossed, chosen, choose, style = "" }) {
+  const marks = { "data-lit": name, "data-points": name, "data-tip": described(token) };
+  return h(
+    "g.chip",
+    {
+      ...marks,
+      ...(choose && pressable(choose, described(token), Boolean(chosen))),
+      class: `${style} ${chosen ? "chosen" : ""}`,
+    },
+    box(x - width / 2, y - 14, width, 28, "", { rx: 7 }),
+    text(x, y, plain(spelled(token)), `middle large ${token.unknown ? "unknown" : ""}`),
+    glossed && token.pinyin && text(x, y - 23, plain(token.pinyin), "middle gloss"),
+    glossed && token.gloss && text(x, y + 24, plain(token.gloss), "middle gloss"),
+  );
+}

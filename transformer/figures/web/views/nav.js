@@ -1,0 +1,38 @@
+// The top bar: chapters on the left, ways of looking on the right.
+
+import { h } from "../dom.js";
+import { go, linkTo } from "../link.js";
+import { button } from "../widgets.js";
+import { leftAt, openStep } from "./tour.js";
+
+addEventListener("keydown", (event) => {
+  if (event.key === "Escape") document.querySelector('[data-present][aria-pressed="true"]')?.click();
+});
+
+export default function nav({ pages, page, steps }, state, t) {
+  document.documentElement.lang = state.lang === "zh" ? "zh-CN" : "en";
+  const chapters = pages.map(([slug, title], number) =>
+    h(
+      "a",
+      { ...linkTo({}, { page: slug }), "aria-current": slug === page ? "page" : null },
+      number > 0 && h("span.chapter", String(number)),
+      title,
+    ),
+  );
+  const toggle = (name, more) =>
+    button(t(name), () => go({ [name]: 1 - state[name] }), { "aria-pressed": state[name] === 1, ...more });
+  const step = Math.min(leftAt() || 1, steps.length);
+  const tour = step > 1 ? t("resume_tour", { step, steps: steps.length }) : t("take_tour");
+  const other = state.lang === "zh" ? ["en", "English"] : ["zh", "中文"];
+  return h(
+    "div.bar",
+    h("nav", { "aria-label": t("chapters") }, chapters),
+    h(
+      "div.tools",
+      !state.tour && button(tour, () => openStep(steps, step, state), { class: `invite ${leftAt() ? "" : "primary"}` }),
+      toggle("gloss", { "data-tip": t("gloss_help") }),
+      toggle("present", { "data-present": "", "data-tip": t("present_help") }),
+      button(other[1], () => go({ lang: other[0], ...(!state.text && { model: state.model }) }), { lang: other[0] }),
+    ),
+  );
+}

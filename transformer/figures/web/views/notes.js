@@ -1,0 +1,28 @@
+// One line under the sentence: what is switched off, and what the learner should know.
+
+import { h } from "../dom.js";
+import { go } from "../link.js";
+import { button, flip, menu, prose } from "../widgets.js";
+
+const SHOWN = 2; // further switches and notes go into a menu, so that the frame keeps its height
+
+export default function notes({ off, notes: all }, state, t) {
+  const chips = off.map(([code, words]) =>
+    button([prose(words), " ×"], () => flip(state, code), { class: "off", "aria-label": `${t("restore")}: ${words}` }),
+  );
+  const lines = all.map(({ text, action, changes }) =>
+    h("span.note", h("span", { title: text }, text), action && button(action, () => go(changes), { class: "text" })),
+  );
+  const more = [...chips.slice(SHOWN), ...lines.slice(1)];
+  return h(
+    "div.notes",
+    { role: "status" },
+    off.length > 0 && [
+      h("strong.warn", t("switched_off")),
+      chips.slice(0, SHOWN),
+      button(t("reset"), () => go({ off: "" }), { class: "text" }),
+    ],
+    lines[0],
+    more.length > 0 && menu("lab-notes", t("more", { count: more.length }), more),
+  );
+}

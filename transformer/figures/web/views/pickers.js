@@ -1,0 +1,15 @@
+// The menus beside the sentence: examples, and models.
+
+import { h } from "../dom.js";
+import { linkTo } from "../link.js";
+import { menu } from "../widgets.js";
+
+const item = ({ title, about, changes }) => h("a", linkTo(changes), h("strong", title), h("span.muted", about));
+
+export default function pickers({ examples, models, direction }, _state, t) {
+  return h(
+    "div.pickers",
+    menu("lab-examples", t("examples"), examples.map(item)),
+    menu("lab-models", direction, models.map(item)),
+  );
+}

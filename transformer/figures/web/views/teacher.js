@@ -1,0 +1,50 @@
+// The sentence as training sees it: all positions at once, on the true target.
+
+import { h } from "../dom.js";
+import { arrow, box, drawing, line, stage, text } from "../draw.js";
+import { fixed, percent, sum } from "../numbers.js";
+import { chip, spelled, spread } from "../tokens.js";
+
+const LEFT = 250;
+
+export default function teacher({ tokens, guesses, confidence, plain, smoothed, whose, floor }, state, t) {
+  const longer = tokens.target.map((token, index) =>
+    [token, tokens.predicted[index], guesses[index]].reduce((a, b) => (spelled(b).length > spelled(a).length ? b : a)),
+  );
+  const { places, right } = spread(longer, LEFT, 1100 - LEFT, { least: 52 });
+  const most = Math.max(...plain.list, ...smoothed.list, 1e-6);
+  const column = (place, index) => {
+    const name = `t${index}`;
+    const bar = (losses, offset, style) => {
+      const size = (100 * losses.at(index)) / most;
+      return [
+        box(place.x + offset - 10, 392 - size, 20, size, `moves ${style}`, { rx: 2 }),
+        text(place.x + offset, 384 - size, fixed(losses.at(index), 1), "middle tiny"),
+      ];
+    };
+    const wrong = guesses[index].text !== tokens.predicted[index].text;
+    return [
+      chip(tokens.target[index], place, 24, { name }),
+      arrow(place.x, 40, place.x, 88),
+      chip(guesses[index], place, 104, { name, style: wrong ? "forced" : "" }),
+      chip({ ...tokens.predicted[index], pinyin: "" }, place, 186, { name, glossed: state.gloss === 1, style: "written" }),
+      text(place.x, 230, percent(confidence.at(index)), "middle number"),
+      bar(plain, -12, "before"),
+      bar(smoothed, 12, "after"),
+    ];
+  };
+  const mean = (losses) => fixed(sum(losses.list) / losses.shape[0]);
+  const key = (x, style, words) => [box(x, 407, 12, 12, style, { rx: 2 }), text(x + 18, 413, words)];
+  return [
+    drawing(
+      { width: right, height: 426, label: t("picture"), spot: "teacher" },
+      box(LEFT, 50, Math.max(right, 1100) - LEFT, 26, "zone", { rx: 8 }),
+      [["fed", 14], ["guess", 96], ["truth", 178], ["loss", 286]].map(([name, y], index) => stage(0, y, index + 1, t(`stage_${name}`), LEFT - 26)),
+      line(LEFT, 392, Math.max(right, 1100), 392, "rule"),
+      places.map(column),
+      key(LEFT, "before", t("plain_loss", { mean: mean(plain) })),
+      key(LEFT + 280, "after", t("smoothed_loss", { mean: mean(smoothed), smoothing: state.smoothing, floor: fixed(floor) })),
+    ),
+    h("p.muted", t(`target_${whose}`)),
+  ];
+}

@@ -1,0 +1,79 @@
+// Controls. Each shows one parameter of the address, and sets it.
+
+import { h } from "./dom.js";
+import { go } from "./link.js";
+
+/** Our own words as HTML: d_k and W^Q get their scripts. */
+export const prose = (content) =>
+  content
+    .split(/((?<=[A-Za-z])[_^][A-Za-z]+)/)
+    .map((piece, index) => (index % 2 ? h(piece[0] === "_" ? "sub" : "sup", piece.slice(1)) : piece));
+
+export const button = (content, onclick, more = {}) => h("button", { type: "button", onclick, ...more }, content);
+
+/** One of several. `options` are [value, words]. */
+export function choice({ name, label, options, tabs, clears = [] }, state) {
+  const cleared = Object.fromEntries(clears.map((other) => [other, null]));
+  const buttons = options.map(([value, words]) =>
+    button(prose(String(words)), () => go({ [name]: value, ...cleared }), { "aria-pressed": state[name] === value }),
+  );
+  return h(
+    "div.control",
+    { role: "group", "aria-label": label, "data-control": name },
+    !tabs && h("span.name", prose(label)),
+    h("div", { class: tabs ? "tabs" : "segments" }, buttons),
+  );
+}
+
+let waiting;
+
+export function slider({ name, label, values, shown }, state) {
+  const now = state[name] || (shown ?? 0); // 0 may stand for a size that the page picked
+  const distances = values.map((value) => Math.abs(value - now));
+  const oninput = (event) => {
+    const value = values[event.target.value];
+    event.target.nextSibling.firstChild.data = value.toLocaleString("en");
+    clearTimeout(waiting); // browsers limit how often the address may change
+    waiting = setTimeout(() => go({ [name]: value }), 60);
+  };
+  const position = distances.indexOf(Math.min(...distances));
+  return h(
+    "label.control",
+    { "data-control": name },
+    h("span.name", prose(label)),
+    h("input", { type: "range", min: 0, max: values.length - 1, value: position, "aria-valuetext": now, oninput }),
+    h("output", now.toLocaleString("en")),
+  );
+}
+
+const listed = (state) => state.off.split(",").filter(Boolean);
+
+export const isOff = (state, code) => listed(state).some((off) => `${code}.`.startsWith(`${off}.`));
+
+/** Switch a part off, or back on. Putting a part back also undoes any switch that covers it. */
+export function flip(state, code) {
+  const apart = (off) => !`${code}.`.startsWith(`${off}.`) && !`${off}.`.startsWith(`${code}.`);
+  go({ off: [...listed(state).filter(apart), ...(isOff(state, code) ? [] : [code])].join(",") });
+}
+
+export const offSwitch = (state, code, words) =>
+  button([h("span.knob"), h("span", prose(words))], () => flip(state, code), {
+    class: "switch",
+    role: "switch",
+    "aria-checked": isOff(state, code),
+    "data-switch": code,
+  });
+
+/** A button that opens a list; `id` is unique on the page. */
+export function menu(id, title, items) {
+  const close = (event) => event.target.closest("a, button") && event.currentTarget.hidePopover();
+  const place = (event) => {
+    const opener = event.currentTarget.previousSibling.getBoundingClientRect();
+    event.currentTarget.style.top = `${opener.bottom + 6}px`;
+    event.currentTarget.style.right = `${Math.max(8, innerWidth - opener.right)}px`;
+  };
+  return [
+    h("button", { type: "button", popovertarget: id }, title, h("span.muted", " ▾")),
+    h("div.menu", { id, popover: "auto", onbeforetoggle: place, onclick: close }, items),
+  ];
+}

@@ -1,0 +1,53 @@
+"""Pinyin and a short gloss for each token, for readers who lack the language."""
+
+import re
+from collections.abc import Container, Mapping, Sequence
+from functools import lru_cache
+
+from .cleaning import HAN, has_chinese, lower
+from .vocabulary import Token
+
+LONGEST_CHINESE_WORD = 4
+RUNS = re.compile(rf"[{HAN}]+|[^\W\d_{HAN}]+(?:'[^\W\d_{HAN}]+)?")
+
+
+def words(text: str, lexicon: Container[str]) -> list[tuple[int, str]]:
+    """Each word with its offset. Chinese is cut at the longest word that the lexicon has."""
+    found = []
+    for run in RUNS.finditer(lower(text)):
+        start, rest = run.start(), run[0]
+        while rest:
+            size = len(rest)
+            if has_chinese(rest):
+                sizes = range(min(size, LONGEST_CHINESE_WORD), 1, -1)
+                size = next((n for n in sizes if rest[:n] in lexicon), 1)
+            found.append((start, rest[:size]))
+            start, rest = start + size, rest[size:]
+    return found
+
+
+def glosses(tokens: Sequence[Token], lexicon: Mapping[str, str]) -> list[str]:
+    """Each token gets the gloss of the word that it is part of, or ""."""
+    text, starts = "", []
+    for token in tokens:
+        text += " " * token.opens_word
+        starts.append(len(text))
+        text += " " if token.is_control else token.text
+    by_offset = {
+        start + offset: lexicon.get(word, "")
+        for start, word in words(text, lexicon)
+        for offset in range(len(word))
+    }
+    return [by_offset.get(start, "") for start in starts]
+
+
+@lru_cache(256)
+def pinyin(labels: tuple[str, ...]) -> list[str]:
+    """Read in context, since many characters have several sounds. "" for all but Chinese."""
+    if not any(map(has_chinese, labels)):
+        return [""] * len(labels)
+    from pypinyin import Style, lazy_pinyin  # its tables are large, and only Chinese needs them
+
+    text = "".join(label if has_chinese(label) else "-" for label in labels)
+    sounds: list[str] = lazy_pinyin(text, Style.TONE, errors=lambda run: [""] * len(run))
+    return sounds

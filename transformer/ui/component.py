@@ -1,0 +1,33 @@
+"""The one Streamlit component, which hands a view to figures/web/main.js."""
+
+import zlib
+from functools import cache
+from typing import Any
+
+import streamlit as st
+
+from ..figures.view import WEB, View
+
+_STYLES = ("views.css", "drawing.css", "frame.css")
+
+
+@cache
+def web_folder() -> str:
+    """Where the server offers figures/web. The name follows the content, so no copy goes stale."""
+    files = sorted(path for path in WEB.rglob("*") if path.is_file())
+    return f"figures-{zlib.crc32(b''.join(path.read_bytes() for path in files)):08x}"
+
+
+def styles() -> str:
+    return "".join((WEB / name).read_text(encoding="utf-8") for name in _STYLES)
+
+
+def register() -> Any:
+    """Once in each run, since a registration belongs to the server that is running."""
+    loader = f"""
+        export default async function ({{ data, parentElement }}) {{
+          const {{ show }} = await import(new URL("{web_folder()}/main.js", location.href));
+          return show(parentElement, data);
+        }}
+    """
+    return st.components.v2.component("attention_lab", js=loader, isolate_styles=False)

@@ -1,0 +1,48 @@
+"""Descriptions of controls, for `Lesson.controls`. Each sets one parameter of the address."""
+
+from collections.abc import Iterable
+
+from ..figures.view import Data
+from ..sites import KINDS, depth
+from ..switches import Switch
+from .lesson import Lesson
+from .state import PAGES
+
+
+def choice(lesson: Lesson, name: str, values: Iterable[object]) -> Data:
+    """Values are shown by their words in the lesson's table of the same name, or as they are."""
+    names = lesson.words.get(name, {})
+    options = [(value, names.get(str(value), value)) for value in values]
+    return {"type": "choice", "name": name, "label": lesson.words["control"][name], "options": options}
+
+
+def slider(lesson: Lesson, name: str, values: Iterable[float]) -> Data:
+    return {"type": "slider", "name": name, "label": lesson.words["control"][name], "values": list(values)}
+
+
+def another_seed(lesson: Lesson) -> Data:
+    changes = {"seed": lesson.state.seed % 10**6 + 1}
+    return {"type": "button", "label": lesson.words["again"], "changes": changes}
+
+
+def switch(lesson: Lesson, part: Switch) -> Data:
+    label = lesson.words["switch_off"].format(part=lesson.words["part"][part.part])
+    return {"type": "switch", "code": str(part), "label": label}
+
+
+def tabs(lesson: Lesson) -> Data:
+    options = [(view, lesson.words["views"][view]["tab"]) for view in PAGES[lesson.page]]
+    label = lesson.words["control"]["view"]
+    return {"type": "choice", "name": "view", "label": label, "options": options, "tabs": True, "clears": ["step"]}
+
+
+def kind(lesson: Lesson) -> Data:
+    return choice(lesson, "kind", KINDS)
+
+
+def layer(lesson: Lesson, of: str = "") -> Data:
+    return choice(lesson, "layer", range(1, depth(lesson.model.config, of or lesson.state.kind) + 1))
+
+
+def head(lesson: Lesson) -> Data:
+    return choice(lesson, "head", range(1, lesson.model.config.heads + 1))

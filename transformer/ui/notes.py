@@ -1,0 +1,73 @@
+"""What the learner should be told about this sentence and this link."""
+
+from statistics import geometric_mean
+
+from ..figures.view import Data
+from ..switches import Switch
+from ..text.languages import guess_language
+from ..trace import Trace
+from .lesson import Lesson
+from .state import HOME_MODEL
+
+_UNSURE = 0.45  # the geometric mean of the output's probabilities
+
+
+def describe(lesson: Lesson, switch: Switch) -> str:
+    words = lesson.words
+    parts = [words["part"][switch.part]]
+    if switch.kind:
+        parts.append(words["sublayer"][switch.kind])
+    parts += [words[f"nth_{name}"].format(n) for name, n in (("layer", switch.layer), ("head", switch.head)) if n]
+    return " · ".join(parts)
+
+
+def about_link(lesson: Lesson) -> list[Data]:
+    if not lesson.corrections:
+        return []
+    used = ", ".join(f"{name}={'' if v is None else v}" for name, v in lesson.corrections.items())
+    return [{"text": lesson.words["note"]["corrected"].format(used=used)}]
+
+
+def about_language(lesson: Lesson) -> list[Data]:
+    words, state = lesson.words, lesson.state
+    typed = guess_language(state.text[:500])
+    if typed in ("", lesson.model.card.languages[0]):
+        return []
+    names = {"typed": words["language"][typed], "reads": words["language"][lesson.model.card.languages[0]]}
+    note: Data = {"text": words["note"]["language"].format(**names)}
+    if typed in HOME_MODEL:
+        action = words["note"]["switch_model"].format(**names)
+        note |= {"action": action, "changes": {"model": HOME_MODEL[typed], "target": None, "force": None}}
+    return [note]
+
+
+def about_sentence(lesson: Lesson, trace: Trace) -> list[Data]:
+    words, state, card = lesson.words["note"], lesson.state, lesson.model.card
+    notes: list[Data] = []
+    if unknown := [t.text for t in (*trace.source_tokens, *trace.target_tokens) if not t.known]:
+        notes.append({"text": words["unknown"].format(tokens=_some(unknown))})
+    if trace.hit_limit:
+        notes.append({"text": words["limit"].format(count=len(trace.predicted))})
+    if state.target.strip():
+        return [*notes, {"text": words["own"], "action": words["drop_own"], "changes": {"target": None}}]
+
+    reasons = []
+    if len(trace.source) > card.usual_length:
+        reasons.append(words["long"])
+    rare = set(card.rare)
+    if seldom := [t.text for t in trace.source_tokens if t.known and t.id in rare]:
+        reasons.append(words["rare"].format(tokens=_some(seldom)))
+    if any(token.text in ("。", "？", "！", ".", "?", "!") for token in trace.source_tokens[1:-2]):
+        reasons.append(words["several"])
+    chances = trace.confidence().nan_to_num().clamp_min(1e-9).tolist()
+    if not state.off and geometric_mean(chances) < _UNSURE:
+        reasons.append(words["unsure"])
+    if reasons:
+        text = words["doubt"].format(reasons=words["and"].join(reasons))
+        notes.append({"text": text, "action": words["type_own"], "changes": {"target": trace.output}})
+    return notes
+
+
+def _some(tokens: list[str]) -> str:
+    distinct = list(dict.fromkeys(tokens))
+    return " ".join(distinct[:6]) + " …" * (len(distinct) > 6)

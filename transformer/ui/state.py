@@ -1,0 +1,205 @@
+"""All that a page shows is decided by its address. This is the table of its parameters.
+
+The views write the address (figures/web/link.js); the server only reads it.
+"""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from .. import lessons, storage
+from ..figures.pencil import EXAMPLE
+from ..model.config import Config
+from ..runner import MAX_TOKENS
+from ..sites import SUBLAYERS, Site, depth
+from ..switches import Switch
+from ..text.languages import guess_language
+from ..text.vocabulary import END
+from .models import shipped_model
+
+# Each page's slug, and its views; the first is the default.
+PAGES = {
+    "": (),
+    "attention": ("query", "matrices", "pencil"),
+    "heads": (),
+    "block": ("norm", "ffn"),
+    "masks": ("uses", "padding", "future"),
+    "positions": ("sum", "table", "shuffle"),
+    "output": ("steps", "beam", "training"),
+    "model": ("follow", "sizes", "cost"),
+}
+HOME_MODEL = {"en": "en-de", "zh": "zh-en"}
+_MOST_SWITCHES = 300
+
+
+def _number(default: float, low: float, high: float, local: bool = True) -> Any:
+    """A local parameter is dropped when the learner leaves the page."""
+    return field(default=default, metadata={"range": (low, high), "local": local})
+
+
+def _one_of(*options: str, local: bool = False) -> Any:
+    return field(default=options[0], metadata={"options": options, "local": local})
+
+
+@dataclass
+class State:
+    """Layers, heads, tokens and steps count from 1. Where 0 is the default, the page picks one."""
+
+    lang: str = "en"
+    model: str = ""
+    text: str = ""
+    target: str = ""
+    kind: str = _one_of("cross", "encoder", "decoder")
+    layer: int = 1
+    head: int = 1
+    off: str = ""
+    gloss: int = _number(1, 0, 1, local=False)
+    present: int = _number(0, 0, 1, local=False)
+    tour: int = _number(0, 0, len(lessons.read("tour")["step"]), local=False)
+    view: str = field(default="", metadata={"local": True})
+    token: int = _number(0, 0, MAX_TOKENS + 1, local=False)
+    seed: int = _number(1, 0, 10**6)
+    # Attention and Heads
+    query: int = _number(0, 0, MAX_TOKENS + 1, local=False)
+    key: int = _number(0, 0, MAX_TOKENS + 1, local=False)
+    pencil: str = EXAMPLE
+    pencil_scale: int = _number(1, 0, 1)
+    pencil_mask: int = _number(0, 0, 1)
+    style: str = _one_of("heatmap", "lines")
+    pin: str = ""
+    # Add & Norm, Masks
+    sublayer: str = _one_of(*SUBLAYERS)
+    second: str = ""
+    # Positions, The whole
+    d_model: int = _number(0, 2, 1024)
+    length: int = _number(0, 1, 4096)
+    base: int = _number(10_000, 2, 100_000)
+    pair: int = _number(4, 0, 511)
+    shift: int = _number(2, 1, 16)
+    side: str = _one_of("source", "target")
+    stop: int = _number(1, 1, 100)
+    layers: int = _number(0, 1, 12)
+    heads: int = _number(0, 1, 32)
+    d_ff: int = _number(0, 1, 4096)
+    # Linear and softmax
+    step: int = _number(0, 0, MAX_TOKENS + 1)
+    method: str = _one_of("greedy", "sample", "top-k", "top-p", "beam", local=True)
+    temperature: float = _number(1.0, 0, 3)
+    top_k: int = _number(5, 1, 50)
+    top_p: float = _number(0.9, 0, 1)
+    beam: int = _number(4, 1, 8)
+    force: str = field(default="", metadata={"local": True})
+    smoothing: float = _number(0.1, 0, 0.5)
+
+    @property
+    def config(self) -> Config:
+        return shipped_model(self.model).config
+
+    @property
+    def site(self) -> Site:
+        return Site(self.kind, self.layer - 1, self.head - 1)
+
+    @property
+    def pointer(self) -> Site:
+        """The cross-attention head that most often looks at the word being translated."""
+        layer, head = lessons.read("examples")[self.model]["heads"]["cross"]
+        return Site("cross", layer - 1, head - 1)
+
+    @property
+    def switches(self) -> tuple[Switch, ...]:
+        return tuple(Switch.parse(code, self.config) for code in self.off.split(",") if code)
+
+    @property
+    def forced(self) -> dict[int, int]:
+        entries = (entry.split(".") for entry in self.force.split(",") if entry)
+        return {int(step): int(token) for step, token in entries}
+
+
+LOCAL = [parameter.name for parameter in fields(State) if parameter.metadata.get("local")]
+
+
+def read_state(query: Mapping[str, str], page: str, locale: str) -> tuple[State, dict[str, Any]]:
+    """The nearest valid state, and the value now used for each parameter that was not valid."""
+    reader = _Reader(query)
+    lang = reader.option("lang", lessons.LANGUAGES, "zh" if locale.startswith("zh") else "en")
+    fitting = HOME_MODEL.get(guess_language(query.get("text", "")[:500]), HOME_MODEL[lang])
+    state = State(lang=lang, model=reader.option("model", storage.shipped(), fitting))
+    state.gloss = int(state.model != "zh-en" or lang != "zh")
+    for parameter in fields(State):
+        name, rule = parameter.name, parameter.metadata
+        if "range" in rule:
+            setattr(state, name, reader.number(name, *rule["range"], getattr(state, name)))
+        elif "options" in rule:
+            setattr(state, name, reader.option(name, rule["options"], getattr(state, name)))
+    for name in ("text", "target", "second", "pin", "pencil"):
+        setattr(state, name, query.get(name, getattr(state, name)))
+
+    config = state.config
+    layer, head = lessons.read("examples")[state.model]["heads"][state.kind]
+    state.layer = reader.number("layer", 1, depth(config, state.kind), layer)
+    state.head = reader.number("head", 1, config.heads, head)
+    if views := PAGES[page]:
+        state.view = reader.option("view", views, views[0])
+    _settle_for_page(state, page)
+    state.off = reader.entries("off", lambda code: str(Switch.parse(code, config)))
+    state.force = reader.entries("force", lambda entry: _forced_token(entry, config))
+    return state, reader.corrections
+
+
+def _settle_for_page(state: State, page: str) -> None:
+    """Sizes start as the model's own, and a choice moves to one that the open view has."""
+    config = state.config
+    state.d_model, state.d_ff = state.d_model or config.d_model, state.d_ff or config.d_ff
+    state.layers, state.heads = state.layers or config.encoder_layers, state.heads or config.heads
+    state.pair = min(state.pair, state.d_model // 2 - 1)
+    if page == "positions":
+        state.length = min(state.length or MAX_TOKENS, 256)
+    if state.view == "ffn":
+        state.sublayer = f"{Site(state.sublayer).stack}-ffn"
+
+
+def _forced_token(entry: str, config: Config) -> str:
+    step, token = map(int, entry.split("."))
+    if not (1 <= step <= MAX_TOKENS and END <= token < config.vocab_size):
+        raise ValueError(entry)
+    return f"{step}.{token}"
+
+
+class _Reader:
+    def __init__(self, query: Mapping[str, str]) -> None:
+        self.query = query
+        self.corrections: dict[str, Any] = {}
+
+    def option(self, name: str, options: Sequence[str], default: str) -> str:
+        given = self.query.get(name, default)
+        if given in options:
+            return given
+        near = given.lower().partition("-")[0] if name == "lang" else given.lower()
+        self.corrections[name] = value = near if near in options else default
+        return value
+
+    def number(self, name: str, low: float, high: float, default: Any) -> Any:
+        if name not in self.query:
+            return default
+        try:
+            given = float(self.query[name])
+        except ValueError:
+            given = math.nan
+        value = default if math.isnan(given) else type(default)(min(max(given, low), high))
+        if value != given:
+            self.corrections[name] = value if value >= low else None
+        return value
+
+    def entries(self, name: str, check: Callable[[str], str]) -> str:
+        """A comma-separated list, less the entries for which `check` raises ValueError."""
+        given = [entry for entry in self.query.get(name, "").split(",") if entry]
+        valid = []
+        for entry in given[:_MOST_SWITCHES]:
+            with suppress(ValueError):
+                valid.append(check(entry))
+        value = ",".join(dict.fromkeys(valid))
+        if len(valid) < len(given):
+            self.corrections[name] = value
+        return value
