@@ -16,9 +16,14 @@ if state.view == "pencil":
         controls.choice(lesson, "pencil_scale", (1, 0)),
         controls.choice(lesson, "pencil_mask", (0, 1)),
     )
-    lesson.show(worked_example(state.pencil, state.lang, bool(state.pencil_scale), bool(state.pencil_mask)), "pencil")
+    lesson.show(
+        worked_example(state.pencil, state.lang, bool(state.pencil_scale), bool(state.pencil_mask)),
+        "pencil",
+    )
 else:
-    lesson.controls(controls.tabs(lesson), controls.kind(lesson), controls.layer(lesson), controls.head(lesson))
+    lesson.controls(
+        controls.tabs(lesson), controls.kind(lesson), controls.layer(lesson), controls.head(lesson)
+    )
     picture = one_query if state.view == "query" else all_queries
     lesson.show(picture(lesson.model, lesson.trace, state.site, state.switches))
     lesson.offer_switches(Switch("scale", state.kind, state.layer, state.head).widening())

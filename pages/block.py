@@ -12,7 +12,11 @@ state, model = lesson.state, lesson.model
 site = Site(state.sublayer, min(state.layer, depth(model.config, state.sublayer)) - 1)
 
 kinds = [kind for kind in SUBLAYERS if state.view == "norm" or kind.endswith("ffn")]
-lesson.controls(controls.tabs(lesson), controls.choice(lesson, "sublayer", kinds), controls.layer(lesson, site.kind))
+lesson.controls(
+    controls.tabs(lesson),
+    controls.choice(lesson, "sublayer", kinds),
+    controls.layer(lesson, site.kind),
+)
 if state.view == "norm":
     lesson.show(add_and_norm(model, lesson.trace, site, state.switches))
 else:

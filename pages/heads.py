@@ -23,7 +23,9 @@ lesson.offer_switches(Switch("head", state.kind, state.layer, state.head).wideni
 for _ in lesson.fold("table"):
     lesson.show(heads.table(model, trace, state.kind, state.model))
     recorded = heads.recorded(state.model)
-    lesson.say("recorded", pairs=recorded["pairs"], loss=recorded["loss"], command=recorded["command"])
+    lesson.say(
+        "recorded", pairs=recorded["pairs"], loss=recorded["loss"], command=recorded["command"]
+    )
 for _ in lesson.fold("concat"):
     lesson.show(heads.concat(model, trace, state.site))
 

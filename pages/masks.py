@@ -23,7 +23,12 @@ elif state.view == "future":
     lesson.show(masks.future(model, run(model, state.text, state.target), lesson.edits))
     lesson.offer_switches(causal)
 else:
-    lesson.controls(controls.tabs(lesson), controls.layer(lesson), controls.head(lesson), controls.switch(lesson, padding[0]))
+    lesson.controls(
+        controls.tabs(lesson),
+        controls.layer(lesson),
+        controls.head(lesson),
+        controls.switch(lesson, padding[0]),
+    )
     suggested = lessons.read("examples")[state.model]["second"]
     second = lesson.ask_for("second", suggested).strip() or suggested
     with lesson.refusals():
@@ -34,6 +39,8 @@ else:
             decoded(model, tuple(alone[short].source_tokens), ()),
             decoded(model, tuple(batch[short].source_tokens), state.switches),
         ]
-        lesson.offer_switches(padding, causal, result=before_and_after(model, alone[short], batch[short], written))
+        lesson.offer_switches(
+            padding, causal, result=before_and_after(model, alone[short], batch[short], written)
+        )
 
 lesson.close(padding_mask, causal_mask, DecoderLayer)

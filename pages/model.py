@@ -9,7 +9,7 @@ from transformer.model.network import Transformer
 from transformer.ui import controls
 from transformer.ui.frame import frame
 
-lesson = frame("model", lit=["encoder-stack", "decoder-stack"])
+lesson = frame("model", lit=["all"])
 state, model, trace = lesson.state, lesson.model, lesson.trace
 d_model = controls.slider(lesson, "d_model", (32, 64, 128, 256, 512, 1024))
 length = controls.slider(lesson, "length", (2**n for n in range(13)))

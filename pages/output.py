@@ -20,17 +20,29 @@ if state.view == "steps":
     settings = {
         "greedy": [],
         "sample": [temperature, again],
-        "top-k": [temperature, controls.slider(lesson, "top_k", (1, 2, 3, 4, 5, 10, 20, 50)), again],
-        "top-p": [temperature, controls.slider(lesson, "top_p", (n / 20 for n in range(1, 21))), again],
+        "top-k": [
+            temperature,
+            controls.slider(lesson, "top_k", (1, 2, 3, 4, 5, 10, 20, 50)),
+            again,
+        ],
+        "top-p": [
+            temperature,
+            controls.slider(lesson, "top_p", (n / 20 for n in range(1, 21))),
+            again,
+        ],
         "beam": [width],
     }
-    lesson.controls(controls.tabs(lesson), controls.choice(lesson, "method", settings), *settings[state.method])
+    lesson.controls(
+        controls.tabs(lesson), controls.choice(lesson, "method", settings), *settings[state.method]
+    )
     lesson.show(output.steps(model, lesson.trace, sampler(state), state.forced))
 elif state.view == "beam":
     lesson.controls(controls.tabs(lesson), width)
     lesson.show(output.beam_tree(model, search(lesson), state.beam))
 else:
-    lesson.controls(controls.tabs(lesson), controls.slider(lesson, "smoothing", (n / 20 for n in range(11))))
+    lesson.controls(
+        controls.tabs(lesson), controls.slider(lesson, "smoothing", (n / 20 for n in range(11)))
+    )
     examples = lessons.read("examples")[state.model]["sentences"].values()
     known = next((example["means"] for example in examples if example["text"] == state.text), "")
     whose = "own" if state.target.strip() else "example" if known else "model"

@@ -19,8 +19,12 @@ if state.view == "sum":
     lesson.controls(controls.tabs(lesson), controls.switch(lesson, positions))
     lesson.show(addition(model, lesson.trace))
 elif state.view == "shuffle":
-    lesson.controls(controls.tabs(lesson), controls.switch(lesson, positions), controls.another_seed(lesson))
-    lesson.show(shuffle(model, run(model, state.text, off=state.switches), lesson.edits, state.seed))
+    lesson.controls(
+        controls.tabs(lesson), controls.switch(lesson, positions), controls.another_seed(lesson)
+    )
+    lesson.show(
+        shuffle(model, run(model, state.text, off=state.switches), lesson.edits, state.seed)
+    )
 else:
     lesson.controls(controls.tabs(lesson))
     lesson.controls(
@@ -38,7 +42,10 @@ else:
         lesson.chart(charts.position_similarity(*sizes, words), "similarity")
     with right:
         lesson.chart(charts.position_curves(*sizes, state.pair, words), "curves")
-        lesson.chart(charts.position_rotation(state.d_model, state.base, state.pair, state.shift, words), "rotation")
+        lesson.chart(
+            charts.position_rotation(state.d_model, state.base, state.pair, state.shift, words),
+            "rotation",
+        )
 
 lesson.offer_switches([positions])
 lesson.close(sinusoids, Transformer.embed)

@@ -143,10 +143,14 @@ def _limit(source: Sequence[Token]) -> int:
     return min(MAX_TOKENS, 2 * len(source) + 12)
 
 
-def _checked(text: str, split: Callable[[str], list[Token]], what: str, what_zh: str) -> list[Token]:
+def _checked(
+    text: str, split: Callable[[str], list[Token]], what: str, what_zh: str
+) -> list[Token]:
     if not isinstance(text, str):
         kind = type(text).__name__
-        raise InputError(f"The {what} must be text, not {kind}.", f"{what_zh}应为文本，而不是 {kind}。")
+        raise InputError(
+            f"The {what} must be text, not {kind}.", f"{what_zh}应为文本，而不是 {kind}。"
+        )
     if len(text) > MAX_CHARACTERS:
         raise InputError(
             f"The {what} has {len(text):,} characters; the limit is {MAX_TOKENS} tokens.",
@@ -154,7 +158,9 @@ def _checked(text: str, split: Callable[[str], list[Token]], what: str, what_zh:
         )
     tokens = split(text)
     if not tokens:
-        raise InputError(f"The {what} is empty. Type a few words.", f"{what_zh}是空的，请输入几个字。")
+        raise InputError(
+            f"The {what} is empty. Type a few words.", f"{what_zh}是空的，请输入几个字。"
+        )
     if len(tokens) > MAX_TOKENS:
         raise InputError(
             f"The {what} has {len(tokens):,} tokens; the limit is {MAX_TOKENS}.",

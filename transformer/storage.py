@@ -28,7 +28,7 @@ def shipped() -> list[str]:
 def load(name: str | os.PathLike[str]) -> Model:
     """A shipped model by name, or a saved one by path."""
     path = ASSETS / f"{name}.safetensors" if name in shipped() else Path(name)
-    if not os.path.isfile(path):
+    if not os.path.isfile(path):  # noqa: PTH113 - unlike Path's, it takes any name without raising
         names = ", ".join(shipped())
         raise InputError(
             f"{str(name)!r} is neither a model file nor a shipped model ({names}).",

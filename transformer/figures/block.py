@@ -10,7 +10,11 @@ from .view import Data, View, labels, longest_word
 def add_and_norm(model: Model, trace: Trace, site: Site, off: tuple[Switch, ...]) -> View:
     x, out, total, result = (trace[site.point(name)] for name in ("input", "out", "sum", "norm"))
     missing = {switch.part for switch in off if switch.covers(site)}
-    stages = [("input", x, False), ("out", out, "ffn" in missing), ("sum", total, "residual" in missing)]
+    stages = [
+        ("input", x, False),
+        ("out", out, "ffn" in missing),
+        ("sum", total, "residual" in missing),
+    ]
     if "norm" not in missing:
         variance = total.var(-1, correction=0, keepdim=True)
         standard = (total - total.mean(-1, keepdim=True)) / (variance + 1e-5).sqrt()

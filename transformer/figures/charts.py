@@ -26,7 +26,7 @@ def _figure(traces: list[Data], words: list[str], height: int = 225, **layout: D
     frame = {
         "title": {"text": title, "font": {"size": 14}, "y": 0.98, "yanchor": "top", "x": 0},
         "height": height,
-        "margin": {"l": 0, "r": 8, "t": 46, "b": 0},
+        "margin": {"l": 64, "r": 8, "t": 46, "b": 0},
         "legend": {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"},
     }
     return {"data": traces, "layout": frame | axes | layout}
@@ -34,7 +34,14 @@ def _figure(traces: list[Data], words: list[str], height: int = 225, **layout: D
 
 def _curve(x: torch.Tensor, y: torch.Tensor, name: str, colour: str, dash: str = "solid") -> Data:
     line = {"color": colour, "dash": dash}
-    return {"type": "scatter", "mode": "lines", "x": x.tolist(), "y": y.tolist(), "name": name, "line": line}
+    return {
+        "type": "scatter",
+        "mode": "lines",
+        "x": x.tolist(),
+        "y": y.tolist(),
+        "name": name,
+        "line": line,
+    }
 
 
 def position_table(length: int, d_model: int, base: float, words: Words) -> Data:
@@ -77,22 +84,26 @@ def position_rotation(d_model: int, base: float, pair: int, shift: int, words: W
     turn = torch.linspace(0, 2 * torch.pi, 80)
     hands = {
         "type": "scatter",
-        "mode": "lines+markers+text",
+        "mode": "lines+markers",
         "x": [value for x in sin.tolist() for value in (0, x, None)],
         "y": [value for y in cos.tolist() for value in (0, y, None)],
-        "text": [value for position in positions.tolist() for value in ("", str(position), "")],
-        "textposition": "middle right",
         "line": {"color": BLUE},
         "hoverinfo": "skip",
     }
+    names: Data = {
+        "type": "scatter",
+        "mode": "text",
+        "text": [f"pos {p}" for p in positions.tolist()],
+    }
+    names |= {"x": (1.6 * sin).tolist(), "y": (1.25 * cos).tolist(), "hoverinfo": "skip"}
     degrees = 360 * shift / period(2 * pair, d_model, base)
     title, *axes = words["chart_rotation"]
     figure = _figure(
-        [_curve(turn.sin(), turn.cos(), "", GREY, "dot") | {"hoverinfo": "skip"}, hands],
+        [_curve(turn.sin(), turn.cos(), "", GREY, "dot") | {"hoverinfo": "skip"}, hands, names],
         [title.format(shift=shift, degrees=f"{degrees:.3g}"), *axes],
-        yaxis={"scaleanchor": "x", "range": [-1.2, 1.2]},
+        yaxis={"scaleanchor": "x", "range": [-1.45, 1.45]},
     )
-    figure["layout"]["showlegend"] = False
+    figure["layout"] |= {"showlegend": False, "margin": {"l": 64, "r": 8, "t": 24, "b": 0}}
     return figure
 
 
@@ -110,12 +121,16 @@ def layer_costs(d_model: int, length: int, words: Words) -> list[Data]:
         "chart_sequence": (one, n, one),
         "chart_path": (one, n, (n.log() / math.log(_KERNEL)).clamp_min(1)),
     }
-    looks = list(zip(words["layer_kinds"], (BLUE, ORANGE, PURPLE), ("solid", "dash", "dot"), strict=True))
+    looks = list(
+        zip(words["layer_kinds"], (BLUE, ORANGE, PURPLE), ("solid", "dash", "dot"), strict=True)
+    )
     figures = []
     for name, values in columns.items():
         curves = [_curve(n, y, *look) for y, look in zip(values, looks, strict=True)]
         logarithmic = {"type": "log", "dtick": 1, "exponentformat": "power"}
-        figure = _figure(curves, words[name], 360, xaxis={"type": "log", "dtick": 1}, yaxis=logarithmic)
+        figure = _figure(
+            curves, words[name], 360, xaxis={"type": "log", "dtick": 1}, yaxis=logarithmic
+        )
         mark = {"type": "line", "x0": length, "x1": length, "y0": 0, "y1": 1, "yref": "paper"}
         figure["layout"]["shapes"] = [mark | {"line": {"color": GREY, "width": 1}}]
         figures.append(figure)

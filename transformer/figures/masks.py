@@ -13,7 +13,9 @@ from .view import View, labels, sentence
 
 
 def three_uses(model: Model, trace: Trace, site: Site) -> View:
-    places = [Site(kind, min(site.layer, depth(model.config, kind) - 1), site.head) for kind in KINDS]
+    places = [
+        Site(kind, min(site.layer, depth(model.config, kind) - 1), site.head) for kind in KINDS
+    ]
     panels = [
         {
             "kind": place.kind,
@@ -32,7 +34,9 @@ def together(model: Model, traces: Sequence[Trace], edits: Edits | None = None) 
 
 
 def shortest(traces: Sequence[Trace]) -> int:
-    return min(range(len(traces)), key=lambda row: (len(traces[row].source), len(traces[row].target)))
+    return min(
+        range(len(traces)), key=lambda row: (len(traces[row].source), len(traces[row].target))
+    )
 
 
 def padding(model: Model, batch: Sequence[Trace], short: int, site: Site) -> View:
@@ -69,7 +73,9 @@ def future(model: Model, trace: Trace, edits: Edits) -> View:
     rivals = (i for i in ranked if i >= len(CONTROL) and i != written[last].id)
     written[last] = model.vocabulary.token(next(rivals))
     source = [trace.source_tokens]
-    [same], [other] = (model.record(source, [row], edits) for row in (trace.predicted_tokens, written))
+    [same], [other] = (
+        model.record(source, [row], edits) for row in (trace.predicted_tokens, written)
+    )
     top = Site("decoder-ffn", model.config.decoder_layers - 1).point("norm")
     return View(
         "future",

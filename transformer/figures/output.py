@@ -44,7 +44,11 @@ def steps(model: Model, trace: Trace, sampler: Sampler | None, forced: Mapping[i
     chances = sampler.chances(writable(probabilities)) if sampler and sampled else probabilities
 
     def step(at: int, taken: int) -> Data:
-        ids = writable(probabilities[at]).topk(min(_CANDIDATES, len(model.vocabulary))).indices.tolist()
+        ids = (
+            writable(probabilities[at])
+            .topk(min(_CANDIDATES, len(model.vocabulary)))
+            .indices.tolist()
+        )
         if taken not in ids:
             ids[-1] = taken
         columns = (trace["logits"], probabilities, chances)
@@ -118,7 +122,9 @@ def teacher_forcing(model: Model, trace: Trace, smoothing: float, whose: str) ->
         "teacher",
         {
             "tokens": sentence(model, trace),
-            "guesses": [label(model, token_id, "target") for token_id in logits.argmax(-1).tolist()],
+            "guesses": [
+                label(model, token_id, "target") for token_id in logits.argmax(-1).tolist()
+            ],
             "confidence": trace.confidence(),
             "plain": plain,
             "smoothed": smoothed,

@@ -27,7 +27,9 @@ def addition(model: Model, trace: Trace) -> View:
         for dimension in (0, 1, d_model // 16 * 2, d_model // 8 * 2)
     ]
     data = {name: trace[f"encoder.{name}"] for name in ("embedding", "positions", "input")}
-    return View("positions", data | {"tokens": sentence(model, trace), "waves": waves, "fine": _FINE})
+    return View(
+        "positions", data | {"tokens": sentence(model, trace), "waves": waves, "fine": _FINE}
+    )
 
 
 def shuffled_order(length: int, seed: int) -> list[int]:

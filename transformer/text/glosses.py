@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Mapping, Sequence
 from functools import lru_cache
+from typing import Any
 
 from .cleaning import HAN, has_chinese, lower
 from .vocabulary import Token
@@ -49,5 +50,5 @@ def pinyin(labels: tuple[str, ...]) -> list[str]:
     from pypinyin import Style, lazy_pinyin  # its tables are large, and only Chinese needs them
 
     text = "".join(label if has_chinese(label) else "-" for label in labels)
-    sounds: list[str] = lazy_pinyin(text, Style.TONE, errors=lambda run: [""] * len(run))
-    return sounds
+    blanks: Any = lambda run: [""] * len(run)  # noqa: E731 - its stubs omit that a list will do
+    return lazy_pinyin(text, Style.TONE, errors=blanks)

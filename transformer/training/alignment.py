@@ -64,7 +64,7 @@ def _chinese_words(texts: list[str], translations: list[str]) -> set[str]:
     def is_word(gram: str) -> bool:
         partner, own = best[gram]
         parts = (gram[1:], gram[:-1])
-        inner_words = [best[part][1] for part in parts if len(part) > 1 and part in best]
+        inner_words = [best[part][1] * min(1, 0.6 * len(part)) for part in parts if part in best]
         return own >= 0.9 * max([*(tie(part, partner) for part in parts), *inner_words])
 
     return {gram for gram in best if len(gram) > 1 and is_word(gram)}

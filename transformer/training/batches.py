@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
+import torch
 from torch import Tensor
 
-from ..model.config import END, START
+from ..model.config import END, START, UNKNOWN
 from ..model.decoding import padded
 from ..text.vocabulary import Vocabulary
 
@@ -38,6 +39,20 @@ def collate(examples: Sequence[Example]) -> Batch:
         padded([[START, *e.target] for e in examples]),
         padded([[*e.target, END] for e in examples]),
     )
+
+
+def hide_words(batch: Batch, share: float) -> Batch:
+    """Word dropout: a share of the tokens that the model reads become <unk>.
+
+    It must then lean on context, which curbs memorising, and it learns what <unk> means.
+    """
+    if not share:
+        return batch
+    source, fed = (
+        ids.masked_fill((torch.rand(ids.shape) < share) & (ids > UNKNOWN), UNKNOWN)
+        for ids in (batch.source, batch.fed)
+    )
+    return Batch(source, fed, batch.expected)
 
 
 def grouped(examples: Sequence[Example], tokens: int) -> list[list[Example]]:

@@ -41,7 +41,11 @@ def train(path: Path, out: Path, settings: Settings, minutes: float, resume: boo
     if left_out := len(corpus.pairs) - len(trainer.pairs):
         print(f"Left out {left_out:,} pairs with over 64 tokens, or none.", file=sys.stderr)
     card = trainer.model.card
-    card.credit, card.command = settings.credit, _command(path, out, settings, minutes)
+    card.credit, command = settings.credit, _command(path, out, settings, minutes)
+    if trainer.changed:
+        print(f"Going on with another {', '.join(trainer.changed)}.", file=sys.stderr)
+        card.command += f"\n# stopped at step {trainer.step}, then:\n{command} --resume"
+    card.command = card.command or command
     card.scored_on = Path(settings.dev).name or "pairs held out of the corpus"
     try:
         _run(trainer, checkpoint)
@@ -68,7 +72,10 @@ def _split(corpus: Corpus, settings: Settings) -> tuple[Corpus, list[Pair]]:
     if settings.dev:
         return corpus, read_aloud(Path(settings.dev)).pairs
     if len(corpus.pairs) < 200:
-        print(f"With only {len(corpus.pairs)} pairs, the model will just memorise them.", file=sys.stderr)
+        print(
+            f"With only {len(corpus.pairs)} pairs, the model will just memorise them.",
+            file=sys.stderr,
+        )
         return corpus, []
     one_in = max(20, len(corpus.pairs) // 300)
     kept: list[Pair] = []

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 import torch
-from sacrebleu.metrics import BLEU, CHRF
+from sacrebleu.metrics.bleu import BLEU
+from sacrebleu.metrics.chrf import CHRF
 
 from ..errors import InputError
 from ..model.config import PAD
@@ -20,7 +21,8 @@ def within_limit(model: Model, pairs: Sequence[Pair]) -> list[Pair]:
     return [
         (source, target)
         for source, target in pairs
-        if 0 < len(split.source(source)) <= MAX_TOKENS and 0 < len(split.target(target)) <= MAX_TOKENS
+        if 0 < len(split.source(source)) <= MAX_TOKENS
+        and 0 < len(split.target(target)) <= MAX_TOKENS
     ]
 
 

@@ -29,6 +29,7 @@ class Settings:
     weight_decay: float = _within(0.05, 0, 1)
     smoothing: float = _within(0.1, 0, 0.9)
     drop_mark: float = _within(0.25, 0, 1)
+    drop_word: float = _within(0.0, 0, 0.9)
     report_every: int = _within(500, 1, 1_000_000)
     seed: int = _within(0, 0, 2**31)
     dev: str = ""
@@ -55,7 +56,7 @@ class Settings:
 
     def changed(self, assignments: Iterable[str]) -> "Settings":
         """A copy with each `KEY=VALUE` applied."""
-        kinds = {setting.name: type(setting.default) for setting in fields(self)}
+        kinds: dict[str, Any] = {setting.name: setting.type for setting in fields(self)}
         changes: dict[str, Any] = {}
         for assignment in assignments:
             key, equals, value = assignment.partition("=")

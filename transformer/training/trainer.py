@@ -4,7 +4,7 @@ import math
 import time
 import zlib
 from collections import Counter
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import islice
 from pathlib import Path
 from statistics import fmean
@@ -13,6 +13,7 @@ import torch
 
 from ..card import Card
 from ..errors import InputError
+from ..model.dropout import Dropout
 from ..runner import Model
 from ..text.corpus import Corpus, Pair
 from ..text.vocabulary import Vocabulary
@@ -20,6 +21,8 @@ from . import batches, checkpoint, loop, scores
 from .settings import Settings
 
 _RARE = 5  # a token seen fewer times than this has hardly been learned
+# What a resumed run may do differently from here on.
+_MAY_CHANGE = ("steps", "cooldown", "dropout", "drop_word", "weight_decay", "report_every", "credit")
 
 
 class Trainer:
@@ -46,6 +49,7 @@ class Trainer:
         self.optimizer = loop.adam(self.model.network, settings)
         self.step, self.seconds = 0, 0.0
         self._losses: list[float] = []
+        self.changed: list[str] = []  # the settings that differ from the checkpoint's
         if saved:
             self._continue(saved)
         self.pairs = scores.within_limit(self.model, corpus.pairs)
@@ -73,6 +77,7 @@ class Trainer:
         batch = batches.collate(next(self._batches))
         # Dropout follows the step, so that a resumed run is the same run.
         torch.default_generator.manual_seed(zlib.crc32(f"{settings.seed} {self.step}".encode()))
+        batch = batches.hide_words(batch, settings.drop_word)
         loss = loop.learn(network, self.optimizer, batch, rate, settings.smoothing)
         network.eval()
         if math.isnan(loss):
@@ -102,16 +107,23 @@ class Trainer:
         self._losses.clear()
 
     def _continue(self, saved: checkpoint.Checkpoint) -> None:
-        before = saved.run.get("identity", {})
-        free = ("steps", "cooldown", "report_every", "credit")
-        if changed := [k for k, v in self._identity.items() if before.get(k) != v and k not in free]:
+        before = asdict(Settings()) | saved.run.get("identity", {})
+        self.changed = [key for key, value in self._identity.items() if before.get(key) != value]
+        if changed := [key for key in self.changed if key not in _MAY_CHANGE]:
             raise InputError(
                 f"The checkpoint was made with another {', '.join(changed)}. Resume with the "
                 "command that began the run.",
                 f"检查点的 {'、'.join(changed)} 与现在不同。请用开始训练时的命令来继续。",
             )
         saved.restore(self.optimizer)
-        self.step, self.seconds, self._losses = (saved.run[k] for k in ("step", "seconds", "losses"))
+        network = self.model.network
+        network.config = replace(network.config, dropout=self.settings.dropout)
+        for module in network.modules():
+            if isinstance(module, Dropout):
+                module.rate = self.settings.dropout
+        self.step, self.seconds, self._losses = (
+            saved.run[k] for k in ("step", "seconds", "losses")
+        )
 
 
 def _fresh_model(corpus: Corpus, settings: Settings) -> Model:

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from ..figures.view import WEB, View
+from ..figures.view import WEB
 
 _STYLES = ("views.css", "drawing.css", "frame.css")
 

@@ -13,11 +13,21 @@ def choice(lesson: Lesson, name: str, values: Iterable[object]) -> Data:
     """Values are shown by their words in the lesson's table of the same name, or as they are."""
     names = lesson.words.get(name, {})
     options = [(value, names.get(str(value), value)) for value in values]
-    return {"type": "choice", "name": name, "label": lesson.words["control"][name], "options": options}
+    return {
+        "type": "choice",
+        "name": name,
+        "label": lesson.words["control"][name],
+        "options": options,
+    }
 
 
 def slider(lesson: Lesson, name: str, values: Iterable[float]) -> Data:
-    return {"type": "slider", "name": name, "label": lesson.words["control"][name], "values": list(values)}
+    return {
+        "type": "slider",
+        "name": name,
+        "label": lesson.words["control"][name],
+        "values": list(values),
+    }
 
 
 def another_seed(lesson: Lesson) -> Data:
@@ -33,7 +43,14 @@ def switch(lesson: Lesson, part: Switch) -> Data:
 def tabs(lesson: Lesson) -> Data:
     options = [(view, lesson.words["views"][view]["tab"]) for view in PAGES[lesson.page]]
     label = lesson.words["control"]["view"]
-    return {"type": "choice", "name": "view", "label": label, "options": options, "tabs": True, "clears": ["step"]}
+    return {
+        "type": "choice",
+        "name": "view",
+        "label": label,
+        "options": options,
+        "tabs": True,
+        "clears": ["step"],
+    }
 
 
 def kind(lesson: Lesson) -> Data:
@@ -41,7 +58,9 @@ def kind(lesson: Lesson) -> Data:
 
 
 def layer(lesson: Lesson, of: str = "") -> Data:
-    return choice(lesson, "layer", range(1, depth(lesson.model.config, of or lesson.state.kind) + 1))
+    return choice(
+        lesson, "layer", range(1, depth(lesson.model.config, of or lesson.state.kind) + 1)
+    )
 
 
 def head(lesson: Lesson) -> Data:

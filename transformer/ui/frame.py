@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from .. import lessons, storage
 from ..errors import InputError
@@ -12,7 +13,8 @@ from ..figures.view import View
 from ..text.cleaning import clean
 from ..trace import Trace
 from . import component, notes, tour
-from .lesson import Lesson, text_box
+from .lesson import Lesson
+from .boxes import text_box
 from .models import shipped_model
 from .state import PAGES, read_state
 
@@ -22,19 +24,22 @@ def frame(page: str, lit: list[str], decode: Callable[[Lesson], Trace] | None = 
 
     `lit` names the parts of the map that the page is about. `decode` replaces greedy decoding.
     """
-    arrived_bare = "text" not in st.query_params and "text" not in st.session_state
-    lesson = _open(page, arrived_bare)
+    top = st.container(key="top", gap="xsmall")
+    bar = top.container()
+    row = top.container(key="sentence", horizontal=True, vertical_alignment="center")
+    side = st.container(key="side")
+    about = side.container(gap="xsmall")
+    lesson = _open(page, row, side)
     state, words = lesson.state, lesson.words
     st.set_page_config(page_title=f"{words['title']} · Attention Lab")
     st.html(f"<style>{_styles(bool(state.present))}</style>")
-    names = [(slug, words["chapter"][slug or "start"]) for slug in PAGES]
-    lesson.show(View("nav", {"pages": names, "page": page, "steps": tour.links(state.lang)}))
-
-    row = st.container(key="sentence", horizontal=True, vertical_alignment="center")
+    with bar:
+        names = [(slug, words["chapter"][slug or "start"]) for slug in PAGES]
+        lesson.show(View("nav", {"pages": names, "page": page, "steps": tour.links(state.lang)}))
     with row:
-        text_box("text", words["text_box"], words["text_placeholder"], label_visibility="collapsed")
         translation = st.container(key="translation")
         lesson.show(_pickers(lesson))
+
     refusal, remarks = "", notes.about_link(lesson) + notes.about_language(lesson)
     try:
         if decode:
@@ -44,26 +49,36 @@ def frame(page: str, lit: list[str], decode: Callable[[Lesson], Trace] | None = 
     except InputError as error:
         refusal = error.worded(state.lang)
     off = [(str(switch), notes.describe(lesson, switch)) for switch in state.switches]
-    lesson.show(View("notes", {"off": off, "notes": remarks}))
+    with top:
+        lesson.show(View("notes", {"off": off, "notes": remarks}))
 
-    with st.container(key="side"):
-        _side(lesson, lit)
+    with about:
+        _map(lesson, lit)
+    with side.popover(words["card_title"], width="stretch"):
+        _card(lesson)
     with st.container(key="tour" if state.tour else "heading"):
-        _heading(lesson, arrived_bare)
+        _heading(lesson)
     if refusal:
         _refuse(lesson, refusal)
     return lesson
 
 
-def _open(page: str, arrived_bare: bool) -> Lesson:
-    query = st.query_params.to_dict()
-    if arrived_bare:
-        model = read_state(query, page, st.context.locale or "")[0].model
-        st.session_state.text = lessons.read("examples")[model]["sentences"]["first"]["text"]
-    # The boxes know their text a moment before the address does.
-    typed = {name: st.session_state[name] for name in ("text", "target", "second") if name in st.session_state}
-    state, corrections = read_state(query | typed, page, st.context.locale or "")
-    return Lesson(page, state, corrections, component.register())
+def _open(page: str, row: DeltaGenerator, side: DeltaGenerator) -> Lesson:
+    """Draw the boxes first: they know their text a moment before the address does."""
+    query, locale = st.query_params.to_dict(), st.context.locale or ""
+    linked, _ = read_state(query, page, locale)
+    words = lessons.read(f"{linked.lang}/frame")
+    with row:
+        first = _first_example(linked.model)
+        query["text"] = text_box("text", words["text_box"], first, words["text_placeholder"], labelled=False)
+    with side.popover(words["own_translation"], width="stretch"):
+        query["target"] = text_box("target", words["target_box"])
+        st.caption(words["target_about"])
+    return Lesson(page, *read_state(query, page, locale), component.register())
+
+
+def _first_example(model: str) -> str:
+    return lessons.read("examples")[model]["sentences"]["first"]["text"]
 
 
 @cache
@@ -80,26 +95,33 @@ def _pickers(lesson: Lesson) -> View:
     def direction(name: str) -> str:
         return " → ".join(words["language"][code] for code in name.split("-"))
 
-    def first(name: str) -> str:
-        return str(lessons.read("examples")[name]["sentences"]["first"]["text"])
-
     examples = [
-        {"title": example["text"], "about": example[state.lang], "changes": fresh | {"text": example["text"]}}
+        {
+            "title": example["text"],
+            "about": example[state.lang],
+            "changes": fresh | {"text": example["text"]},
+        }
         for example in lessons.read("examples")[state.model]["sentences"].values()
     ]
     others = fresh | dict.fromkeys(("layer", "head", "off", "pin", "second"))
     models = [
         {
             "title": direction(name),
-            "about": words["model_about"].format(pairs=shipped_model(name).card.pairs, bleu=shipped_model(name).card.scores["bleu"]),
-            "changes": {"model": name} if name == state.model else others | {"model": name, "text": first(name)},
+            "about": words["model_about"].format(
+                pairs=shipped_model(name).card.pairs, bleu=shipped_model(name).card.scores["bleu"]
+            ),
+            "changes": {"model": name}
+            if name == state.model
+            else others | {"model": name, "text": _first_example(name)},
         }
         for name in storage.shipped()
     ]
-    return View("pickers", {"examples": examples, "models": models, "direction": direction(state.model)})
+    return View(
+        "pickers", {"examples": examples, "models": models, "direction": direction(state.model)}
+    )
 
 
-def _side(lesson: Lesson, lit: list[str]) -> None:
+def _map(lesson: Lesson, lit: list[str]) -> None:
     if lesson.state.present:
         return
     words, config, card = lesson.words, lesson.model.config, lesson.model.card
@@ -108,21 +130,21 @@ def _side(lesson: Lesson, lit: list[str]) -> None:
     st.caption(words["credit"].format(pairs=card.pairs, bleu=card.scores["bleu"]))
     if lesson.state.gloss:
         st.caption(words["gloss_credit"])
-    with st.popover(words["own_translation"], width="stretch"):
-        text_box("target", words["target_box"])
-        st.caption(words["target_about"])
-    with st.popover(words["card_title"], width="stretch"):
-        sizes = {"d_model": config.d_model, "heads": config.heads, "layers": config.encoder_layers}
-        facts = {"count": card.pairs, "minutes": card.minutes, "file": card.scored_on, "credit": card.credit}
-        lesson.say("card", **sizes, **facts, **card.scores)
-        st.code(card.command, language="bash", wrap_lines=True)
 
 
-def _heading(lesson: Lesson, arrived_bare: bool) -> None:
+def _card(lesson: Lesson) -> None:
+    config, card = lesson.model.config, lesson.model.card
+    sizes = {"d_model": config.d_model, "heads": config.heads, "layers": config.encoder_layers}
+    facts = {"count": card.pairs, "minutes": card.minutes, "file": card.scored_on, "credit": card.credit}
+    lesson.say("card", **sizes, **facts, **card.scores)
+    st.code(card.command, language=None, wrap_lines=True)
+
+
+def _heading(lesson: Lesson) -> None:
     words = lesson.words
     if lesson.state.tour:
         st.title(words["title"], anchor=False)
-        lesson.show(tour.card(lesson, arrived_bare))
+        lesson.show(tour.card(lesson, arrived_bare="text" not in st.query_params))
         return
     with st.container(key="says"):
         st.title(words["title"], anchor=False)
@@ -138,6 +160,10 @@ def _refuse(lesson: Lesson, refusal: str) -> None:
     else:
         st.info(lesson.words["invitation"])
     if lesson.state.target:
-        drop = {"type": "button", "label": lesson.words["note"]["drop_own"], "changes": {"target": None}}
+        drop = {
+            "type": "button",
+            "label": lesson.words["note"]["drop_own"],
+            "changes": {"target": None},
+        }
         lesson.controls(drop)
     st.stop()

@@ -17,6 +17,7 @@ from ..runner import Model
 from ..switches import Switch, edits_for
 from ..trace import Edits, Trace
 from . import models
+from .boxes import text_box
 from .state import LOCAL, State
 
 
@@ -52,10 +53,20 @@ class Lesson:
     @cached_property
     def _link(self) -> Data:
         query = {name: value[:200] for name, value in st.query_params.items()}
-        return {"state": asdict(self.state), "query": query, "corrections": self.corrections, "local": LOCAL}
+        return {
+            "state": asdict(self.state),
+            "query": query,
+            "corrections": self.corrections,
+            "local": LOCAL,
+        }
 
     def show(self, view: View, key: str = "") -> None:
-        data = {"name": view.name, "data": view.packed(), "link": self._link, "words": self.words["draws"]}
+        data = {
+            "name": view.name,
+            "data": view.packed(),
+            "link": self._link,
+            "words": self.words["draws"],
+        }
         self.component(data=data, key=f"view-{key or view.name}")
 
     def controls(self, *controls: Data, key: str = "") -> None:
@@ -71,13 +82,15 @@ class Lesson:
     def ask_for(self, name: str, placeholder: str = "") -> str:
         """A text box for the parameter `name`."""
         with st.container(key="asks"):
-            return text_box(name, self.words[f"{name}_box"], placeholder)
+            return text_box(name, self.words[f"{name}_box"], placeholder=placeholder)
 
     def fold(self, name: str) -> Iterator[None]:
         """`for _ in lesson.fold("why"):` runs its body only while the fold is open."""
         if self.state.present:
             return
-        fold = st.expander(self.words[f"{name}_title"], key=f"fold-{self.page}-{name}", on_change="rerun")
+        fold = st.expander(
+            self.words[f"{name}_title"], key=f"fold-{self.page}-{name}", on_change="rerun"
+        )
         if fold.open:
             with fold:
                 yield
@@ -103,7 +116,12 @@ class Lesson:
         if result is None and state.switches:
             result = self._effect()
         about = "" if state.present else self.words["break"]
-        data = {"title": self.words["break_title"], "about": about, "switches": switches, "result": result}
+        data = {
+            "title": self.words["break_title"],
+            "about": about,
+            "switches": switches,
+            "result": result,
+        }
         self.show(View("compare", data))
 
     def _effect(self) -> Data:
@@ -112,7 +130,10 @@ class Lesson:
         source = tuple(intact.source_tokens)
         [edited] = model.record([source], [intact.predicted_tokens], self.edits)
         return before_and_after(
-            model, intact, edited, [models.decoded(model, source, off) for off in ((), state.switches)]
+            model,
+            intact,
+            edited,
+            [models.decoded(model, source, off) for off in ((), state.switches)],
         )
 
     def close(self, *code: Callable[..., object]) -> None:
@@ -125,7 +146,11 @@ class Lesson:
             for function in code:
                 st.code(inspect.getsource(function), language="python")
         questions = [
-            question | {"id": f"{self.page}-{number}", "changes": resolve(question["link"], self.state.model)}
+            question
+            | {
+                "id": f"{self.page}-{number}",
+                "changes": resolve(question["link"], self.state.model),
+            }
             for number, question in enumerate(self.words["question"])
         ]
         self.show(View("quiz", {"questions": questions}))
@@ -136,18 +161,14 @@ def resolve(link: Data, model: str) -> Data:
     known = lessons.read("examples")[model]
     changes = {name: value for name, value in link.items() if name not in ("example", "at")}
     if "example" in link:
-        changes |= {"model": model, "text": known["sentences"][link["example"]]["text"], "target": None}
+        changes |= {
+            "model": model,
+            "text": known["sentences"][link["example"]]["text"],
+            "target": None,
+        }
     if "at" in link:
         changes |= known["places"][link["at"]]
     return changes
-
-
-def text_box(name: str, label: str, placeholder: str = "", **options: Any) -> str:
-    """It updates as one types, and keeps its text in the address."""
-    typed: str = st.text_input(
-        label, key=name, placeholder=placeholder, live="100ms", bind="query-params", autocomplete="off", **options
-    )
-    return typed
 
 
 def _scope(switch: Switch) -> str:

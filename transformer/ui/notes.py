@@ -17,7 +17,11 @@ def describe(lesson: Lesson, switch: Switch) -> str:
     parts = [words["part"][switch.part]]
     if switch.kind:
         parts.append(words["sublayer"][switch.kind])
-    parts += [words[f"nth_{name}"].format(n) for name, n in (("layer", switch.layer), ("head", switch.head)) if n]
+    parts += [
+        words[f"nth_{name}"].format(n)
+        for name, n in (("layer", switch.layer), ("head", switch.head))
+        if n
+    ]
     return " · ".join(parts)
 
 
@@ -33,11 +37,17 @@ def about_language(lesson: Lesson) -> list[Data]:
     typed = guess_language(state.text[:500])
     if typed in ("", lesson.model.card.languages[0]):
         return []
-    names = {"typed": words["language"][typed], "reads": words["language"][lesson.model.card.languages[0]]}
+    names = {
+        "typed": words["language"][typed],
+        "reads": words["language"][lesson.model.card.languages[0]],
+    }
     note: Data = {"text": words["note"]["language"].format(**names)}
     if typed in HOME_MODEL:
         action = words["note"]["switch_model"].format(**names)
-        note |= {"action": action, "changes": {"model": HOME_MODEL[typed], "target": None, "force": None}}
+        note |= {
+            "action": action,
+            "changes": {"model": HOME_MODEL[typed], "target": None, "force": None},
+        }
     return [note]
 
 
@@ -49,7 +59,10 @@ def about_sentence(lesson: Lesson, trace: Trace) -> list[Data]:
     if trace.hit_limit:
         notes.append({"text": words["limit"].format(count=len(trace.predicted))})
     if state.target.strip():
-        return [*notes, {"text": words["own"], "action": words["drop_own"], "changes": {"target": None}}]
+        return [
+            *notes,
+            {"text": words["own"], "action": words["drop_own"], "changes": {"target": None}},
+        ]
 
     reasons = []
     if len(trace.source) > card.usual_length:
@@ -64,7 +77,9 @@ def about_sentence(lesson: Lesson, trace: Trace) -> list[Data]:
         reasons.append(words["unsure"])
     if reasons:
         text = words["doubt"].format(reasons=words["and"].join(reasons))
-        notes.append({"text": text, "action": words["type_own"], "changes": {"target": trace.output}})
+        notes.append(
+            {"text": text, "action": words["type_own"], "changes": {"target": trace.output}}
+        )
     return notes
 
 

@@ -39,9 +39,13 @@ def serve(port: int | None, open_browser: bool) -> None:
     from streamlit.web.cli import main
 
     if port is not None and not 1 <= port <= 65535:
-        raise InputError(f"The port must be from 1 to 65535, not {port}.", f"端口应在 1 到 65535 之间，不能是 {port}。")
+        raise InputError(
+            f"The port must be from 1 to 65535, not {port}.",
+            f"端口应在 1 到 65535 之间，不能是 {port}。",
+        )
     package = Path(__file__).parents[1]
-    app = next(path for path in (package / "app.py", package.parent / "app.py") if path.exists())
+    packed = package / "app" / "app.py"  # where a wheel has it
+    app = packed if packed.exists() else package.parent / "app.py"
     flags = ["--server.address=127.0.0.1", f"--server.headless={not open_browser}"]
     flags += [f"--server.port={port}"] * (port is not None)
     main(["run", str(app), *flags], prog_name="streamlit")

@@ -130,7 +130,8 @@ def read_state(query: Mapping[str, str], page: str, locale: str) -> tuple[State,
     for parameter in fields(State):
         name, rule = parameter.name, parameter.metadata
         if "range" in rule:
-            setattr(state, name, reader.number(name, *rule["range"], getattr(state, name)))
+            low, high = rule["range"]
+            setattr(state, name, reader.number(name, low, high, getattr(state, name)))
         elif "options" in rule:
             setattr(state, name, reader.option(name, rule["options"], getattr(state, name)))
     for name in ("text", "target", "second", "pin", "pencil"):
@@ -138,6 +139,8 @@ def read_state(query: Mapping[str, str], page: str, locale: str) -> tuple[State,
 
     config = state.config
     layer, head = lessons.read("examples")[state.model]["heads"][state.kind]
+    if page == "block":
+        layer = 1  # later sublayers add so little that the five rows look alike
     state.layer = reader.number("layer", 1, depth(config, state.kind), layer)
     state.head = reader.number("head", 1, config.heads, head)
     if views := PAGES[page]:

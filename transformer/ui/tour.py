@@ -31,4 +31,7 @@ def card(lesson: Lesson, arrived_bare: bool) -> View:
     state = lesson.state
     name = lessons.read("tour")["step"][state.tour - 1]["name"]
     step = lessons.read(f"{state.lang}/tour")[name] | {"number": state.tour}
-    return View("tour", {"steps": links(state.lang), "step": step, "page": lesson.page, "bare": arrived_bare})
+    return View(
+        "tour",
+        {"steps": links(state.lang), "step": step, "page": lesson.page, "bare": arrived_bare},
+    )

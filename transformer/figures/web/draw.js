@@ -5,10 +5,11 @@ import { clamp, range, sum } from "./numbers.js";
 
 export const WIDTH = 1100;
 
-/** A drawing that fills its column. One wider than `fits` keeps its size, and scrolls. */
+/** A drawing that fills its column. One much wider than `fits` stays legible, and scrolls. */
 export function drawing({ width = WIDTH, height, label, fits = WIDTH, spot }, ...children) {
   const full = Math.max(width, fits);
-  const style = `width:${(100 * full) / fits}%;min-width:${Math.round(full * 0.75)}px`;
+  const share = full < fits * 1.25 ? 1 : (0.92 * full) / fits;
+  const style = `width:${100 * share}%;min-width:${Math.round(full * 0.72)}px`;
   const frame = { viewBox: `0 0 ${full} ${height}`, style, role: "group", "aria-label": label };
   return h("div.drawing", { "data-spot": spot }, h("svg", frame, children));
 }
@@ -30,7 +31,7 @@ export function rich(content) {
 
 /** Near enough for layout: a Chinese character or an emoji is a square, a letter is narrower. */
 export const textWidth = (content, size = 13) =>
-  size * sum([...content].map((c) => (c.codePointAt(0) > 0x2e7f ? 1 : /[A-Zmw]/.test(c) ? 0.76 : 0.54)));
+  size * sum([...content].map((c) => (c.codePointAt(0) > 0x2e7f ? 1 : /[A-Zmw]/.test(c) ? 0.76 : 0.51)));
 
 /** Several lines of our own words, broken to fit `width`. */
 export function paragraph(x, y, content, width, style = "muted small") {

@@ -1,8 +1,13 @@
 // The address bar holds all state. A choice is written there, shown at once by every view that
 // can, and announced to Streamlit as a history event, on which it reruns the page.
 
+// Far beyond any sentence, yet short enough for the server to accept the address on a reload.
+const LONGEST = 4000;
+
 let pending = {}; // choices that the server has not echoed yet
 let corrections = {}; // the server's replacements for values that made no sense
+let typed = {}; // text that is in a box but not yet in the address
+let noting;
 let redraw = () => {};
 
 // These belong to one page, and stay behind when the learner leaves it.
@@ -13,12 +18,36 @@ export function onChoice(callback) {
 }
 
 addEventListener("popstate", (event) => {
-  if (event.isTrusted) pending = {};
+  if (!event.isTrusted) return;
+  pending = {};
+  typed = {};
 });
+
+// Streamlit's text boxes (ui/boxes.py) rerun the page themselves, so the address only takes note.
+function noteTyping(event) {
+  const box = event.target.closest?.('[class*="st-key-box-"]');
+  if (!box || event.isComposing) return;
+  typed[box.className.match(/st-key-box-(\w+)/)[1]] = event.target.value;
+  clearTimeout(noting);
+  noting = setTimeout(() => write("replaceState", address()), 120);
+}
+
+addEventListener("input", noteTyping);
+addEventListener("compositionend", noteTyping);
+
+function write(how, url) {
+  history[how](null, "", url);
+  typed = {};
+}
 
 /** Take in what the server read from the address. */
 export function heard(link) {
   ({ corrections, local } = link);
+  if (!new URLSearchParams(location.search).has("text")) {
+    const url = new URL(location.href); // keep the opening example, whatever changes next
+    url.searchParams.set("text", link.state.text);
+    history.replaceState(null, "", url);
+  }
   for (const [name, value] of Object.entries(pending)) {
     if (link.query[name] === String(value)) delete pending[name];
   }
@@ -39,9 +68,9 @@ export function preview(changes) {
 export function address(changes = {}, { page, fresh } = {}) {
   const query = new URLSearchParams(fresh ? "" : location.search);
   const left = page === undefined ? {} : Object.fromEntries(local.map((name) => [name, null]));
-  for (const [name, value] of Object.entries({ ...(!fresh && corrections), ...left, ...changes })) {
+  for (const [name, value] of Object.entries({ ...(!fresh && { ...corrections, ...typed }), ...left, ...changes })) {
     if (value === null) query.delete(name);
-    else query.set(name, value);
+    else query.set(name, String(value).slice(0, LONGEST));
   }
   const url = new URL(page === undefined ? location.pathname : `./${page}`, location.href);
   url.search = query;
@@ -52,7 +81,7 @@ export function address(changes = {}, { page, fresh } = {}) {
 export function go(changes, where = {}) {
   const moves = where.page !== undefined;
   const remember = (moves || "text" in changes) && !where.replace;
-  history[remember ? "pushState" : "replaceState"](null, "", address(changes, where));
+  write(remember ? "pushState" : "replaceState", address(changes, where));
   corrections = {};
   if (moves) {
     pending = {};

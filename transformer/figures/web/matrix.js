@@ -1,7 +1,7 @@
 // A matrix of coloured cells. Weights share one scale from 0 to 1; signed numbers diverge from 0.
 
 import { h } from "./dom.js";
-import { arrowKeys, box, text } from "./draw.js";
+import { arrowKeys, box, plain, rich, text, textWidth } from "./draw.js";
 import { light, showTip } from "./light.js";
 import { clamp, fixed, range } from "./numbers.js";
 import { label, widest } from "./tokens.js";
@@ -26,11 +26,16 @@ export function cells({ x, y, data, cell: [wide, tall], limit = 1, mask, merged 
       const style = hidden ? "masked" : sign(value);
       const shade = hidden ? 1 : strength(value, limit);
       if (separate) {
-        boxes.push(box(column * wide, row * tall, wide, tall, `fades ${style}`, { "fill-opacity": shade.toFixed(3) }));
+        boxes.push(
+          box(column * wide, row * tall, wide, tall, `fades ${style}`, { "fill-opacity": shade.toFixed(3) }),
+        );
       } else if (shade * SHADES >= 0.5) {
         const key = `${style} ${Math.round(shade * SHADES) / SHADES}`;
         const square = `M${(column * wide).toFixed(2)} ${(row * tall).toFixed(2)}`;
-        paths.set(key, `${paths.get(key) ?? ""}${square}h${wide.toFixed(2)}v${tall.toFixed(2)}h-${wide.toFixed(2)}z`);
+        paths.set(
+          key,
+          `${paths.get(key) ?? ""}${square}h${wide.toFixed(2)}v${tall.toFixed(2)}h-${wide.toFixed(2)}z`,
+        );
       }
     }
   }
@@ -44,7 +49,15 @@ export function cells({ x, y, data, cell: [wide, tall], limit = 1, mask, merged 
 
 /** A vector as one row of cells. */
 export const strip = (x, y, width, height, vector, limit, colour = "") =>
-  matrix({ x, y, data: vector.folded(1), cell: [width / vector.values.length, height], limit, colour, bare: true });
+  matrix({
+    x,
+    y,
+    data: vector.folded(1),
+    cell: [width / vector.values.length, height],
+    limit,
+    colour,
+    bare: true,
+  });
 
 /** The height that column labels need above a matrix whose cells are `wide`. */
 export const headroom = (columns, wide) => (widest(columns) <= wide + 2 ? 20 : 12 + widest(columns) * 0.87);
@@ -69,7 +82,10 @@ export function matrix(options) {
     const ends = [rows?.[row], columns?.[column]].filter(Boolean);
     if (ends.length) light(ends.map((end) => (ends.length > 1 ? end.role : end.name)));
     const value = hidden(row, column) ? `▨ ${maskedText || "0"}` : fixed(data.get(row, column), 3);
-    const place = [data.shape[0] > 1 && (rows?.[row].tip ?? `[${row + 1}]`), columns?.[column].tip ?? `[${column + 1}]`];
+    const place = [
+      data.shape[0] > 1 && (rows?.[row].tip ?? `[${row + 1}]`),
+      columns?.[column].tip ?? `[${column + 1}]`,
+    ];
     showTip([...place.filter(Boolean), value].join("  ·  "), event);
   };
   const surface = {
@@ -100,18 +116,31 @@ export function matrix(options) {
 }
 
 export const caption = (x, y, title, shape, colour = "") =>
-  text(x, y, [h("tspan", { class: `bold ${colour}` }, text(0, 0, title).children), h("tspan.shape", ` ${shape.join("×")}`)], "middle");
+  text(
+    x,
+    y,
+    [h("tspan", { class: `bold ${colour}` }, rich(title)), h("tspan.shape", ` ${shape.join("×")}`)],
+    "middle",
+  );
 
 function numbers({ x, y, data, cell, limit, maskedText, digits }, hidden) {
   return range(data.values.length).map((index) => {
     const [row, column] = [Math.floor(index / data.shape[1]), index % data.shape[1]];
     const value = data.values[index];
     const size = Math.abs(value);
-    let shown = fixed(value, digits ?? (size >= 100 ? 0 : cell[0] >= 40 || limit <= 1 ? 2 : size < 10 ? 1 : 0));
+    let shown = fixed(
+      value,
+      digits ?? (size >= 100 ? 0 : cell[0] >= 40 || limit <= 1 ? 2 : size < 10 ? 1 : 0),
+    );
     if (cell[0] < 32 && limit <= 1) shown = shown.replace(/^0\./, ".").replace("1.00", "1");
     const dark = !hidden(row, column) && strength(value, limit) > 0.66;
     const style = `middle number ${dark ? "inverse" : strength(value, limit) < 0.05 ? "muted" : ""}`;
-    return text(x + (column + 0.5) * cell[0], y + (row + 0.5) * cell[1], hidden(row, column) ? maskedText : shown, style);
+    return text(
+      x + (column + 0.5) * cell[0],
+      y + (row + 0.5) * cell[1],
+      hidden(row, column) ? maskedText : shown,
+      style,
+    );
   });
 }
 
@@ -121,12 +150,20 @@ const rowLabels = ({ x, y, cell, rows }) =>
   rows.map((entry, row) => label(x - 6, y + (row + 0.5) * cell[1], entry, `end row ${sized(cell[1])}`));
 
 function columnLabels({ x, y, cell, columns }) {
-  const upright = widest(columns) <= cell[0] + 2;
+  const fits = (entry) => textWidth(entry.label) <= cell[0] + 2;
+  const allFit = columns.every(fits);
   return columns.map((entry, column) => {
     const middle = x + (column + 0.5) * cell[0];
     const style = `column ${sized(cell[0])}`;
-    if (upright) return label(middle, y - 10, entry, `middle ${style}`);
-    return label(middle, y - 6, entry, style, { transform: `rotate(-60 ${middle} ${y - 6})` });
+    const slant = (from) => ({ transform: `rotate(-60 ${middle} ${from})` });
+    // Chinese characters always stand upright, with their gloss slanting away above them.
+    if (!allFit && !(entry.token.pinyin && fits(entry)))
+      return label(middle, y - 6, entry, style, slant(y - 6));
+    return h(
+      "g",
+      label(middle, y - 10, { ...entry, gloss: "" }, `middle ${style}`),
+      entry.gloss && text(middle, y - 22, plain(entry.gloss), "gloss", slant(y - 22)),
+    );
   });
 }
 

@@ -10,9 +10,7 @@ export const spelled = (token) => (token.continues ? `‑${token.text}` : token.
 const help = (token) => [token.pinyin, token.gloss].filter(Boolean).join(" ");
 
 export const described = (token) =>
-  [spelled(token), token.unknown && "= <unk>", help(token) && `(${help(token)})`]
-    .filter(Boolean)
-    .join(" ");
+  [spelled(token), token.unknown && "= <unk>", help(token) && `(${help(token)})`].filter(Boolean).join(" ");
 
 /**
  * The positions along one axis. `side` + position lights a token everywhere; `role` + position
@@ -56,7 +54,7 @@ export function label(x, y, entry, style, more = {}) {
   const words = [
     h("tspan", { class: token.unknown ? "unknown" : after ? "muted" : "" }, spelled(token)),
     after && h("tspan", h("tspan.muted", " → "), spelled(after)),
-    gloss && h("tspan.gloss", ` ${gloss}`),
+    gloss && h("tspan.gloss", { dx: 5 }, gloss),
   ];
   return text(x, y, words, `token ${style}`, { ...marks, ...more });
 }

@@ -9,13 +9,16 @@ export const prose = (content) =>
     .split(/((?<=[A-Za-z])[_^][A-Za-z]+)/)
     .map((piece, index) => (index % 2 ? h(piece[0] === "_" ? "sub" : "sup", piece.slice(1)) : piece));
 
-export const button = (content, onclick, more = {}) => h("button", { type: "button", onclick, ...more }, content);
+export const button = (content, onclick, more = {}) =>
+  h("button", { type: "button", onclick, ...more }, content);
 
 /** One of several. `options` are [value, words]. */
 export function choice({ name, label, options, tabs, clears = [] }, state) {
   const cleared = Object.fromEntries(clears.map((other) => [other, null]));
   const buttons = options.map(([value, words]) =>
-    button(prose(String(words)), () => go({ [name]: value, ...cleared }), { "aria-pressed": state[name] === value }),
+    button(prose(String(words)), () => go({ [name]: value, ...cleared }), {
+      "aria-pressed": state[name] === value,
+    }),
   );
   return h(
     "div.control",
@@ -41,7 +44,14 @@ export function slider({ name, label, values, shown }, state) {
     "label.control",
     { "data-control": name },
     h("span.name", prose(label)),
-    h("input", { type: "range", min: 0, max: values.length - 1, value: position, "aria-valuetext": now, oninput }),
+    h("input", {
+      type: "range",
+      min: 0,
+      max: values.length - 1,
+      value: position,
+      "aria-valuetext": now,
+      oninput,
+    }),
     h("output", now.toLocaleString("en")),
   );
 }

@@ -8,7 +8,9 @@ import { described, spelled } from "../tokens.js";
 
 export default function beam({ steps, finished, width }, state, t) {
   const shown = Math.min(state.step || steps.length, steps.length);
-  const needs = steps.map((nodes) => Math.max(44, ...nodes.map((node) => textWidth(spelled(node.token)) + 14)));
+  const needs = steps.map((nodes) =>
+    Math.max(44, ...nodes.map((node) => textWidth(spelled(node.token)) + 14)),
+  );
   const gap = Math.max(20, Math.min(60, (1050 - sum(needs)) / steps.length));
   const left = (step) => 44 + sum(needs.slice(0, step)) + gap * (step + 1);
   const pitch = Math.min(66, 300 / width);
@@ -30,7 +32,12 @@ export default function beam({ steps, finished, width }, state, t) {
     );
   };
   const picture = drawing(
-    { width: left(steps.length) - gap + 2, height: y(width) - pitch / 2 + 6, label: t("picture"), spot: "beam" },
+    {
+      width: left(steps.length) - gap + 2,
+      height: y(width) - pitch / 2 + 6,
+      label: t("picture"),
+      spot: "beam",
+    },
     text(22, y(0), "<s>", "middle large"),
     steps.map((nodes, step) => [
       text(left(step) + needs[step] / 2, 10, String(step + 1), "middle muted small"),
@@ -38,11 +45,31 @@ export default function beam({ steps, finished, width }, state, t) {
     ]),
   );
   const rows = finished.map(({ sentence, total, score }, rank) =>
-    h("tr", { class: rank ? "" : "chosen" }, h("td", sentence), h("td.number", fixed(total)), h("td.number", fixed(score))),
+    h(
+      "tr",
+      { class: rank ? "" : "chosen" },
+      h("td", sentence),
+      h("td.number", fixed(total)),
+      h("td.number", fixed(score)),
+    ),
   );
   return [
-    h("div.controls", player("step", shown, steps.length, 700, t), h("span.muted", t("beam_hint", { width }))),
+    h(
+      "div.controls",
+      player("step", shown, steps.length, 700, t),
+      h("span.muted", t("beam_hint", { width })),
+    ),
     picture,
-    h("table", h("thead", h("tr", t("beam_columns").map((name) => h("th", name)))), h("tbody", rows)),
+    h(
+      "table",
+      h(
+        "thead",
+        h(
+          "tr",
+          t("beam_columns").map((name) => h("th", name)),
+        ),
+      ),
+      h("tbody", rows),
+    ),
   ];
 }

@@ -9,7 +9,11 @@ import { offSwitch, prose } from "../widgets.js";
 
 export default function compare({ title, about, switches, result }, state, t) {
   const rows = switches.map(({ label, scopes }) =>
-    h("div.controls", h("strong", prose(label)), scopes.map(([code, words]) => offSwitch(state, code, words))),
+    h(
+      "div.controls",
+      h("strong", prose(label)),
+      scopes.map(([code, words]) => offSwitch(state, code, words)),
+    ),
   );
   return h(
     "section.card",
@@ -33,16 +37,28 @@ function outcome({ tokens, before, after, outputs, cut }, state, t) {
       ];
     };
     const plainToken = { ...token, pinyin: "" };
-    return [bar(before, -14, "before"), bar(after, 14, "after"), chip(plainToken, places[index], 106, { name: `c${index}`, glossed })];
+    return [
+      bar(before, -14, "before"),
+      bar(after, 14, "after"),
+      chip(plainToken, places[index], 106, { name: `c${index}`, glossed }),
+    ];
   };
   const same = outputs[0] === outputs[1];
   return [
     h(
       "div.pair",
       h("div.before", h("span.name", t("intact")), h("p", outputs[0])),
-      h("div.after", h("span.name", t(same ? "broken_same" : "broken")), h("p", outputs[1], cut && h("span.muted", ` ${t("cut")}`))),
+      h(
+        "div.after",
+        h("span.name", t(same ? "broken_same" : "broken")),
+        h("p", outputs[1], cut && h("span.muted", ` ${t("cut")}`)),
+      ),
     ),
-    drawing({ width: right, fits: 1060, height: 140, label: t("chances") }, line(0, 86, Math.max(right, 1060), 86, "rule"), tokens.map(column)),
+    drawing(
+      { width: right, fits: 1060, height: 140, label: t("chances") },
+      line(0, 86, Math.max(right, 1060), 86, "rule"),
+      tokens.map(column),
+    ),
     h("p.muted", t("chances"), " ", t("not_retrained")),
   ];
 }

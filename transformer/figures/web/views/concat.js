@@ -11,12 +11,25 @@ export default function concat(data, _state, t) {
   const slices = (x, y, width, height, numbered) => [
     range(heads).map((index) => [
       box(x + (index * width) / heads, y, width / heads, height, "outline"),
-      numbered && text(x + ((index + 0.5) * width) / heads, y - 9, String(index + 1), `middle small ${index === head - 1 ? "bold" : "muted"}`),
+      numbered &&
+        text(
+          x + ((index + 0.5) * width) / heads,
+          y - 9,
+          String(index + 1),
+          `middle small ${index === head - 1 ? "bold" : "muted"}`,
+        ),
     ]),
     box(x + ((head - 1) * width) / heads, y, width / heads, height, "cursor moves"),
   ];
   const square = (x, y, size, weights, more) =>
-    matrix({ x, y, data: weights, cell: weights.shape.map((n) => size / n), limit: extent(weights) * 0.6, ...more });
+    matrix({
+      x,
+      y,
+      data: weights,
+      cell: weights.shape.map((n) => size / n),
+      limit: extent(weights) * 0.6,
+      ...more,
+    });
   const projections = ["q", "k", "v"].map((name, index) => [
     square(150 + 290 * index, 44, 192, data[`w_${name}`], { colour: name, title: `W^${name.toUpperCase()}` }),
     slices(150 + 290 * index, 44, 192, 192, true),
@@ -26,7 +39,15 @@ export default function concat(data, _state, t) {
   const [x, y, tall] = [Math.max(150, widest(rows) + 10), 320, rows.length * pitch];
   const middle = y + Math.max(tall, 150) / 2;
   const sheet = (left, values, more) =>
-    matrix({ x: left, y, data: values, cell: [280 / values.shape[1], pitch], limit: extent(values) * 0.8, rows, ...more });
+    matrix({
+      x: left,
+      y,
+      data: values,
+      cell: [280 / values.shape[1], pitch],
+      limit: extent(values) * 0.8,
+      rows,
+      ...more,
+    });
   return drawing(
     { width: x + 870, fits: 1060, height: y + Math.max(tall, 150) + 30, label: t("concat") },
     text(0, 12, t("own_matrices", { head, d_k: joined.shape[1] / heads }), "bold"),

@@ -12,4 +12,7 @@ const kinds = {
 };
 
 export default ({ controls }, state) =>
-  h("div.controls", controls.map((control) => kinds[control.type](control, state)));
+  h(
+    "div.controls",
+    controls.map((control) => kinds[control.type](control, state)),
+  );

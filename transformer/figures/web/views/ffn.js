@@ -31,9 +31,11 @@ export default function ffn(data, state, t) {
   return drawing(
     { width: right, height: bottom + 26, label: t("picture"), spot: "ffn" },
     marks,
-    [["widen", 0, 420], ["relu", 546, 250], ["narrow", 860, 236]].map(([name, x, width], index) =>
-      stage(x, 60, index + 1, t(`stage_${name}`, values), width),
-    ),
+    [
+      ["widen", 0, 420],
+      ["relu", 546, 250],
+      ["narrow", 860, 236],
+    ].map(([name, x, width], index) => stage(x, 60, index + 1, t(`stage_${name}`, values), width)),
     tile(20, 64, input, extent(input.at(chosen)), "x"),
     step(84, 110, "· W₁ + b₁", `${d_model}×${d_ff}`),
     tile(194, 256, hidden, limit, t("hidden")),
@@ -43,7 +45,22 @@ export default function ffn(data, state, t) {
     tile(932, 64, out, extent(out.at(chosen)), "FFN(x)"),
     text(0, 296, t("who_fires"), "bold"),
     legend(940, 296, { ends: [t("negative"), t("positive")] }),
-    matrix({ x: left, y: 312, data: activation, cell: [(1010 - left) / d_ff, pitch], limit: extent(activation) / 2, rows, title: t("activation") }),
-    rows.map((_, index) => text(1096, 312 + (index + 0.5) * pitch, t("fired", { count: fired(index) }), `end small ${index === chosen ? "bold" : "muted"}`)),
+    matrix({
+      x: left,
+      y: 312,
+      data: activation,
+      cell: [(1010 - left) / d_ff, pitch],
+      limit: extent(activation) / 2,
+      rows,
+      title: t("activation"),
+    }),
+    rows.map((_, index) =>
+      text(
+        1096,
+        312 + (index + 0.5) * pitch,
+        t("fired", { count: fired(index) }),
+        `end small ${index === chosen ? "bold" : "muted"}`,
+      ),
+    ),
   );
 }

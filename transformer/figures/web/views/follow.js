@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { arrowKeys, bars, box, drawing, line, paragraph, plain, text } from "../draw.js";
 import { go } from "../link.js";
 import { cells } from "../matrix.js";
-import { Tensor, extent, fixed, percent } from "../numbers.js";
+import { extent, fixed, percent, Tensor } from "../numbers.js";
 import { player } from "../player.js";
 import { chip, spelled, spread } from "../tokens.js";
 
@@ -26,7 +26,7 @@ export default function follow({ tokens, stops, followed }, state, t) {
     );
     return { right, marks: [text(0, y, t(`row_${side}`), "muted"), chips] };
   };
-  const rows = [row("source", 16), row("target", 50)];
+  const rows = [row("source", 20), row("target", 53)];
 
   const handover = stops.findIndex(({ side }) => side === "target");
   const pitch = (1096 - (handover > 0 ? 22 : 0)) / stops.length;
@@ -37,10 +37,28 @@ export default function follow({ tokens, stops, followed }, state, t) {
     const opens = layer && layer !== stops[index - 1].layer;
     return h(
       "g.stop",
-      { class: index > now ? "ahead" : "", onclick: () => choose(0, index), "data-tip": title(stops[index], t) },
+      {
+        class: index > now ? "ahead" : "",
+        onclick: () => choose(0, index),
+        "data-tip": title(stops[index], t),
+      },
       opens && text(x(index), TRACK - 24, t("layer_number", { layer }), "muted tiny"),
-      box(x(index), TRACK - 14, pitch - 4, 10, `kind ${FAMILY[part.replace(/^(en|de)coder-/, "")] ?? "attends"}`, { rx: 3 }),
-      cells({ x: x(index), y: TRACK, data: upright, cell: [pitch - 4, TALL / vector.shape[0]], limit: extent(vector), merged: true }),
+      box(
+        x(index),
+        TRACK - 14,
+        pitch - 4,
+        10,
+        `kind ${FAMILY[part.replace(/^(en|de)coder-/, "")] ?? "attends"}`,
+        { rx: 3 },
+      ),
+      cells({
+        x: x(index),
+        y: TRACK,
+        data: upright,
+        cell: [pitch - 4, TALL / vector.shape[0]],
+        limit: extent(vector),
+        merged: true,
+      }),
       box(x(index), TRACK, pitch - 4, TALL, "outline touch"),
     );
   };
@@ -59,28 +77,80 @@ export default function follow({ tokens, stops, followed }, state, t) {
     ];
   });
   const about = stop.part.replace(/^(en|de)coder-/, "");
+  const before = stop.similarity !== null && stops[now - 1].vector;
+  const limit = extent(stop.vector, before || stop.vector);
+  const slot = 740 / stop.vector.shape[0];
   const crossing = now === handover && handover > 0;
   const picture = drawing(
-    { width: Math.max(...rows.map(({ right }) => right)), height: DETAIL + 184, label: t("picture"), spot: "follow" },
+    {
+      width: Math.max(...rows.map(({ right }) => right)),
+      height: DETAIL + 184,
+      label: t("picture"),
+      spot: "follow",
+    },
     rows.map(({ marks }) => marks),
     handover > 0 && stack(0, "source"),
     stack(handover, "target"),
-    h("g", { tabindex: 0, role: "application", "aria-label": t("choose_stop"), onkeydown: arrowKeys([0, now], [1, stops.length], choose) }, stops.map(column)),
+    h(
+      "g",
+      {
+        tabindex: 0,
+        role: "application",
+        "aria-label": t("choose_stop"),
+        onkeydown: arrowKeys([0, now], [1, stops.length], choose),
+      },
+      stops.map(column),
+    ),
     box(x(now) - 2, TRACK - 17, pitch, TALL + 19, "cursor accent moves", { rx: 4 }),
     line(x(now) + pitch / 2 - 2, TRACK + TALL + 2, x(now) + pitch / 2 - 2, DETAIL - 14, "wire winner moves"),
     box(1, DETAIL - 14, 1098, 196, "zone", { rx: 10 }),
     text(16, DETAIL + 6, title(stop, t), "bold large"),
-    paragraph(16, DETAIL + 30, t(crossing ? "stop_handover" : `stop_${about}`, { fired: stop.fired })[1], 730, "small"),
-    bars(16, DETAIL + 62, 740, 92, stop.vector.values, extent(stop.vector)),
-    text(16, DETAIL + 168, [t(stop.top ? "top_numbers" : "numbers", { count: stop.vector.shape[0], limit: fixed(extent(stop.vector)) }), " ", stop.similarity !== null && t("similarity", { value: fixed(stop.similarity) })], "muted small"),
+    paragraph(
+      16,
+      DETAIL + 30,
+      t(crossing ? "stop_handover" : `stop_${about}`, { fired: stop.fired })[1],
+      730,
+      "small",
+    ),
+    bars(16, DETAIL + 62, 740, 92, stop.vector.values, limit),
+    before &&
+      h("path.was", {
+        d: before.list
+          .map((value, i) => `M${16 + i * slot} ${DETAIL + 108 - (46 * value) / limit}h${slot * 0.8}`)
+          .join(""),
+      }),
+    text(
+      16,
+      DETAIL + 168,
+      [
+        t(stop.top ? "top_numbers" : "numbers", { count: stop.vector.shape[0], limit: fixed(limit) }),
+        " ",
+        stop.similarity !== null && t("similarity", { value: fixed(stop.similarity) }),
+      ],
+      "muted small",
+    ),
     stop.list.length > 0 && text(800, DETAIL + 24, t(`list_${stop.lists}`), "bold small"),
     listed,
   );
   const lights = stop.layer ? `${stop.part} ${stop.part}-norm` : stop.part;
-  return [h("div.controls", { "data-lights": lights }, player("stop", now + 1, stops.length, 1000, t), h("span.muted", t("hint"))), picture];
+  return [
+    h(
+      "div.controls",
+      { "data-lights": lights },
+      player("stop", now + 1, stops.length, 1000, t),
+      h("span.muted", t("hint")),
+    ),
+    picture,
+  ];
 }
 
-const FAMILY = { embedding: "embeds", positions: "places", ffn: "ffn", linear: "outputs", softmax: "outputs" };
+const FAMILY = {
+  embedding: "embeds",
+  positions: "places",
+  ffn: "ffn",
+  linear: "outputs",
+  softmax: "outputs",
+};
 
 function title({ part, layer }, t) {
   const [name] = t(`stop_${part.replace(/^(en|de)coder-/, "")}`, { fired: 0 });

@@ -2,14 +2,16 @@
 
 import { arrow, box, drawing, line, stage, text } from "../draw.js";
 import { fixed } from "../numbers.js";
-import { chip, spelled, spread, } from "../tokens.js";
+import { chip, spelled, spread } from "../tokens.js";
 
 const LEFT = 250;
 
 export default function future({ tokens, swapped, at, change }, state, t) {
   const glossed = state.gloss === 1;
   const longer = tokens.target.map((token, index) =>
-    [token, tokens.predicted[index], swapped[index]].reduce((a, b) => (spelled(b).length > spelled(a).length ? b : a)),
+    [token, tokens.predicted[index], swapped[index]].reduce((a, b) =>
+      spelled(b).length > spelled(a).length ? b : a,
+    ),
   );
   const { places, right } = spread(longer, LEFT, 1100 - LEFT, { glossed, least: 44 });
   const most = Math.max(...change.list, 1e-9);
@@ -21,14 +23,24 @@ export default function future({ tokens, swapped, at, change }, state, t) {
       chip(tokens.predicted[index], place, 124, { name: `t${index}`, style: "written" }),
       chip(swapped[index], place, 222, { name: `t${index}`, chosen: index === at }),
       box(place.x - 13, 396 - size, 26, size, `moves ${early ? "after" : "before"}`, { rx: 2 }),
-      text(place.x, 386 - size, change.at(index) === 0 ? "0" : fixed(change.at(index), 3), `middle number ${early ? "bold" : ""}`),
+      text(
+        place.x,
+        386 - size,
+        change.at(index) === 0 ? "0" : fixed(change.at(index), 3),
+        `middle number ${early ? "bold" : ""}`,
+      ),
     ];
   };
   const leaked = change.list.slice(0, at).some((value) => value > 0);
   return drawing(
     { width: right, height: 440, label: t("picture"), spot: "future" },
     at > 0 && box(LEFT, 262, places[at].x - places[at].width / 2 - LEFT - 4, 170, "zone", { rx: 8 }),
-    [["fed", 24], ["expected", 112], ["swap", 208], ["moved", 316]].map(([name, y], index) => stage(0, y, index + 1, t(`stage_${name}`), LEFT - 26)),
+    [
+      ["fed", 24],
+      ["expected", 112],
+      ["swap", 208],
+      ["moved", 316],
+    ].map(([name, y], index) => stage(0, y, index + 1, t(`stage_${name}`), LEFT - 26)),
     line(0, 178, Math.max(right, 1100), 178, "rule"),
     line(LEFT, 396, Math.max(right, 1100), 396, "rule"),
     places.map(column),

@@ -43,7 +43,10 @@ function lines(weights, _mask, queries, keys, titles, fits) {
   const right = Math.max(left + 140, fits - widest(keys) - 16);
   const threads = queries.map((query, row) =>
     keys.map((key, column) => {
-      const [weight, d] = [weights.get(row, column), sideCurve(left, y(row, queries), right, y(column, keys))];
+      const [weight, d] = [
+        weights.get(row, column),
+        sideCurve(left, y(row, queries), right, y(column, keys)),
+      ];
       return weight > 0.02 && thread(d, weight, `${query.role} ${key.role}`);
     }),
   );
@@ -60,12 +63,20 @@ function lines(weights, _mask, queries, keys, titles, fits) {
 
 export default function pinned({ sentences, layer, head }, state, t) {
   const panels = sentences.map((sentence, index) =>
-    h("div", h("p", h("span.name", t(index ? "current" : "pinned"), " "), sentence.text), enlarged(sentence, state, t, `pin${index}`)),
+    h(
+      "div",
+      h("p", h("span.name", t(index ? "current" : "pinned"), " "), sentence.text),
+      enlarged(sentence, state, t, `pin${index}`),
+    ),
   );
   const long = sentences.some(({ weights }) => Math.max(...weights.shape) > 26);
   return h(
     "section.card",
-    h("div.controls", h("h2", t("two_sentences", { layer, head })), button(t("unpin"), () => go({ pin: "" }))),
+    h(
+      "div.controls",
+      h("h2", t("two_sentences", { layer, head })),
+      button(t("unpin"), () => go({ pin: "" })),
+    ),
     h("div.halves", { class: long ? "stacked" : "" }, panels),
   );
 }

@@ -24,7 +24,8 @@ export default function heads(data, state, t) {
     const [x, y] = corner(row, column);
     const off = isOff(state, code(row + 1, column + 1));
     const name = t("head_name", { layer: row + 1, head: column + 1 });
-    const onclick = (event) => (event.shiftKey ? flip(state, code(row + 1, column + 1)) : choose(row, column));
+    const onclick = (event) =>
+      event.shiftKey ? flip(state, code(row + 1, column + 1)) : choose(row, column);
     const cell = [size / keys, size / queries];
     return h(
       "g.thumbnail",
@@ -40,10 +41,23 @@ export default function heads(data, state, t) {
     text(34 + (count * pitch) / 2, 8, t("head"), "middle muted small"),
     text(0, 28, t("layer"), "muted small"),
     range(count).map((column) => text(corner(0, column)[0] + size / 2, 28, String(column + 1), "middle")),
-    range(layers).map((row) => text(16, corner(row, 0)[1] + size / 2, String(row + 1), "middle", pressable(() => choose(row, head - 1), `${t("layer")} ${row + 1}`))),
+    range(layers).map((row) =>
+      text(
+        16,
+        corner(row, 0)[1] + size / 2,
+        String(row + 1),
+        "middle",
+        pressable(() => choose(row, head - 1), `${t("layer")} ${row + 1}`),
+      ),
+    ),
     h(
       "g",
-      { tabindex: 0, role: "application", "aria-label": t("choose_head"), onkeydown: arrowKeys([layer - 1, head - 1], [layers, count], choose) },
+      {
+        tabindex: 0,
+        role: "application",
+        "aria-label": t("choose_head"),
+        onkeydown: arrowKeys([layer - 1, head - 1], [layers, count], choose),
+      },
       range(layers).map((row) => range(count).map((column) => thumbnail(row, column))),
     ),
     box(x - 2, y - 2, size + 4, size + 4, "cursor accent moves", { rx: 3 }),
@@ -61,9 +75,15 @@ export default function heads(data, state, t) {
       h("h2", t("head_name", { layer, head })),
       choice({ name: "style", label: "", options: styles }, state),
       offSwitch(state, code(layer, head), t("switch_off")),
-      button(t(pinned ? "unpin" : "pin"), () => go({ pin: pinned ? "" : state.text }), { "data-tip": t("pin_help") }),
+      button(t(pinned ? "unpin" : "pin"), () => go({ pin: pinned ? "" : state.text }), {
+        "data-tip": t("pin_help"),
+      }),
     ),
-    enlarged({ weights: weights.at(layer - 1).at(head - 1), mask: mask.at(layer - 1), tokens, kind }, state, t),
+    enlarged(
+      { weights: weights.at(layer - 1).at(head - 1), mask: mask.at(layer - 1), tokens, kind },
+      state,
+      t,
+    ),
   );
   return h("div.halves", { class: Math.max(queries, keys) > 26 ? "stacked" : "" }, grid, panel);
 }

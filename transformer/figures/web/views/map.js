@@ -24,12 +24,22 @@ addEventListener("lab-drawn", () => {
 export default function map({ lit, layers }, state, t) {
   const lights = lit.map((name) => name.replace("{kind}", state.kind).replace("{sublayer}", state.sublayer));
   const part = (name, page, changes, ...shapes) =>
-    h("a.part", { ...linkTo(changes, { page }), "data-part": name, "data-own": lights.includes(name) }, shapes);
+    h(
+      "a.part",
+      {
+        ...linkTo(changes, { page }),
+        "data-part": name,
+        "data-own": lights.includes(name) || lights.includes("all"),
+      },
+      shapes,
+    );
   const block = (x, y, height, words, family) => {
     const lines = words.split("\n");
     return [
       box(x - WIDE / 2, y, WIDE, height, family, { rx: 5 }),
-      lines.map((content, i) => text(x, y + height / 2 + 12 * (i - (lines.length - 1) / 2), content, "middle")),
+      lines.map((content, i) =>
+        text(x, y + height / 2 + 12 * (i - (lines.length - 1) / 2), content, "middle"),
+      ),
     ];
   };
 
@@ -42,7 +52,12 @@ export default function map({ lit, layers }, state, t) {
     return [
       h("path.wire", { d: residual }),
       !feedsForward && inputs(kind, x, y + 28),
-      part(kind, page, changes, block(x, y, 28, t(`map_${feedsForward ? "ffn" : kind}`), feedsForward ? "ffn" : "attends")),
+      part(
+        kind,
+        page,
+        changes,
+        block(x, y, 28, t(`map_${feedsForward ? "ffn" : kind}`), feedsForward ? "ffn" : "attends"),
+      ),
       part(`${kind}-norm`, "block", { sublayer: kind }, block(x, y - 21, 16, t("map_norm"), "norm")),
     ];
   };
@@ -51,8 +66,13 @@ export default function map({ lit, layers }, state, t) {
     ["v", "k", "q"].map((name, index) => {
       const at = x + 24 * (index - 1);
       const fromEncoder = kind === "cross" && name !== "q";
-      const d = fromEncoder ? `M${ENCODER} 200V186H106V${y + 19}H${at}V${y}` : `M${x} ${y + 23}v-4H${at}V${y}`;
-      return [h("path.wire", { d, class: name }), text(at + 7, y + 9, name.toUpperCase(), `middle bold ${name}`)];
+      const d = fromEncoder
+        ? `M${ENCODER} 200V186H106V${y + 19}H${at}V${y}`
+        : `M${x} ${y + 23}v-4H${at}V${y}`;
+      return [
+        h("path.wire", { d, class: name }),
+        text(at + 7, y + 9, name.toUpperCase(), `middle bold ${name}`),
+      ];
     });
 
   const foot = (stack, x) => [
@@ -73,7 +93,12 @@ export default function map({ lit, layers }, state, t) {
     box(4, 204, 93, 175, "stack", { rx: 9 }),
     box(115, 96, 93, 283, "stack", { rx: 9 }),
     part("encoder-stack", "model", {}, text(4, 172, t("map_encoder_stack", { count: layers[0] }), "bold")),
-    part("decoder-stack", "model", {}, text(110, 104, t("map_decoder_stack", { count: layers[1] }), "end bold")),
+    part(
+      "decoder-stack",
+      "model",
+      {},
+      text(110, 104, t("map_decoder_stack", { count: layers[1] }), "end bold"),
+    ),
     h("path.wire", { d: `M${ENCODER} 437V200M${DECODER} 437V263M${DECODER} 212V30` }),
     arrow(DECODER, 36, DECODER, 20),
     sublayer("encoder", ENCODER, 320, "attention", { kind: "encoder" }),

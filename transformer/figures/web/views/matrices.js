@@ -22,12 +22,16 @@ export default function matrices(data, state, t) {
   const { queries: fed } = attentionAxes({ ...data.tokens, predicted: null }, kind);
   const pitch = typed ? 30 : clamp(138 / Math.max(queries.length, keys.length), 11.5, 24);
   const topEnd = TOP + Math.max(Math.max(queries.length, keys.length) * pitch, 72) + 24;
-  const groups = [["q", fed, row], ["k", keys, column], ["v", keys, column]];
+  const groups = [
+    ["q", fed, row],
+    ["k", keys, column],
+    ["v", keys, column],
+  ];
   const sources = groups.map(([name, rows, chosen], index) =>
     (typed ? typedIn : projected)(data, name, rows, chosen, 367 * index, pitch, t),
   );
 
-  const left = widest(queries) + 12;
+  const left = Math.max(48, widest(queries) + 12);
   const wide = clamp((1096 - left - 4 * 58 - 96) / 4 / keys.length, 11.5, 52);
   const cell = [wide, clamp(Math.min(wide, 160 / queries.length), 11.5, 36)];
   const span = keys.length * wide;
@@ -40,7 +44,10 @@ export default function matrices(data, state, t) {
   const limit = extent(scores);
   const operations = [data.unscaled ? t("unscaled") : `÷ √${q.shape[1]}`, t("mask"), "softmax", "· V"];
   const feed = (index, to, end, drop) =>
-    h("path.wire.strong", { class: groups[index][0], d: `M${sources[index].x} ${topEnd}V${bus + drop}H${to}V${end}` });
+    h("path.wire.strong", {
+      class: groups[index][0],
+      d: `M${sources[index].x} ${topEnd}V${bus + drop}H${to}V${end}`,
+    });
 
   const height = y + queries.length * cell[1] + 46;
   const picture = drawing(
@@ -50,10 +57,46 @@ export default function matrices(data, state, t) {
     feed(2, x(4) - gap / 2, middle - 24, 3),
     sources.map((source) => source.drawn),
     matrix({ ...square, x: x(0), data: scores, limit, title: "QKᵀ", name: "scores" }),
-    matrix({ ...square, x: x(1), data: scaled, limit, labels: "columns", title: t("scaled"), name: "scaled" }),
-    matrix({ ...square, x: x(2), data: scaled, limit, mask, maskedText: "−∞", labels: "columns", title: t("after_mask"), name: "masked" }),
-    matrix({ ...square, x: x(3), data: weights, mask, labels: "columns", title: t("weights"), name: "weights", colour: "ink" }),
-    matrix({ x: x(4), y, data: heads, cell: [96 / q.shape[1], cell[1]], limit: extent(data.v), rows: queries, labels: "", title: t("output") }),
+    matrix({
+      ...square,
+      x: x(1),
+      data: scaled,
+      limit,
+      labels: "columns",
+      title: t("scaled"),
+      name: "scaled",
+    }),
+    matrix({
+      ...square,
+      x: x(2),
+      data: scaled,
+      limit,
+      mask,
+      maskedText: "−∞",
+      labels: "columns",
+      title: t("after_mask"),
+      name: "masked",
+    }),
+    matrix({
+      ...square,
+      x: x(3),
+      data: weights,
+      mask,
+      labels: "columns",
+      title: t("weights"),
+      name: "weights",
+      colour: "ink",
+    }),
+    matrix({
+      x: x(4),
+      y,
+      data: heads,
+      cell: [96 / q.shape[1], cell[1]],
+      limit: extent(data.v),
+      rows: queries,
+      labels: "",
+      title: t("output"),
+    }),
     operations.map((name, index) => [
       arrow(x(index) + span + 6, middle, x(index + 1) - 6, middle),
       text(x(index + 1) - gap / 2, middle - 13, name, `middle bold small ${index === 3 ? "v" : ""}`),
@@ -62,8 +105,12 @@ export default function matrices(data, state, t) {
     legend(700, height - 9, { limit }),
     legend(880, height - 9, { masked: t("masked") }),
   );
-  const pair = { query: spelled(queries[row].token), key: spelled(keys[column].token) };
-  return [data.problem && h("p.problem", { role: "alert" }, data.problem), picture, arithmetic(data, q.at(row), k.at(column), row, column, pair, t)];
+  const pair = { query: queries[row].label, key: spelled(keys[column].token) };
+  return [
+    data.problem && h("p.problem", { role: "alert" }, data.problem),
+    picture,
+    arithmetic(data, q.at(row), k.at(column), row, column, pair, t),
+  ];
 }
 
 /** X · W = Q, or K, or V. */
@@ -74,13 +121,38 @@ function projected(data, name, rows, chosen, left, pitch, t) {
   const [letter, at] = [name.toUpperCase(), x + 164];
   const inputName = name !== "q" && data.kind === "cross" ? t("memory") : "X";
   const drawn = [
-    matrix({ x, y: TOP, data: input, cell: [80 / input.shape[1], pitch], limit: extent(input) * 0.7, rows, title: inputName }),
+    matrix({
+      x,
+      y: TOP,
+      data: input,
+      cell: [80 / input.shape[1], pitch],
+      limit: extent(input) * 0.7,
+      rows,
+      title: inputName,
+    }),
     text(x + 93, middle, "·", "middle large bold"),
-    matrix({ x: x + 106, y: middle - 32, data: w, cell: [28 / w.shape[1], 64 / w.shape[0]], limit: extent(w) * 0.7, colour: name }),
+    matrix({
+      x: x + 106,
+      y: middle - 32,
+      data: w,
+      cell: [28 / w.shape[1], 64 / w.shape[0]],
+      limit: extent(w) * 0.7,
+      colour: name,
+    }),
     text(x + 120, middle - 42, `W^${letter}`, `middle bold ${name}`),
     text(x + 120, middle + 42, w.shape.join("×"), "middle shape"),
     text(x + 149, middle, "=", "middle large"),
-    matrix({ x: at, y: TOP, data: result, cell: [80 / result.shape[1], pitch], limit: extent(result), rows, labels: "", colour: name, title: letter }),
+    matrix({
+      x: at,
+      y: TOP,
+      data: result,
+      cell: [80 / result.shape[1], pitch],
+      limit: extent(result),
+      rows,
+      labels: "",
+      colour: name,
+      title: letter,
+    }),
     box(at, TOP + chosen * pitch, 80, pitch, "cursor moves"),
   ];
   return { drawn, x: at + 40 };
@@ -116,16 +188,32 @@ function arithmetic(data, q, k, row, column, pair, t) {
   const factor = (value, name) => h("span", { class: name }, value < 0 ? `(${fixed(value)})` : fixed(value));
   const term = (i) => [i > 0 && " + ", factor(q.at(i), "q"), "×", factor(k.at(i), "k")];
   const size = q.shape[0];
-  const rest = size > 4 && ` + ${t("further", { count: size - 4, total: fixed(sum(range(size).slice(4).map((i) => q.at(i) * k.at(i)))) })}`;
+  const rest =
+    size > 4 &&
+    ` + ${t("further", {
+      count: size - 4,
+      total: fixed(
+        sum(
+          range(size)
+            .slice(4)
+            .map((i) => q.at(i) * k.at(i)),
+        ),
+      ),
+    })}`;
   const [score, scaled, weight] = [data.scores, data.scaled, data.weights].map((m) => m.get(row, column));
   const open = data.scaled.at(row).list.filter((_, key) => data.mask.get(row, key));
   const power = (value) => ["e", h("sup", fixed(value))];
   const largest = open.toSorted((a, b) => b - a);
-  const below = [largest.slice(0, 3).map((value, i) => [i > 0 && " + ", power(value)]), open.length > 3 && " + …"];
+  const below = [
+    largest.slice(0, 3).map((value, i) => [i > 0 && " + ", power(value)]),
+    open.length > 3 && " + …",
+  ];
   const softmax = data.mask.get(row, column)
     ? [power(scaled), " ÷ (", below, ") = ", h("strong", fixed(weight, 3))]
     : t("masked_cell");
-  const divided = data.unscaled ? t("unscaled") : [`${fixed(score)} ÷ √${size} = `, h("strong", fixed(scaled))];
+  const divided = data.unscaled
+    ? t("unscaled")
+    : [`${fixed(score)} ÷ √${size} = `, h("strong", fixed(scaled))];
   return h(
     "div.sums",
     { "data-spot": "sums" },

@@ -29,10 +29,13 @@ export default function nav({ pages, page, steps }, state, t) {
     h("nav", { "aria-label": t("chapters") }, chapters),
     h(
       "div.tools",
-      !state.tour && button(tour, () => openStep(steps, step, state), { class: `invite ${leftAt() ? "" : "primary"}` }),
+      !state.tour &&
+        button(tour, () => openStep(steps, step, state), { class: `invite ${leftAt() ? "" : "primary"}` }),
       toggle("gloss", { "data-tip": t("gloss_help") }),
       toggle("present", { "data-present": "", "data-tip": t("present_help") }),
-      button(other[1], () => go({ lang: other[0], ...(!state.text && { model: state.model }) }), { lang: other[0] }),
+      button(other[1], () => go({ lang: other[0], ...(!state.text && { model: state.model }) }), {
+        lang: other[0],
+      }),
     ),
   );
 }

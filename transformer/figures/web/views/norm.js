@@ -11,7 +11,11 @@ export function tokenRow({ tokens, side, opening }, state, t) {
   const chosen = Math.min(state.token || opening, tokens.length) - 1;
   const { places, right } = spread(tokens, 240, 860, { most: 44 });
   const chips = tokens.map((token, index) =>
-    chip(token, places[index], 18, { name: `${side}${index}`, chosen: index === chosen, choose: () => go({ token: index + 1 }) }),
+    chip(token, places[index], 18, {
+      name: `${side}${index}`,
+      chosen: index === chosen,
+      choose: () => go({ token: index + 1 }),
+    }),
   );
   return { chosen, right, marks: [text(0, 18, t("choose_token"), "muted"), chips] };
 }
@@ -30,7 +34,12 @@ export default function norm(data, state, t) {
     text(LEFT + WIDE + 22, y(index) + 24, t("mean"), "muted"),
     text(1096, y(index) + 24, fixed(mean.at(chosen), 3), "end number"),
     text(LEFT + WIDE + 22, y(index) + 44, t("variance"), "muted"),
-    text(1096, y(index) + 44, fixed(variance.at(chosen), 3), `end number ${name === "standard" ? "bold" : ""}`),
+    text(
+      1096,
+      y(index) + 44,
+      fixed(variance.at(chosen), 3),
+      `end number ${name === "standard" ? "bold" : ""}`,
+    ),
     index > 0 && h("path.wire.arrow", { d: `M${LEFT + WIDE / 2} ${y(index) - 12}v12` }),
   ]);
   const cut = rows[2].off;
@@ -38,11 +47,22 @@ export default function norm(data, state, t) {
     { width: right, height: y(rows.length) + 12, label: t("picture") },
     marks,
     box(LEFT - 44, y(0) - 5, 1100 - LEFT + 43, 3 * PITCH - 2, "area", { rx: 8, "data-spot": "add" }),
-    box(LEFT - 44, y(2) - 5, 1100 - LEFT + 43, (rows.length - 2) * PITCH - 2, "area", { rx: 8, "data-spot": "norm" }),
+    box(LEFT - 44, y(2) - 5, 1100 - LEFT + 43, (rows.length - 2) * PITCH - 2, "area", {
+      rx: 8,
+      "data-spot": "norm",
+    }),
     drawn,
-    h("path.wire.strong.arrow", { class: cut ? "cut" : "", d: `M${LEFT - 8} ${y(0) + 34}h-22V${y(2) + 34}h22` }),
+    h("path.wire.strong.arrow", {
+      class: cut ? "cut" : "",
+      d: `M${LEFT - 8} ${y(0) + 34}h-22V${y(2) + 34}h22`,
+    }),
     h("circle.plus", { cx: LEFT - 30, cy: y(2) + 4, r: 9 }),
     text(LEFT - 30, y(2) + 4, cut ? "×" : "+", `middle bold ${cut ? "warn" : ""}`),
-    text(LEFT, y(rows.length) + 2, t("bars", { count: rows[0].vector.shape[0], limit: fixed(limit, 1) }), "muted small"),
+    text(
+      LEFT,
+      y(rows.length) + 2,
+      t("bars", { count: rows[0].vector.shape[0], limit: fixed(limit, 1) }),
+      "muted small",
+    ),
   );
 }

@@ -8,10 +8,17 @@ const SHOWN = 2; // further switches and notes go into a menu, so that the frame
 
 export default function notes({ off, notes: all }, state, t) {
   const chips = off.map(([code, words]) =>
-    button([prose(words), " ×"], () => flip(state, code), { class: "off", "aria-label": `${t("restore")}: ${words}` }),
+    button([prose(words), " ×"], () => flip(state, code), {
+      class: "off",
+      "aria-label": `${t("restore")}: ${words}`,
+    }),
   );
   const lines = all.map(({ text, action, changes }) =>
-    h("span.note", h("span", { title: text }, text), action && button(action, () => go(changes), { class: "text" })),
+    h(
+      "span.note",
+      h("span", { title: text }, text),
+      action && button(action, () => go(changes), { class: "text" }),
+    ),
   );
   const more = [...chips.slice(SHOWN), ...lines.slice(1)];
   return h(

@@ -3,7 +3,7 @@
 import { h } from "../dom.js";
 import { box, drawing, plain, text, textWidth } from "../draw.js";
 import { headroom, legend, matrix } from "../matrix.js";
-import { Tensor, clamp, percent, range, sum } from "../numbers.js";
+import { clamp, percent, range, sum } from "../numbers.js";
 import { attentionAxes, spelled, widest } from "../tokens.js";
 
 export default function padding({ rows, short, masks, weights, leak }, _state, t) {
@@ -33,23 +33,55 @@ export default function padding({ rows, short, masks, weights, leak }, _state, t
   const tokens = { ...rows[short], predicted: null };
   const [encoder, decoder] = ["encoder", "decoder"].map((kind) => attentionAxes(tokens, kind));
   const margins = [encoder, decoder].map(({ queries }) => widest(queries) + 12);
-  const size = clamp((1100 - sum(margins) - 170) / (encoder.keys.length + 3 * decoder.keys.length), 12, 26);
+  const size = clamp(
+    Math.min(
+      (1100 - sum(margins) - 170) / (encoder.keys.length + 3 * decoder.keys.length),
+      220 / encoder.keys.length,
+    ),
+    13,
+    26,
+  );
   const y = 158 + Math.max(headroom(encoder.keys, size), headroom(decoder.keys, size));
   const span = decoder.keys.length * size;
   const first = margins[0] + encoder.keys.length * size + 50 + margins[1];
   const square = { y, cell: [size, size], bare: true };
-  const allowed = (mask) => new Tensor(mask.shape, mask.values);
   const three = ["padding", "causal", "both"].map((name, index) => [
-    matrix({ ...square, x: first + index * (span + 44), data: allowed(masks[name]), limit: 5, mask: masks[name], rows: decoder.queries, columns: decoder.keys, labels: index ? "columns" : "rows columns", title: t(`mask_${name}`), name }),
-    index > 0 && text(first + index * (span + 44) - 22, y + span / 2, index === 1 ? t("and") : "=", "middle bold"),
+    matrix({
+      ...square,
+      x: first + index * (span + 44),
+      data: masks[name],
+      limit: 5,
+      mask: masks[name],
+      rows: decoder.queries,
+      columns: decoder.keys,
+      labels: index ? "columns" : "rows columns",
+      title: t(`mask_${name}`),
+      name,
+    }),
+    index > 0 &&
+      text(first + index * (span + 44) - 22, y + span / 2, index === 1 ? t("and") : "=", "middle bold"),
   ]);
   const bottom = y + Math.max(encoder.keys.length, decoder.keys.length) * size;
   return drawing(
-    { width: Math.max(first + 3 * span + 112, ...batches.map(({ right }) => right)), height: bottom + 54, label: t("picture"), spot: "batch" },
+    {
+      width: Math.max(first + 3 * span + 112, ...batches.map(({ right }) => right)),
+      height: bottom + 54,
+      label: t("picture"),
+      spot: "batch",
+    },
     batches.map(({ marks }) => marks),
     text(0, 140, t("encoder_weights", { leak: leak ? percent(leak) : "0" }), `bold ${leak ? "warn" : ""}`),
     text(Math.max(first, 440), 140, t("decoder_masks"), "bold"),
-    matrix({ ...square, x: margins[0], data: weights, mask: masks.encoder, rows: encoder.queries, columns: encoder.keys, title: t("weights"), name: "weights" }),
+    matrix({
+      ...square,
+      x: margins[0],
+      data: weights,
+      mask: masks.encoder,
+      rows: encoder.queries,
+      columns: encoder.keys,
+      title: t("weights"),
+      name: "weights",
+    }),
     three,
     text(0, bottom + 43, t("axes"), "muted small"),
     legend(880, bottom + 43, { masked: t("masked") }),

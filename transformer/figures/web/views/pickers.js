@@ -4,7 +4,8 @@ import { h } from "../dom.js";
 import { linkTo } from "../link.js";
 import { menu } from "../widgets.js";
 
-const item = ({ title, about, changes }) => h("a", linkTo(changes), h("strong", title), h("span.muted", about));
+const item = ({ title, about, changes }) =>
+  h("a", linkTo(changes), h("strong", title), h("span.muted", about));
 
 export default function pickers({ examples, models, direction }, _state, t) {
   return h(

@@ -12,13 +12,27 @@ export default function positions({ tokens, embedding, positions: table, input, 
   const left = Math.max(widest(rows) + 12, 44);
   const wide = (1096 - left - 2 * 44) / 3;
   const [y, tall] = [26, rows.length * pitch];
-  const sheets = [["embedding", embedding], ["position", table], ["input", input]].map(([name, data], index) => {
+  const sheets = [
+    ["embedding", embedding],
+    ["position", table],
+    ["input", input],
+  ].map(([name, data], index) => {
     const x = left + index * (wide + 44);
     const [title, about] = t(`sheet_${name}`);
     return [
       box(x - 5, 1, wide + 9, y + tall + 24, "area", { rx: 8, "data-spot": name }),
       text(x + wide / 2, 12, about, "middle muted"),
-      matrix({ x, y, data, cell: [wide / data.shape[1], pitch], limit: 2, rows, labels: index ? "" : "rows", title, name }),
+      matrix({
+        x,
+        y,
+        data,
+        cell: [wide / data.shape[1], pitch],
+        limit: 2,
+        rows,
+        labels: index ? "" : "rows",
+        title,
+        name,
+      }),
       index > 0 && text(x - 22, y + tall / 2, index === 1 ? "+" : "=", "middle huge"),
     ];
   });
@@ -28,11 +42,19 @@ export default function positions({ tokens, embedding, positions: table, input, 
   const x = (position) => 200 + step * (position + 0.5);
   const lanes = waves.map(({ dimension, period, curve }, lane) => {
     const middle = top + 22 + 46 * lane;
-    const d = curve.list.map((value, i) => `${i ? "L" : "M"}${x(i / fine).toFixed(1)} ${(middle - 17 * value).toFixed(1)}`);
+    const d = curve.list.map(
+      (value, i) => `${i ? "L" : "M"}${x(i / fine).toFixed(1)} ${(middle - 17 * value).toFixed(1)}`,
+    );
     const dot = (entry, position) => {
       const value = curve.at(position * fine);
       const marks = { "data-lit": entry.name, "data-points": entry.name, "data-tip": fixed(value, 3) };
-      return h("circle.dot", { cx: x(position), cy: middle - 17 * value, r: 4.5, class: value < 0 ? "negative" : "positive", ...marks });
+      return h("circle.dot", {
+        cx: x(position),
+        cy: middle - 17 * value,
+        r: 4.5,
+        class: value < 0 ? "negative" : "positive",
+        ...marks,
+      });
     };
     return [
       text(0, middle - 7, t("dimension", { dimension }), "bold"),
@@ -44,7 +66,11 @@ export default function positions({ tokens, embedding, positions: table, input, 
   });
   const bottom = top + 46 * waves.length;
   const columns = rows.map((entry, position) => [
-    box(x(position) - step / 2, top, step, bottom - top + 40, "lane", { rx: 5, "data-lit": entry.name, "data-points": entry.name }),
+    box(x(position) - step / 2, top, step, bottom - top + 40, "lane", {
+      rx: 5,
+      "data-lit": entry.name,
+      "data-points": entry.name,
+    }),
     text(x(position), bottom + 10, String(position), "middle muted small"),
     label(x(position), bottom + 28, entry, "middle"),
   ]);

@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { arrowKeys, box, drawing, line, sideCurve, stage, text } from "../draw.js";
 import { go } from "../link.js";
 import { legend, strip } from "../matrix.js";
-import { Tensor, argmax, clamp, extent, fixed, percent, sum } from "../numbers.js";
+import { argmax, clamp, extent, fixed, percent, sum, Tensor } from "../numbers.js";
 import { attentionAxes, label, spelled, widest } from "../tokens.js";
 
 const TOP = 122;
@@ -40,11 +40,17 @@ export default function query(data, state, t) {
   );
   const keyRow = (entry, index) => {
     const [weight, open, at] = [weights.get(row, index), mask.get(row, index), y(index)];
-    const product = new Tensor([v.shape[1]], v.at(index).values.map((value) => value * weight));
+    const product = new Tensor(
+      [v.shape[1]],
+      v.at(index).values.map((value) => value * weight),
+    );
     return h(
       "g.key",
       { "data-points": entry.name },
-      box(K - widest(keys) - 14, at - pitch / 2, X.product + wide - K + widest(keys) + 17, pitch, "lane", { "data-lit": entry.lit, rx: 4 }),
+      box(K - widest(keys) - 14, at - pitch / 2, X.product + wide - K + widest(keys) + 17, pitch, "lane", {
+        "data-lit": entry.lit,
+        rx: 4,
+      }),
       label(K - 8, at, entry, "end"),
       strip(K, at - tall / 2, wide, tall, k.at(index), limit.qk, "k"),
       text(X.score, at, fixed(scores.get(row, index)), `end number ${open ? "" : "muted"}`),
@@ -62,7 +68,10 @@ export default function query(data, state, t) {
   const most = argmax(weights.at(row).list);
   const { token, after } = queries[row];
   const names = { query: spelled(token), next: after && spelled(after), key: spelled(keys[most].token) };
-  const reading = t(after ? "reading_decoder" : "reading", { ...names, share: percent(weights.get(row, most)) });
+  const reading = t(after ? "reading_decoder" : "reading", {
+    ...names,
+    share: percent(weights.get(row, most)),
+  });
   const height = Math.max(bottom, TOP + queries.length * pitch) + 66;
   const area = (spot, from, to) => box(from, 1, to - from, bottom + 42, "area", { rx: 8, "data-spot": spot });
   return drawing(
@@ -74,17 +83,27 @@ export default function query(data, state, t) {
     stage(K - 52, 14, 2, t("stage_score"), wide + 170),
     stage(X.weight, 14, 3, t("stage_weight"), 172),
     stage(X.v, 14, 4, t("stage_value"), 2 * wide + 20),
-    h("path.wire.q.strong.moves", { d: sideCurve(listEnd, y(row), listEnd + 34, 84) + `H${K}` }),
+    h("path.wire.q.strong.moves", { d: `${sideCurve(listEnd, y(row), listEnd + 34, 84)}H${K}` }),
     h(
       "g",
-      { tabindex: 0, role: "application", "aria-label": t("choose_query"), onkeydown: arrowKeys([row, 0], [queries.length, 1], choose) },
+      {
+        tabindex: 0,
+        role: "application",
+        "aria-label": t("choose_query"),
+        onkeydown: arrowKeys([row, 0], [queries.length, 1], choose),
+      },
       choices,
     ),
     strip(K, 74, wide, 20, q.at(row), limit.qk, "q"),
     text(K + wide + 8, 84, "q", "bold q"),
     text(K + wide / 2, 110, t("keys"), "middle bold k"),
     text(X.score, 110, [h("tspan.q", "q"), "·", h("tspan.k", "k")], "end bold"),
-    text(X.scaled, 110, data.unscaled ? t("unscaled") : `÷ √${q.shape[1]}`, `end bold ${data.unscaled ? "warn" : ""}`),
+    text(
+      X.scaled,
+      110,
+      data.unscaled ? t("unscaled") : `÷ √${q.shape[1]}`,
+      `end bold ${data.unscaled ? "warn" : ""}`,
+    ),
     text(X.weight + 60, 110, "softmax", "middle bold"),
     text(X.v + wide / 2, 110, t("values"), "middle bold v"),
     text(X.product + wide / 2, 110, t("weighted"), "middle bold"),
@@ -92,7 +111,12 @@ export default function query(data, state, t) {
     line(X.weight, bottom + 5, X.weight + 162, bottom + 5),
     text(X.weight + 162, bottom + 24, `${t("total")} ${fixed(sum(weights.at(row).list), 3)}`, "end number"),
     line(X.product - 20, bottom + 5, X.product + wide, bottom + 5),
-    text(X.product - 10, bottom + 24, t(data.silenced ? "silenced" : "result"), `end bold ${data.silenced ? "warn" : ""}`),
+    text(
+      X.product - 10,
+      bottom + 24,
+      t(data.silenced ? "silenced" : "result"),
+      `end bold ${data.silenced ? "warn" : ""}`,
+    ),
     strip(X.product, bottom + 14, wide, 20, heads.at(row), limit.v, "ink"),
     text(0, height - 10, [reading], "large"),
     legend(X.product, height - 10, { ends: [t("negative"), t("positive")] }),

@@ -14,7 +14,8 @@ export function answer(id, index) {
 }
 
 export function options(id, { options: all, answer: right }) {
-  const verdict = (index) => (!guessed(id) ? "" : index === right ? "right" : index === answers.get(id) ? "wrong" : "");
+  const verdict = (index) =>
+    !guessed(id) ? "" : index === right ? "right" : index === answers.get(id) ? "wrong" : "";
   const mark = { right: "✓ ", wrong: "✗ " };
   return h(
     "div.options",

@@ -14,10 +14,18 @@ export default function shuffle({ tokens, order, before, after, change, outputs 
   const wide = (820 - 2 * margin - 90) / 2;
   const [y, second] = [30, 2 * margin + wide + 90];
   const middle = (row) => y + (row + 0.5) * pitch;
-  const sheet = { y, cell: [wide / before.shape[1], pitch], limit: extent(before, after) * 0.8, title: t("encoder_output") };
+  const sheet = {
+    y,
+    cell: [wide / before.shape[1], pitch],
+    limit: extent(before, after) * 0.8,
+    title: t("encoder_output"),
+  };
   const scale = Math.max(1, ...change.list);
   const row = (from, to) => [
-    h("path.wire", { d: sideCurve(margin + wide + 3, middle(from), second - margin, middle(to)), "data-lit": `s${from}` }),
+    h("path.wire", {
+      d: sideCurve(margin + wide + 3, middle(from), second - margin, middle(to)),
+      "data-lit": `s${from}`,
+    }),
     box(850, middle(to) - pitch * 0.3, (180 * change.at(to)) / scale, pitch * 0.6, "after moves", { rx: 2 }),
     text(856 + (180 * change.at(to)) / scale, middle(to), fixed(change.at(to), 3), "number moves"),
   ];
@@ -32,7 +40,12 @@ export default function shuffle({ tokens, order, before, after, change, outputs 
       matrix({ ...sheet, x: margin, data: before, rows }),
       matrix({ ...sheet, x: second, data: after, rows: moved }),
     ),
-    h("div.pair", ["in_order", "shuffled"].map((name, i) => h("div", { class: i ? "after" : "before" }, h("span.name", t(name)), h("p", outputs[i])))),
+    h(
+      "div.pair",
+      ["in_order", "shuffled"].map((name, i) =>
+        h("div", { class: i ? "after" : "before" }, h("span.name", t(name)), h("p", outputs[i])),
+      ),
+    ),
     h("p.verdict", t(rows.length < 2 ? "one_token" : same ? "only_permuted" : "really_changed")),
   ];
 }

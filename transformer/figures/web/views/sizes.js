@@ -9,28 +9,46 @@ const PITCH = 58;
 export default function sizes({ stacks, columns, rows }, _state, t) {
   const stack = ({ name, layers, blocks }, side) => {
     const x = 8 + 280 * side;
-    const y = (index) => 384 - PITCH * index;
+    const y = (index) => 330 - PITCH * index;
     const inner = blocks.filter(({ repeated }) => repeated).length;
     return [
       box(x - 6, y(inner) - 8, 262, inner * PITCH + 3, "zone", { rx: 10 }),
-      text(x + (side ? 256 : -6), y(side ? blocks.length : inner + 1) + 30, t(`stack_${name}`, { layers }), side ? "end bold" : "bold"),
+      text(x, y(side ? blocks.length : inner + 1) + (side ? 42 : 14), t(`stack_${name}`, { layers }), "bold"),
       blocks.map(({ part, family, inside, out }, index) => [
         box(x, y(index), 250, 40, `kind ${family}`, { rx: 6 }),
         text(x + 10, y(index) + 12, t(`block_${part}`), "bold"),
-        text(x + 10, y(index) + 29, inside.length ? `${t(`inside_${family}`)} ${inside.join("×")}` : "", "small"),
+        text(
+          x + 10,
+          y(index) + 29,
+          inside.length ? `${t(`inside_${family}`)} ${inside.join("×")}` : "",
+          "small",
+        ),
         text(x + 240, y(index) + 29, `→ ${out.join("×")}`, "end number"),
         index > 0 && arrow(x + 125, y(index) + PITCH, x + 125, y(index) + 41),
       ]),
     ];
   };
   const picture = drawing(
-    { width: 550, fits: 550, height: 430, label: t("picture") },
+    { width: 550, fits: 550, height: 376, label: t("picture") },
     stacks.map(stack),
-    h("path.wire.k.strong.arrow", { d: "M133 268V238H272V288H287" }),
+    h("path.wire.k.strong.arrow", { d: "M133 214V190H272V234H287" }),
   );
   const body = rows.map(([name, ...cells]) =>
-    h("tr", { class: name === "total" ? "chosen" : "" }, h("th", prose(t(`row_${name}`))), cells.map((cell) => h("td.number", cell?.toLocaleString("en") ?? "–"))),
+    h(
+      "tr",
+      { class: name === "total" ? "chosen" : "" },
+      h("th", prose(t(`row_${name}`))),
+      cells.map((cell) => h("td.number", cell?.toLocaleString("en") ?? "–")),
+    ),
   );
-  const header = h("tr", h("th"), columns.map((name) => h("th.number", t(`column_${name}`))));
-  return h("div.halves", picture, h("div.sheet.whole", { "data-spot": "parameters" }, h("table", h("thead", header), h("tbody", body))));
+  const header = h(
+    "tr",
+    h("th"),
+    columns.map((name) => h("th.number", t(`column_${name}`))),
+  );
+  return h(
+    "div.halves",
+    picture,
+    h("div.sheet.whole", { "data-spot": "parameters" }, h("table", h("thead", header), h("tbody", body))),
+  );
 }

@@ -8,7 +8,16 @@ import { extent, fixed, percent } from "../numbers.js";
 import { chip, described, spelled, spread } from "../tokens.js";
 
 const [LEFT, FITS] = [196, 900];
-const Y = { tokens: 34, ids: 84, embedding: 104, encoder: 166, memory: 218, decoder: 274, output: 402, sure: 444 };
+const Y = {
+  tokens: 34,
+  ids: 84,
+  embedding: 104,
+  encoder: 166,
+  memory: 218,
+  decoder: 274,
+  output: 402,
+  sure: 444,
+};
 const TILE = [32, 48];
 
 export default function start(data, state, t) {
@@ -22,7 +31,11 @@ export default function start(data, state, t) {
   const tile = (vectors, index, y) => {
     const folded = vectors.at(index).folded(16);
     const [x, cell] = [top.places[index].x - TILE[0] / 2, [TILE[0] / folded.shape[1], TILE[1] / 16]];
-    const tip = `${vectors.at(index).list.slice(0, 6).map((v) => fixed(v)).join(", ")}, …`;
+    const tip = `${vectors
+      .at(index)
+      .list.slice(0, 6)
+      .map((v) => fixed(v))
+      .join(", ")}, …`;
     const marks = { "data-lit": `s${index}`, "data-points": `s${index}`, "data-tip": tip };
     return [
       cells({ x, y, data: folded, cell, limit: extent(vectors) * 0.7, merged: true }),
@@ -34,8 +47,16 @@ export default function start(data, state, t) {
     const choose = () => go({ token: index + 1 });
     return [
       line(x, Y.ids + 9, x, Y.encoder, "wire", { "data-lit": `s${index}` }),
-      chip(token, top.places[index], Y.tokens, { name: `s${index}`, glossed, chosen: index === chosen, choose }),
-      text(x, Y.ids, String(ids[index]), "middle number token", { "data-lit": `s${index}`, "data-points": `s${index}` }),
+      chip(token, top.places[index], Y.tokens, {
+        name: `s${index}`,
+        glossed,
+        chosen: index === chosen,
+        choose,
+      }),
+      text(x, Y.ids, String(ids[index]), "middle number token", {
+        "data-lit": `s${index}`,
+        "data-points": `s${index}`,
+      }),
       tile(embedding, index, Y.embedding),
       tile(memory, index, Y.memory),
     ];
@@ -50,7 +71,11 @@ export default function start(data, state, t) {
   const written = (token, index) => {
     const [{ x }, sure] = [bottom.places[index], confidence.at(index)];
     return [
-      chip({ ...token, pinyin: "" }, bottom.places[index], Y.output, { name: `t${index}`, glossed, style: "written" }),
+      chip({ ...token, pinyin: "" }, bottom.places[index], Y.output, {
+        name: `t${index}`,
+        glossed,
+        style: "written",
+      }),
       box(x - 15, Y.sure, 30, 5, "ground", { rx: 2 }),
       box(x - 15, Y.sure, 30 * sure, 5, "positive moves", { rx: 2 }),
       text(x, Y.sure + 16, percent(sure), "middle number muted"),
@@ -58,11 +83,24 @@ export default function start(data, state, t) {
   };
 
   const values = { d_model: embedding.shape[1], layer: data.layer, head: data.head };
-  const stages = [["tokens", 14], ["ids", 76], ["embedding", 122], ["encoder", 196], ["decoder", 292], ["output", 402]];
+  const stages = [
+    ["tokens", 14],
+    ["ids", 76],
+    ["embedding", 122],
+    ["encoder", 196],
+    ["decoder", 292],
+    ["output", 402],
+  ];
   const picture = drawing(
     { width, height: 500, fits: FITS, label: t("picture"), spot: "flow" },
-    box(LEFT - 6, Y.encoder, width - LEFT + 6, Y.memory - Y.encoder - 8, "zone", { rx: 8, "data-spot": "encoder" }),
-    box(LEFT - 6, Y.decoder, width - LEFT + 6, Y.output - Y.decoder - 22, "zone", { rx: 8, "data-spot": "decoder" }),
+    box(LEFT - 6, Y.encoder, width - LEFT + 6, Y.memory - Y.encoder - 8, "zone", {
+      rx: 8,
+      "data-spot": "encoder",
+    }),
+    box(LEFT - 6, Y.decoder, width - LEFT + 6, Y.output - Y.decoder - 22, "zone", {
+      rx: 8,
+      "data-spot": "decoder",
+    }),
     box(LEFT - 6, 1, width - LEFT + 5, Y.encoder - 8, "area", { rx: 8, "data-spot": "tokens" }),
     stages.map(([name, y], index) => stage(0, y, index + 1, t(`stage_${name}`, values), LEFT - 20)),
     threads(mixing, top.places, Y.encoder, Y.memory, "s", 5),

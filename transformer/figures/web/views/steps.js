@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { arrow, box, downCurve, drawing, line, plain, pressable, stage, text } from "../draw.js";
 import { go } from "../link.js";
 import { cells, matrix } from "../matrix.js";
-import { Tensor, extent, fixed, percent } from "../numbers.js";
+import { extent, fixed, percent, Tensor } from "../numbers.js";
 import { player } from "../player.js";
 import { chip, described, spelled, spread } from "../tokens.js";
 import { button } from "../widgets.js";
@@ -43,9 +43,18 @@ export default function steps(data, state, t) {
     ];
     return h(
       "g.choice",
-      { ...(data.forceable && pressable(() => force(id), t("force", { token: spelled(token) }))), class: taken ? "taken" : "", "data-tip": described(token) },
+      {
+        ...(data.forceable && pressable(() => force(id), t("force", { token: spelled(token) }))),
+        class: taken ? "taken" : "",
+        "data-tip": described(token),
+      },
       box(196, y - PITCH / 2 + 1, sampled ? 530 : 380, PITCH - 2, "", { rx: 6 }),
-      text(340, y, [spelled(token), glossed && token.gloss && h("tspan.gloss", ` ${token.gloss}`)], `end ${taken ? "bold" : ""}`),
+      text(
+        340,
+        y,
+        [spelled(token), glossed && token.gloss && h("tspan.gloss", ` ${token.gloss}`)],
+        `end ${taken ? "bold" : ""}`,
+      ),
       text(400, y, fixed(logit), "end number"),
       bar(424, probability, "positive"),
       sampled && bar(576, chance, "after"),
@@ -82,10 +91,21 @@ export default function steps(data, state, t) {
     h("path.wire.arrow.moves", { d: downCurve(places[now].x, glossed ? 64 : 47, 60, 92) }),
     h("path.wire.arrow.moves", { d: downCurve(500, 92, places[now + 1].x, glossed ? 66 : 49) }),
     chips,
-    [["vector", 0, 176], ["logits", 200, 205], ["softmax", 424, 300], ["layers", 760, 180], ["cache", 960, 138]].map(([name, x, width], index) =>
-      stage(x, 106, index + 1, t(`stage_${name}`, values), width),
-    ),
-    matrix({ x: 20, y: TOP, data: vector, cell: [80 / vector.shape[1], 11], limit: extent(vectors) * 0.7, bare: true }),
+    [
+      ["vector", 0, 176],
+      ["logits", 200, 205],
+      ["softmax", 424, 300],
+      ["layers", 760, 180],
+      ["cache", 960, 138],
+    ].map(([name, x, width], index) => stage(x, 106, index + 1, t(`stage_${name}`, values), width)),
+    matrix({
+      x: 20,
+      y: TOP,
+      data: vector,
+      cell: [80 / vector.shape[1], 11],
+      limit: extent(vectors) * 0.7,
+      bare: true,
+    }),
     arrow(108, TOP + 88, 190, TOP + 88),
     text(148, TOP + 74, "· Eᵀ", "middle bold"),
     text(148, TOP + 103, `${values.d_model}×${data.vocabulary}`, "middle shape"),
@@ -101,5 +121,13 @@ export default function steps(data, state, t) {
     kept("v", 1034),
   );
   const undo = state.force && button(t("unforce"), () => go({ force: "" }), { class: "off" });
-  return [h("div.controls", player("step", now + 1, count, 900, t), h("span.muted", t(data.forceable ? "hint" : "hint_beam")), undo), picture];
+  return [
+    h(
+      "div.controls",
+      player("step", now + 1, count, 900, t),
+      h("span.muted", t(data.forceable ? "hint" : "hint_beam")),
+      undo,
+    ),
+    picture,
+  ];
 }

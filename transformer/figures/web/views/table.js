@@ -17,14 +17,22 @@ export default function table({ columns, rows }, state, t) {
     const [name, about] = t(`column_${column}`);
     const sorted = index === by && (order.sign < 0 ? "descending" : "ascending");
     const title = [name, sorted && (order.sign < 0 ? " ↓" : " ↑")];
-    return h("th", { "aria-sort": sorted || null }, button(title, () => sort(column), { class: "text" }), h("div.muted", about));
+    return h(
+      "th",
+      { "aria-sort": sorted || null },
+      button(title, () => sort(column), { class: "text" }),
+      h("div.muted", about),
+    );
   });
   const body = rows
     .toSorted((a, b) => order.sign * (a[by] - b[by]))
     .map(([layer, head, ...measures]) =>
       h(
         "tr",
-        { class: layer === state.layer && head === state.head ? "chosen" : "", onclick: () => go({ layer, head }) },
+        {
+          class: layer === state.layer && head === state.head ? "chosen" : "",
+          onclick: () => go({ layer, head }),
+        },
         h("td", String(layer)),
         h("td", button(String(head), null, { class: "text", "aria-label": t("head_name", { layer, head }) })),
         measures.map((value) => h("td.number", fixed(value, 3))),

@@ -9,7 +9,9 @@ const LEFT = 250;
 
 export default function teacher({ tokens, guesses, confidence, plain, smoothed, whose, floor }, state, t) {
   const longer = tokens.target.map((token, index) =>
-    [token, tokens.predicted[index], guesses[index]].reduce((a, b) => (spelled(b).length > spelled(a).length ? b : a)),
+    [token, tokens.predicted[index], guesses[index]].reduce((a, b) =>
+      spelled(b).length > spelled(a).length ? b : a,
+    ),
   );
   const { places, right } = spread(longer, LEFT, 1100 - LEFT, { least: 52 });
   const most = Math.max(...plain.list, ...smoothed.list, 1e-6);
@@ -27,7 +29,11 @@ export default function teacher({ tokens, guesses, confidence, plain, smoothed, 
       chip(tokens.target[index], place, 24, { name }),
       arrow(place.x, 40, place.x, 88),
       chip(guesses[index], place, 104, { name, style: wrong ? "forced" : "" }),
-      chip({ ...tokens.predicted[index], pinyin: "" }, place, 186, { name, glossed: state.gloss === 1, style: "written" }),
+      chip({ ...tokens.predicted[index], pinyin: "" }, place, 186, {
+        name,
+        glossed: state.gloss === 1,
+        style: "written",
+      }),
       text(place.x, 230, percent(confidence.at(index)), "middle number"),
       bar(plain, -12, "before"),
       bar(smoothed, 12, "after"),
@@ -39,11 +45,22 @@ export default function teacher({ tokens, guesses, confidence, plain, smoothed, 
     drawing(
       { width: right, height: 426, label: t("picture"), spot: "teacher" },
       box(LEFT, 50, Math.max(right, 1100) - LEFT, 26, "zone", { rx: 8 }),
-      [["fed", 14], ["guess", 96], ["truth", 178], ["loss", 286]].map(([name, y], index) => stage(0, y, index + 1, t(`stage_${name}`), LEFT - 26)),
+      [
+        ["fed", 14],
+        ["guess", 96],
+        ["truth", 178],
+        ["loss", 286],
+      ].map(([name, y], index) => stage(0, y, index + 1, t(`stage_${name}`), LEFT - 26)),
       line(LEFT, 392, Math.max(right, 1100), 392, "rule"),
       places.map(column),
+      box(LEFT + 300, 52, 250, 22, "zone"),
+      text(LEFT + 425, 63, t("one_pass"), "middle muted small"),
       key(LEFT, "before", t("plain_loss", { mean: mean(plain) })),
-      key(LEFT + 280, "after", t("smoothed_loss", { mean: mean(smoothed), smoothing: state.smoothing, floor: fixed(floor) })),
+      key(
+        LEFT + 280,
+        "after",
+        t("smoothed_loss", { mean: mean(smoothed), smoothing: state.smoothing, floor: fixed(floor) }),
+      ),
     ),
     h("p.muted", t(`target_${whose}`)),
   ];

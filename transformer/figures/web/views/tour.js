@@ -62,7 +62,8 @@ export default function tour({ steps, step, page, bare }, state, t) {
   const id = `tour-${state.lang}-${number}`;
   const asking = step.options && !guessed(id);
   const query = new URLSearchParams(location.search);
-  const holds = (wanted) => Object.entries(wanted).every(([name, value]) => query.get(name) === String(value));
+  const holds = (wanted) =>
+    Object.entries(wanted).every(([name, value]) => query.get(name) === String(value));
   const revealed = { ...link, ...reveal };
   const strayed = page !== steps[number - 1].page || !(holds(link) || holds(revealed));
   const show = () => openStep(steps, number, state, { changes: reveal, replace: true });
@@ -79,19 +80,27 @@ export default function tour({ steps, step, page, bare }, state, t) {
   };
   return h(
     "section.tour",
-    { "data-spotlight": asking ? "none" : spot, "data-strayed": strayed ? "true" : null, "aria-label": t("tour") },
+    {
+      "data-spotlight": asking ? "none" : spot,
+      "data-strayed": strayed ? "true" : null,
+      "aria-label": t("tour"),
+    },
     h("div.progress", { style: `width:${(100 * number) / steps.length}%` }),
     h(
       "div.says",
       { "aria-live": "polite" },
       h("p", h("strong", prose(step.title), " "), prose(step.options && !asking ? step.because : step.text)),
-      step.options && h("div", { onclick: (event) => event.target.closest("button") && show() }, options(id, step)),
+      step.options &&
+        h("div", { onclick: (event) => event.target.closest("button") && show() }, options(id, step)),
     ),
     h(
       "div.moves",
       h("span.muted", `${number} / ${steps.length}`),
       button(t("back"), () => number > 1 && openStep(steps, number - 1, state), { "data-tour": "back" }),
-      button(t(asking ? "reveal" : number < steps.length ? "next" : "finish"), forward, { "data-tour": "next", class: "primary" }),
+      button(t(asking ? "reveal" : number < steps.length ? "next" : "finish"), forward, {
+        "data-tour": "next",
+        class: "primary",
+      }),
       strayed && !bare && button(t("return"), () => openStep(steps, number, state), { class: "text" }),
       button(t("leave"), () => leave(number), { class: "text" }),
     ),

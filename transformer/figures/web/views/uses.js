@@ -17,7 +17,7 @@ export default function uses({ panels, tokens }, _state, t) {
   const longest = Math.max(tokens.source.length, tokens.target.length);
   const tall = clamp((440 - y) / longest, 12, wide * 1.3);
   const bottom = y + longest * tall;
-  const needs = axes.map(({ keys }, index) => Math.max(300, margins[index] + keys.length * wide + 26));
+  const needs = axes.map(({ keys }, index) => Math.max(260, margins[index] + keys.length * wide + 26));
   const spare = Math.max(0, 1100 - sum(needs) - 16) / 3;
 
   let left = 0;
@@ -34,7 +34,17 @@ export default function uses({ panels, tokens }, _state, t) {
       paragraph(x + 14, 42, t(`use_${kind}`)[1], width - 28),
       text(x + 14, 88, [h("tspan.bold.q", "Q"), ` ← ${asks}`]),
       text(x + 14, 107, [h("tspan.bold.k", "K"), ", ", h("tspan.bold.v", "V"), ` ← ${answers}`]),
-      matrix({ x: x + margins[index] + spare / 2, y, data: weights, mask, cell: [wide, tall], rows: queries, columns: keys, title: t("weights"), name: kind }),
+      matrix({
+        x: x + margins[index] + spare / 2,
+        y,
+        data: weights,
+        mask,
+        cell: [wide, tall],
+        rows: queries,
+        columns: keys,
+        title: t("weights"),
+        name: kind,
+      }),
     );
   });
   return drawing(

@@ -1,0 +1,28 @@
+"""Text boxes whose text also lives in the address.
+
+Streamlit's own `bind="query-params"` ties a parameter to one page, and drops it on the next. So
+figures/web/link.js copies a box into the address, and this copies the address into a box.
+"""
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+DEBOUNCE = "100ms"
+
+
+def text_box(name: str, label: str, default: str = "", placeholder: str = "", labelled: bool = True) -> str:
+    linked, key = st.query_params.get(name, default), f"box-{name}"
+    context = get_script_run_ctx()
+    # In any other rerun the box is the newer of the two.
+    address_changed = context is not None and context.is_history_navigation
+    if address_changed and st.session_state.get(key, linked) != linked:
+        st.session_state[key], linked = linked, ""
+    return st.text_input(
+        label,
+        linked,
+        key=key,
+        placeholder=placeholder,
+        label_visibility="visible" if labelled else "collapsed",
+        autocomplete="off",
+        live=DEBOUNCE,
+    )
