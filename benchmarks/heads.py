@@ -77,9 +77,7 @@ def rounded(table: Tensor) -> list[list[float]]:
 
 def report_best(title: str, table: Tensor) -> None:
     layer, head = divmod(int(table.argmax()), table.size(1))
-    print(
-        f"{title}: head {layer + 1}.{head + 1}, {table.max():.3f} (median {table.median():.3f})"
-    )
+    print(f"{title}: head {layer + 1}.{head + 1}, {table.max():.3f} (median {table.median():.3f})")
 
 
 @torch.inference_mode()

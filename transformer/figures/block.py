@@ -39,7 +39,11 @@ def feed_forward(model: Model, trace: Trace, site: Site) -> View:
 
 
 def _tokens(model: Model, trace: Trace, site: Site) -> Data:
-    side, tokens = "source", trace.source_tokens
+    side, tokens, telling = "source", trace.source_tokens, trace.source_tokens
     if site.stack == "decoder":
-        side, tokens = "target", trace.target_tokens
-    return {"tokens": labels(model, tokens, side), "side": side[0], "opening": longest_word(tokens)}
+        side, tokens, telling = "target", trace.target_tokens, trace.predicted_tokens
+    return {
+        "tokens": labels(model, tokens, side),
+        "side": side[0],
+        "opening": longest_word(telling),
+    }

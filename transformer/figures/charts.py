@@ -129,9 +129,10 @@ def layer_costs(d_model: int, length: int, words: Words) -> list[Data]:
         curves = [_curve(n, y, *look) for y, look in zip(values, looks, strict=True)]
         logarithmic = {"type": "log", "dtick": 1, "exponentformat": "power"}
         figure = _figure(
-            curves, words[name], 360, xaxis={"type": "log", "dtick": 1}, yaxis=logarithmic
+            curves, words[name], 400, xaxis={"type": "log", "dtick": 1}, yaxis=logarithmic
         )
         mark = {"type": "line", "x0": length, "x1": length, "y0": 0, "y1": 1, "yref": "paper"}
         figure["layout"]["shapes"] = [mark | {"line": {"color": GREY, "width": 1}}]
+        figure["layout"]["legend"] = {"orientation": "h", "y": 0, "yref": "container"}
         figures.append(figure)
     return figures

@@ -24,7 +24,11 @@ class _Uninitialised(TorchFunctionMode):
     """Skips `nn.init`. Arithmetic on the meta device makes torch load its compiler, 75 MB."""
 
     def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-        return None if getattr(func, "__module__", "") == "torch.nn.init" else func(*args, **kwargs or {})
+        return (
+            None
+            if getattr(func, "__module__", "") == "torch.nn.init"
+            else func(*args, **kwargs or {})
+        )
 
 
 def _hollow(config: Config) -> Transformer:
@@ -103,7 +107,9 @@ def overview(ours: Config, chosen: Config, source: int, target: int) -> View:
 
 def _blocks(found: _Shapes, *kinds: str) -> list[Data]:
     """From the bottom up. A stack is named after its first kind of sublayer."""
-    blocks: list[tuple[object, ...]] = [("embedding", "embeds", [], found[f"{kinds[0]}.input"], False)]
+    blocks: list[tuple[object, ...]] = [
+        ("embedding", "embeds", [], found[f"{kinds[0]}.input"], False)
+    ]
     for kind in kinds:
         family, inside = ("ffn", "hidden") if kind.endswith("ffn") else ("attends", "weights")
         point = Site(kind).point

@@ -53,9 +53,11 @@ def labels(model: Model, tokens: Sequence[Token], side: str) -> list[Data]:
             "pinyin": sound,
             "unknown": not token.known,
             "padding": token.is_control and token.text == "<pad>",
-            "continues": _continues(token),
+            "continues": _continues(token) and _is_spelled(before),
         }
-        for token, gloss, sound in zip(tokens, glosses(tokens, lexicon), sounds, strict=True)
+        for token, before, gloss, sound in zip(
+            tokens, [*tokens[:1], *tokens], glosses(tokens, lexicon), sounds, strict=False
+        )
     ]
 
 
@@ -93,4 +95,8 @@ def longest_word(tokens: Sequence[Token]) -> int:
 
 
 def _continues(token: Token) -> bool:
-    return not token.opens_word and token.text.isalpha() and not has_chinese(token.text)
+    return not token.opens_word and _is_spelled(token)
+
+
+def _is_spelled(token: Token) -> bool:
+    return token.text.isalpha() and not has_chinese(token.text)

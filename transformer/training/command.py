@@ -32,6 +32,10 @@ def train(path: Path, out: Path, settings: Settings, minutes: float, resume: boo
             f"Cannot write {out}: name a file in a folder that exists.",
             f"无法写入 {out}：请指定一个已有文件夹中的文件。",
         )
+    if out.resolve() in (path.resolve(), Path(settings.dev).resolve()):
+        raise InputError(
+            f"--out would overwrite the pairs in {out}.", f"--out 会覆盖 {out} 中的句对。"
+        )
     if resume and not checkpoint.exists():
         raise InputError(
             f"There is no {checkpoint} to resume from.", f"找不到可以继续的检查点 {checkpoint}。"

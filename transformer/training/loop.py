@@ -33,7 +33,10 @@ def adam(network: Transformer, settings: Settings) -> torch.optim.Optimizer:
     """The paper's Adam, with weight decay on the matrices because our data is small."""
     matrices = [p for p in network.parameters() if p.dim() > 1]
     vectors = [p for p in network.parameters() if p.dim() == 1]
-    groups: list[dict[str, object]] = [{"params": matrices}, {"params": vectors, "weight_decay": 0.0}]
+    groups: list[dict[str, object]] = [
+        {"params": matrices},
+        {"params": vectors, "weight_decay": 0.0},
+    ]
     return torch.optim.AdamW(
         groups, betas=(0.9, 0.98), eps=1e-9, weight_decay=settings.weight_decay, fused=True
     )

@@ -22,7 +22,15 @@ from .settings import Settings
 
 _RARE = 5  # a token seen fewer times than this has hardly been learned
 # What a resumed run may do differently from here on.
-_MAY_CHANGE = ("steps", "cooldown", "dropout", "drop_word", "weight_decay", "report_every", "credit")
+_MAY_CHANGE = (
+    "steps",
+    "cooldown",
+    "dropout",
+    "drop_word",
+    "weight_decay",
+    "report_every",
+    "credit",
+)
 
 
 class Trainer:

@@ -10,7 +10,9 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 DEBOUNCE = "100ms"
 
 
-def text_box(name: str, label: str, default: str = "", placeholder: str = "", labelled: bool = True) -> str:
+def text_box(
+    name: str, label: str, default: str = "", placeholder: str = "", labelled: bool = True
+) -> str:
     linked, key = st.query_params.get(name, default), f"box-{name}"
     context = get_script_run_ctx()
     # In any other rerun the box is the newer of the two.

@@ -8,18 +8,12 @@ import streamlit as st
 
 from ..figures.view import WEB
 
-_STYLES = ("views.css", "drawing.css", "frame.css")
-
 
 @cache
 def web_folder() -> str:
     """Where the server offers figures/web. The name follows the content, so no copy goes stale."""
     files = sorted(path for path in WEB.rglob("*") if path.is_file())
     return f"figures-{zlib.crc32(b''.join(path.read_bytes() for path in files)):08x}"
-
-
-def styles() -> str:
-    return "".join((WEB / name).read_text(encoding="utf-8") for name in _STYLES)
 
 
 def register() -> Any:

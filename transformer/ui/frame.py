@@ -9,14 +9,16 @@ from streamlit.delta_generator import DeltaGenerator
 
 from .. import lessons, storage
 from ..errors import InputError
-from ..figures.view import View
+from ..figures.view import WEB, View
 from ..text.cleaning import clean
 from ..trace import Trace
 from . import component, notes, tour
-from .lesson import Lesson
 from .boxes import text_box
+from .lesson import Lesson
 from .models import shipped_model
 from .state import PAGES, read_state
+
+_HERE = Path(__file__).parent
 
 
 def frame(page: str, lit: list[str], decode: Callable[[Lesson], Trace] | None = None) -> Lesson:
@@ -24,6 +26,7 @@ def frame(page: str, lit: list[str], decode: Callable[[Lesson], Trace] | None = 
 
     `lit` names the parts of the map that the page is about. `decode` replaces greedy decoding.
     """
+    st.html(_styles())
     top = st.container(key="top", gap="xsmall")
     bar = top.container()
     row = top.container(key="sentence", horizontal=True, vertical_alignment="center")
@@ -32,7 +35,8 @@ def frame(page: str, lit: list[str], decode: Callable[[Lesson], Trace] | None = 
     lesson = _open(page, row, side)
     state, words = lesson.state, lesson.words
     st.set_page_config(page_title=f"{words['title']} · Attention Lab")
-    st.html(f"<style>{_styles(bool(state.present))}</style>")
+    if state.present:
+        st.html(_HERE / "presenter.css")
     with bar:
         names = [(slug, words["chapter"][slug or "start"]) for slug in PAGES]
         lesson.show(View("nav", {"pages": names, "page": page, "steps": tour.links(state.lang)}))
@@ -70,8 +74,10 @@ def _open(page: str, row: DeltaGenerator, side: DeltaGenerator) -> Lesson:
     words = lessons.read(f"{linked.lang}/frame")
     with row:
         first = _first_example(linked.model)
-        query["text"] = text_box("text", words["text_box"], first, words["text_placeholder"], labelled=False)
-    with side.popover(words["own_translation"], width="stretch"):
+        query["text"] = text_box(
+            "text", words["text_box"], first, words["text_placeholder"], labelled=False
+        )
+    with side.popover(words["own_translation"], width="stretch", key="opens-target"):
         query["target"] = text_box("target", words["target_box"])
         st.caption(words["target_about"])
     return Lesson(page, *read_state(query, page, locale), component.register())
@@ -82,10 +88,9 @@ def _first_example(model: str) -> str:
 
 
 @cache
-def _styles(presenting: bool) -> str:
-    names = ["page.css", "presenter.css"][: 1 + presenting]
-    own = [(Path(__file__).parent / name).read_text(encoding="utf-8") for name in names]
-    return "".join([component.styles(), *own])
+def _styles() -> str:
+    files = [*(WEB / f"{name}.css" for name in ("views", "drawing", "frame")), _HERE / "page.css"]
+    return f"<style>{''.join(file.read_text(encoding='utf-8') for file in files)}</style>"
 
 
 def _pickers(lesson: Lesson) -> View:
@@ -135,7 +140,12 @@ def _map(lesson: Lesson, lit: list[str]) -> None:
 def _card(lesson: Lesson) -> None:
     config, card = lesson.model.config, lesson.model.card
     sizes = {"d_model": config.d_model, "heads": config.heads, "layers": config.encoder_layers}
-    facts = {"count": card.pairs, "minutes": card.minutes, "file": card.scored_on, "credit": card.credit}
+    facts = {
+        "count": card.pairs,
+        "minutes": card.minutes,
+        "file": card.scored_on,
+        "credit": card.credit,
+    }
     lesson.say("card", **sizes, **facts, **card.scores)
     st.code(card.command, language=None, wrap_lines=True)
 

@@ -56,6 +56,7 @@ class Lesson:
         return {
             "state": asdict(self.state),
             "query": query,
+            "page": self.page,
             "corrections": self.corrections,
             "local": LOCAL,
         }

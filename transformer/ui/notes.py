@@ -77,9 +77,7 @@ def about_sentence(lesson: Lesson, trace: Trace) -> list[Data]:
         reasons.append(words["unsure"])
     if reasons:
         text = words["doubt"].format(reasons=words["and"].join(reasons))
-        notes.append(
-            {"text": text, "action": words["type_own"], "changes": {"target": trace.output}}
-        )
+        notes.append({"text": text, "action": words["type_own"], "opens": "target"})
     return notes
 
 

@@ -13,7 +13,7 @@ from .. import lessons, storage
 from ..figures.pencil import EXAMPLE
 from ..model.config import Config
 from ..runner import MAX_TOKENS
-from ..sites import SUBLAYERS, Site, depth
+from ..sites import KINDS, SUBLAYERS, Site, depth
 from ..switches import Switch
 from ..text.languages import guess_language
 from ..text.vocabulary import END
@@ -39,8 +39,8 @@ def _number(default: float, low: float, high: float, local: bool = True) -> Any:
     return field(default=default, metadata={"range": (low, high), "local": local})
 
 
-def _one_of(*options: str, local: bool = False) -> Any:
-    return field(default=options[0], metadata={"options": options, "local": local})
+def _one_of(*options: str, default: str = "", local: bool = False) -> Any:
+    return field(default=default or options[0], metadata={"options": options, "local": local})
 
 
 @dataclass
@@ -51,7 +51,7 @@ class State:
     model: str = ""
     text: str = ""
     target: str = ""
-    kind: str = _one_of("cross", "encoder", "decoder")
+    kind: str = _one_of(*KINDS, default="cross")
     layer: int = 1
     head: int = 1
     off: str = ""
@@ -70,7 +70,9 @@ class State:
     style: str = _one_of("heatmap", "lines")
     pin: str = ""
     # Add & Norm, Masks
-    sublayer: str = _one_of(*SUBLAYERS)
+    sublayer: str = _one_of(
+        *SUBLAYERS, default="cross"
+    )  # self-attention adds too little to open on
     second: str = ""
     # Positions, The whole
     d_model: int = _number(0, 2, 1024)
@@ -139,8 +141,6 @@ def read_state(query: Mapping[str, str], page: str, locale: str) -> tuple[State,
 
     config = state.config
     layer, head = lessons.read("examples")[state.model]["heads"][state.kind]
-    if page == "block":
-        layer = 1  # later sublayers add so little that the five rows look alike
     state.layer = reader.number("layer", 1, depth(config, state.kind), layer)
     state.head = reader.number("head", 1, config.heads, head)
     if views := PAGES[page]:

@@ -37,7 +37,7 @@ export const textWidth = (content, size = 13) =>
 export function paragraph(x, y, content, width, style = "muted small") {
   const lines = [""];
   for (const word of content.match(/[\u2e80-\u9fff][，。：；、）]?|[^\s\u2e80-\u9fff]+\s*|\s+/g) ?? []) {
-    if (lines.at(-1) && textWidth(lines.at(-1) + word.trimEnd(), 11.5) > width) lines.push("");
+    if (lines.at(-1) && textWidth(lines.at(-1) + word.trimEnd(), 12) > width) lines.push("");
     lines[lines.length - 1] += word;
   }
   return lines.map((line, index) => text(x, y + 15 * index, line.trim(), style));

@@ -4,6 +4,8 @@
 // Far beyond any sentence, yet short enough for the server to accept the address on a reload.
 const LONGEST = 4000;
 
+const BOXES = ["text", "target", "second"];
+
 let pending = {}; // choices that the server has not echoed yet
 let corrections = {}; // the server's replacements for values that made no sense
 let typed = {}; // text that is in a box but not yet in the address
@@ -49,8 +51,16 @@ export function heard(link) {
     history.replaceState(null, "", url);
   }
   for (const [name, value] of Object.entries(pending)) {
-    if (link.query[name] === String(value)) delete pending[name];
+    if (link.query[name] === String(value).slice(0, 200)) delete pending[name];
   }
+}
+
+/** Whether the server wrote `link` for the address as it is now. */
+export function answers({ query, page }) {
+  const now = new URLSearchParams(location.search);
+  const names = [...now.keys(), ...Object.keys(query)].filter((name) => !BOXES.includes(name));
+  const same = (name) => now.get(name)?.slice(0, 200) === query[name];
+  return location.pathname.endsWith(`/${page}`) && names.every(same);
 }
 
 export const current = (state) => ({ ...state, ...pending });
@@ -68,7 +78,11 @@ export function preview(changes) {
 export function address(changes = {}, { page, fresh } = {}) {
   const query = new URLSearchParams(fresh ? "" : location.search);
   const left = page === undefined ? {} : Object.fromEntries(local.map((name) => [name, null]));
-  for (const [name, value] of Object.entries({ ...(!fresh && { ...corrections, ...typed }), ...left, ...changes })) {
+  for (const [name, value] of Object.entries({
+    ...(!fresh && { ...corrections, ...typed }),
+    ...left,
+    ...changes,
+  })) {
     if (value === null) query.delete(name);
     else query.set(name, String(value).slice(0, LONGEST));
   }
@@ -85,6 +99,7 @@ export function go(changes, where = {}) {
   corrections = {};
   if (moves) {
     pending = {};
+    redraw();
     document.querySelector('[data-testid="stMain"]')?.scrollTo(0, 0);
   } else preview(changes);
   dispatchEvent(new PopStateEvent("popstate"));

@@ -3,7 +3,7 @@
 
 import { h, patch } from "./dom.js";
 import { relight } from "./light.js";
-import { current, heard, onChoice } from "./link.js";
+import { answers, current, heard, onChoice } from "./link.js";
 import { unpack } from "./numbers.js";
 
 const mounted = new Map();
@@ -50,6 +50,7 @@ function draw(root) {
     if (!(key in words)) throw new Error(`No words for "${key}"`);
     return Array.isArray(words[key]) ? words[key].map((p) => fill(p, values)) : fill(words[key], values);
   };
+  root.toggleAttribute("data-current", answers(link));
   patch(root, [view(data, current(link.state), t)].flat(Infinity).filter(Boolean));
 }
 

@@ -21,7 +21,7 @@ export default function matrices(data, state, t) {
 
   const { queries: fed } = attentionAxes({ ...data.tokens, predicted: null }, kind);
   const pitch = typed ? 30 : clamp(138 / Math.max(queries.length, keys.length), 11.5, 24);
-  const topEnd = TOP + Math.max(Math.max(queries.length, keys.length) * pitch, 72) + 24;
+  const topEnd = TOP + Math.max(Math.max(queries.length, keys.length) * pitch, 88) + 24;
   const groups = [
     ["q", fed, row],
     ["k", keys, column],
@@ -101,29 +101,35 @@ export default function matrices(data, state, t) {
       arrow(x(index) + span + 6, middle, x(index + 1) - 6, middle),
       text(x(index + 1) - gap / 2, middle - 13, name, `middle bold small ${index === 3 ? "v" : ""}`),
     ]),
-    text(0, height - 9, t(kind === "encoder" ? "axes" : "axes_decoder"), "muted small"),
-    legend(700, height - 9, { limit }),
-    legend(880, height - 9, { masked: t("masked") }),
+    text(
+      0,
+      height - 9,
+      `${t(kind === "encoder" ? "axes" : "axes_decoder")} ${kind === "cross" ? t("memory") : ""}`,
+      "muted small",
+    ),
+    legend(684, height - 9, { limit }),
+    legend(864, height - 9, { masked: t("masked") }),
   );
   const pair = { query: queries[row].label, key: spelled(keys[column].token) };
   return [
-    data.problem && h("p.problem", { role: "alert" }, data.problem),
+    h("p.problem", { role: data.problem ? "alert" : null }, data.problem),
     picture,
     arithmetic(data, q.at(row), k.at(column), row, column, pair, t),
   ];
 }
 
 /** X · W = Q, or K, or V. */
-function projected(data, name, rows, chosen, left, pitch, t) {
+function projected(data, name, rows, chosen, left, pitch) {
   const [input, w, result] = [name === "q" ? data.x : data.memory, data[`w_${name}`], data[name]];
   const x = left + clamp(widest(rows) + 10, 40, 120);
-  const middle = TOP + Math.max(rows.length * pitch, 64) / 2;
+  const middle = TOP + Math.max(rows.length * pitch, 88) / 2;
+  const y = middle - (rows.length * pitch) / 2;
   const [letter, at] = [name.toUpperCase(), x + 164];
-  const inputName = name !== "q" && data.kind === "cross" ? t("memory") : "X";
+  const inputName = name !== "q" && data.kind === "cross" ? "M" : "X";
   const drawn = [
     matrix({
       x,
-      y: TOP,
+      y,
       data: input,
       cell: [80 / input.shape[1], pitch],
       limit: extent(input) * 0.7,
@@ -144,7 +150,7 @@ function projected(data, name, rows, chosen, left, pitch, t) {
     text(x + 149, middle, "=", "middle large"),
     matrix({
       x: at,
-      y: TOP,
+      y,
       data: result,
       cell: [80 / result.shape[1], pitch],
       limit: extent(result),
@@ -153,7 +159,7 @@ function projected(data, name, rows, chosen, left, pitch, t) {
       colour: name,
       title: letter,
     }),
-    box(at, TOP + chosen * pitch, 80, pitch, "cursor moves"),
+    box(at, y + chosen * pitch, 80, pitch, "cursor moves"),
   ];
   return { drawn, x: at + 40 };
 }

@@ -32,10 +32,10 @@ export default function norm(data, state, t) {
     stage(0, y(index) + 12, index + 1, t(`stage_${name}${off ? "_off" : ""}`), LEFT - 56),
     bars(LEFT, y(index) + 2, WIDE, PITCH - 16, vector.values, limit),
     text(LEFT + WIDE + 22, y(index) + 24, t("mean"), "muted"),
-    text(1096, y(index) + 24, fixed(mean.at(chosen), 3), "end number"),
+    text(1088, y(index) + 24, fixed(mean.at(chosen), 3), "end number"),
     text(LEFT + WIDE + 22, y(index) + 44, t("variance"), "muted"),
     text(
-      1096,
+      1088,
       y(index) + 44,
       fixed(variance.at(chosen), 3),
       `end number ${name === "standard" ? "bold" : ""}`,

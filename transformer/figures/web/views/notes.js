@@ -6,6 +6,12 @@ import { button, flip, menu, prose } from "../widgets.js";
 
 const SHOWN = 2; // further switches and notes go into a menu, so that the frame keeps its height
 
+/** Open the Streamlit popover that holds a text box, and put the cursor there. */
+function openBox(name) {
+  document.querySelector(`.st-key-opens-${name} button`)?.click();
+  setTimeout(() => document.querySelector(`.st-key-box-${name} input`)?.focus(), 150);
+}
+
 export default function notes({ off, notes: all }, state, t) {
   const chips = off.map(([code, words]) =>
     button([prose(words), " ×"], () => flip(state, code), {
@@ -13,11 +19,11 @@ export default function notes({ off, notes: all }, state, t) {
       "aria-label": `${t("restore")}: ${words}`,
     }),
   );
-  const lines = all.map(({ text, action, changes }) =>
+  const lines = all.map(({ text, action, changes, opens }) =>
     h(
       "span.note",
       h("span", { title: text }, text),
-      action && button(action, () => go(changes), { class: "text" }),
+      action && button(action, () => (opens ? openBox(opens) : go(changes)), { class: "text" }),
     ),
   );
   const more = [...chips.slice(SHOWN), ...lines.slice(1)];

@@ -84,6 +84,6 @@ export default function padding({ rows, short, masks, weights, leak }, _state, t
     }),
     three,
     text(0, bottom + 43, t("axes"), "muted small"),
-    legend(880, bottom + 43, { masked: t("masked") }),
+    legend(864, bottom + 43, { masked: t("masked") }),
   );
 }

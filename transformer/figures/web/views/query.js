@@ -14,8 +14,7 @@ export const chosenQuery = (data, state) => Math.min(state.query || data.opening
 
 export default function query(data, state, t) {
   const { q, k, v, scores, scaled, mask, weights, heads, kind } = data;
-  const { queries } = attentionAxes(data.tokens, kind);
-  const { keys } = attentionAxes(data.tokens, kind, { glossed: state.gloss === 1 });
+  const { queries, keys } = attentionAxes(data.tokens, kind, { glossed: state.gloss === 1 });
   const row = chosenQuery(data, state);
   const pitch = clamp(310 / Math.max(queries.length, keys.length), 16, 34);
   const y = (index) => TOP + (index + 0.5) * pitch;
@@ -76,10 +75,10 @@ export default function query(data, state, t) {
   const area = (spot, from, to) => box(from, 1, to - from, bottom + 42, "area", { rx: 8, "data-spot": spot });
   return drawing(
     { width: X.product + wide + 4, height, label: t("picture") },
-    area("scores", K - 60, X.scaled + 14),
+    area("scores", K - Math.max(60, widest(keys) + 16), X.scaled + 14),
     area("weights", X.weight - 10, X.v - 26),
     area("values", X.v - 10, X.product + wide + 3),
-    stage(0, 14, 1, t(kind === "encoder" ? "stage_query" : "stage_query_decoder"), listEnd + 20),
+    stage(0, 14, 1, t(kind === "encoder" ? "stage_query" : "stage_query_decoder"), listEnd + 10),
     stage(K - 52, 14, 2, t("stage_score"), wide + 170),
     stage(X.weight, 14, 3, t("stage_weight"), 172),
     stage(X.v, 14, 4, t("stage_value"), 2 * wide + 20),

@@ -41,13 +41,14 @@ addEventListener("keydown", (event) => {
 });
 
 let scrolledFor = "";
+let sentOn = false; // a link with only a step's number has been given that step's full address
 
 addEventListener("lab-drawn", () => {
   const card = document.querySelector("[data-spotlight]");
   const spot = card && document.querySelector(`[data-spot="${card.dataset.spotlight}"]`);
   for (const old of document.querySelectorAll(".spotlit")) old.classList.toggle("spotlit", old === spot);
   spot?.classList.add("spotlit");
-  if (spot && scrolledFor !== location.href && !card.dataset.strayed) {
+  if (spot?.closest("[data-current]") && scrolledFor !== location.href && !card.dataset.strayed) {
     scrolledFor = location.href;
     if (spot.matches(".card")) spot.scrollIntoView({ block: "nearest" });
   }
@@ -56,7 +57,8 @@ addEventListener("lab-drawn", () => {
 export default function tour({ steps, step, page, bare }, state, t) {
   const number = step.number;
   const { link, reveal, spot } = steps[number - 1];
-  if (bare) queueMicrotask(() => openStep(steps, number, state, { replace: true }));
+  if (bare && !sentOn) queueMicrotask(() => openStep(steps, number, state, { replace: true }));
+  sentOn = bare;
   remember(number);
 
   const id = `tour-${state.lang}-${number}`;

@@ -51,6 +51,6 @@ export default function uses({ panels, tokens }, _state, t) {
     { width: left - 8, height: bottom + 54, label: t("picture") },
     drawn,
     text(0, bottom + 43, t("axes_decoder"), "muted small"),
-    legend(880, bottom + 43, { masked: t("masked") }),
+    legend(864, bottom + 43, { masked: t("masked") }),
   );
 }

@@ -1,0 +1,106 @@
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.serving import APP, chromium, server
+
+expect.set_options(timeout=20_000)
+
+
+class Visit:
+    """A learner with a browser of their own."""
+
+    def __init__(self, browser, url, **options):
+        self.url, self.problems = url, []
+        self.context = browser.new_context(
+            **{"viewport": {"width": 1366, "height": 768}, "locale": "en-US"} | options
+        )
+        self.page = page = self.context.new_page()
+        page.on("pageerror", lambda error: self.problems.append(str(error)))
+        page.on("console", self._hear)
+        self.context.route(
+            lambda address: not address.startswith((url, "blob:", "data:")), self._stop
+        )
+        self.box = page.locator(".st-key-box-text input")
+        self.translation = page.locator(".st-key-translation")
+        self.notes = page.locator(".notes")
+
+    def _hear(self, message):
+        # On a deep link Streamlit first looks for its endpoints under the page's own path.
+        if message.type == "error" and "/_stcore/" not in message.location["url"]:
+            self.problems.append(message.text)
+
+    def _stop(self, route):
+        self.problems.append(f"asked another host for {route.request.url}")
+        route.abort()
+
+    def open(self, slug="", **query):
+        self.page.goto(f"{self.url}/{slug}?{urlencode(query)}")
+        expect(self.page.locator("h1")).to_be_visible()
+        return self.settle()
+
+    def move(self, slug="", **query):
+        """As `open`, through the browser's history, which is much quicker than a fresh load."""
+        script = "url => { history.pushState(null, '', url); history.pushState(null, '', url); history.back(); }"
+        self.page.evaluate(script, f"{self.url}/{slug}?{urlencode(query)}")
+        return self.settle()
+
+    def settle(self):
+        """Wait until the page shows what its address says."""
+        self.page.wait_for_timeout(60)
+        self.page.wait_for_function(SETTLED)
+        assert self.page.locator('[data-testid="stException"]').all_inner_texts() == []
+        return self.page
+
+    def type(self, text):
+        self.box.fill(text)
+        expect(self.page.locator('[data-view="notes"]')).to_have_attribute("data-text", text)
+        return self.settle()
+
+    def press(self, name, role="button"):
+        self.page.get_by_role(role, name=name, exact=True).first.click()
+        return self.settle()
+
+    @property
+    def query(self):
+        return dict(parse_qsl(urlsplit(self.page.evaluate("location.href")).query))
+
+
+SETTLED = """() =>
+  document.querySelector('[data-testid="stApp"]').dataset.testScriptState === "notRunning" &&
+  !document.querySelector('[data-stale="true"]') &&
+  [...document.querySelectorAll('[class*="st-key-view-"]')].every((e) => e.querySelector(".lab[data-current]"))
+"""
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture(scope="session")
+def app():
+    with server(*APP) as running:
+        yield running
+
+
+@pytest.fixture
+def visitor(browser, app):
+    """Makes visits. Any script error, or request to another host, fails the test."""
+    visits = []
+
+    def make(url=app.url, **options):
+        visits.append(Visit(browser, url, **options))
+        return visits[-1]
+
+    yield make
+    for visit in visits:
+        visit.context.close()
+    assert [problem for visit in visits for problem in visit.problems] == []
+
+
+@pytest.fixture
+def visit(visitor):
+    return visitor()

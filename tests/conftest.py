@@ -1,0 +1,60 @@
+import pytest
+import torch
+from hypothesis import settings
+
+import transformer
+from transformer.model.config import Config
+from transformer.model.network import Transformer
+
+settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
+settings.load_profile("quick")
+torch.set_num_threads(1)
+
+
+@pytest.fixture(scope="session")
+def zh_en():
+    return transformer.load("zh-en")
+
+
+@pytest.fixture(scope="session")
+def en_de():
+    return transformer.load("en-de")
+
+
+@pytest.fixture(scope="session", params=["zh-en", "en-de"])
+def name(request):
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def model(name, zh_en, en_de):
+    return {"zh-en": zh_en, "en-de": en_de}[name]
+
+
+@pytest.fixture(scope="session")
+def tiny():
+    """A random network in which no weight, not even a norm's, has a special value."""
+    torch.manual_seed(0)
+    network = Transformer(
+        Config(20, d_model=16, heads=4, d_ff=24, encoder_layers=2, decoder_layers=2)
+    )
+    for parameter in network.parameters():
+        torch.nn.init.normal_(parameter, std=0.4)
+    return network.eval()
+
+
+@pytest.fixture(scope="session")
+def corpus_file(tmp_path_factory):
+    """36 pairs from a grammar small enough to learn in seconds."""
+    subjects = {"我": "I", "你": "You", "我们": "We"}
+    verbs = {"喜欢": "like", "有": "have", "需要": "need"}
+    things = {"茶": "tea", "水": "water", "面包": "bread", "咖啡": "coffee"}
+    rows = [
+        f"{s}{v}{t}。\t{subjects[s]} {verbs[v]} {things[t]}.\n"
+        for s in subjects
+        for v in verbs
+        for t in things
+    ]
+    path = tmp_path_factory.mktemp("corpus") / "pairs.tsv"
+    path.write_text("zh\ten\n" + "".join(rows), encoding="utf-8")
+    return path

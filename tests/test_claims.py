@@ -1,0 +1,185 @@
+"""What the lessons say about the shipped models, checked on those models."""
+
+import pytest
+import torch
+
+from transformer import lessons
+from transformer.figures import follow, heads, masks, positions
+from transformer.sites import Site
+from transformer.switches import Switch, edits_for
+from transformer.ui import models, tour
+from transformer.ui.state import read_state
+
+LANG = {"zh-en": "zh", "en-de": "en"}
+LIBRARY = {"zh-en": ("library", set("图书馆")), "en-de": ("Bibliothek", {"library"})}
+
+
+def example(name, which):
+    return lessons.read("examples")[name]["sentences"][which]["text"]
+
+
+def at_step(name, step, revealed=False):
+    """The state and the trace that a step of the tour shows."""
+    number = [entry["name"] for entry in lessons.read("tour")["step"]].index(step)
+    entry = tour.links(LANG[name])[number]
+    query = entry["link"] | (entry["reveal"] if revealed else {})
+    state, _ = read_state({key: str(value) for key, value in query.items()}, entry["page"], "en")
+    assert state.model == name
+    return state, models.run(models.shipped_model(name), state.text, off=state.switches)
+
+
+def head_of(state, trace, point="weights"):
+    return trace[state.site.point(point)][state.site.head]
+
+
+def looks(name, model, which):
+    """For each token written for an example: it, and the source position that it weighs most."""
+    state, _ = read_state({"model": name}, "", "en")
+    trace = model.run(example(name, which))
+    return trace, list(zip(trace.predicted, head_of(state, trace).argmax(-1).tolist(), strict=True))
+
+
+def without(model, code):
+    return edits_for([Switch.parse(code, model.config)], model.config)
+
+
+def test_the_first_sentence_is_translated(name, model):
+    words = {
+        "zh-en": {"I", "her", "library", "yesterday"},
+        "en-de": {"Ich", "sie", "gestern", "Bibliothek"},
+    }
+    assert words[name] <= set(model.run(example(name, "first")).predicted)
+
+
+@pytest.mark.parametrize("which", ["reordering", "repeated", "dependency", "pronoun"])
+def test_the_examples_come_out_right(name, model, which):
+    entry = lessons.read("examples")[name]["sentences"][which]
+    assert model.run(entry["text"]).output == entry["means"]
+
+
+def test_the_failure_is_a_word_for_word_failure(name, model):
+    literal = {"zh-en": "horse", "en-de": "Katzen"}[name]
+    state, trace = at_step(name, "training")
+    assert literal in trace.output
+    means = lessons.read("examples")[name]["sentences"]["failure"]["means"]
+    assert model.run(state.text, means).confidence().min() < 0.05
+
+
+def test_the_last_word_reaches_back_across_the_sentence(name, model):
+    word, source = {"zh-en": ("yesterday", "昨天"), "en-de": ("verkaufen", "sell")}[name]
+    trace, pairs = looks(name, model, "reordering")
+    assert pairs[-3][0] == word and trace.source[pairs[-3][1]] in source
+
+
+def test_each_repeated_word_finds_its_own(name, model):
+    word, places = {"zh-en": ("friend", [{2, 3}, {7, 8}]), "en-de": ("Katze", [{1}, {4}])}[name]
+    found = [at for token, at in looks(name, model, "repeated")[1] if token == word]
+    assert all(at in place for at, place in zip(found, places, strict=True))
+
+
+def test_the_girl_is_fetched_from_the_eighth_place(zh_en):
+    assert dict(looks("zh-en", zh_en, "dependency")[1])["girl"] in (7, 8)
+
+
+def test_who_takes_its_nouns_gender(en_de):
+    texts = [example("en-de", "pronoun").replace("girl", noun) for noun in ("man", "woman", "girl")]
+    assert [output.split(", ")[1][:3] for output in en_de.translate(texts)] == ["der", "die", "das"]
+
+
+def test_pages_open_on_the_head_that_measured_best(name):
+    aligned = torch.tensor(heads.recorded(name)["heads"]["aligned"]["cross"])
+    layer, head = lessons.read("examples")[name]["heads"]["cross"]
+    assert aligned[layer - 1, head - 1] == aligned.max()
+
+
+@pytest.mark.parametrize("step", ["scores", "weights", "values"])
+def test_the_query_for_library_reads_mostly_library(name, step):
+    state, trace = at_step(name, step)
+    word, source = LIBRARY[name]
+    weights = head_of(state, trace)[state.query - 1]
+    assert trace.predicted[state.query - 1] == word
+    assert trace.source[weights.argmax()] in source
+    assert weights[[token in source for token in trace.source]].sum() > 0.6
+
+
+def test_without_scaling_one_key_takes_nearly_all(name):
+    before, after = (head_of(*at_step(name, "scale", revealed)) for revealed in (False, True))
+    query = at_step(name, "scale")[0].query - 1
+    assert before[query].max() < 0.6 < 0.9 < after[query].max()
+
+
+def test_one_head_looks_at_the_previous_token(name):
+    weights = head_of(*at_step(name, "heads"))
+    on_the_stripe = weights.argmax(-1)[1:] == torch.arange(len(weights) - 1)
+    assert on_the_stripe.float().mean() > 0.7
+
+
+def test_the_clearest_head_can_go_and_the_translation_stays(name):
+    (shown, intact), (state, edited) = (at_step(name, "matter", r) for r in (False, True))
+    assert shown.site == state.site == state.pointer
+    assert head_of(state, edited, "heads").count_nonzero() == 0
+    assert edited.output == intact.output
+    assert 0 < (edited.confidence() - intact.confidence()).abs().max() < 0.15
+
+
+def test_most_neurons_stay_silent_and_tokens_differ(name):
+    state, trace = at_step(name, "ffn")
+    fires = trace[Site(state.sublayer, state.layer - 1).point("activation")] > 0
+    assert fires.any(-1).all() and fires.float().mean(-1).max() < 0.5
+    assert len(fires.unique(dim=0)) == len(fires)
+
+
+def test_a_later_word_moves_earlier_positions_only_without_the_causal_mask(name, model):
+    _, trace = at_step(name, "future")
+    sealed, leaky = (masks.future(model, trace, e).data for e in ({}, without(model, "causal")))
+    at = sealed["at"]
+    assert sealed["change"][:at].tolist() == [0] * at and sealed["change"][at] > 0.1
+    assert leaky["change"][:at].min() > 0.01
+
+
+def test_padding_changes_the_short_sentence_only_without_its_mask(name, model):
+    alone = [model.run(example(name, "first")), model.run(lessons.read("examples")[name]["second"])]
+    short = alone[1]
+    masked = masks.together(model, alone)[1]
+    assert masked["decoder.0.cross.weights"][..., len(short.source) :].count_nonzero() == 0
+    assert torch.allclose(masked.confidence()[: len(short.target)], short.confidence(), atol=1e-5)
+    assert model.vocabulary.text(model.write(masked.source_tokens)) == short.output
+    assert (
+        model.vocabulary.text(model.write(masked.source_tokens, without(model, "padding")))
+        != short.output
+    )
+
+
+def test_without_positions_a_shuffle_only_permutes(name, model):
+    for revealed in (False, True):
+        state, trace = at_step(name, "shuffle", revealed)
+        change = positions.shuffle(
+            model, trace, edits_for(state.switches, model.config), state.seed
+        ).data["change"]
+        assert change.max() < 5e-4 if revealed else change.min() > 0.1
+
+
+def test_following_library_ends_in_predicting_it(name, model):
+    state, trace = at_step(name, "follow")
+    word, source = LIBRARY[name]
+    data = follow.journey(model, trace, state.side, state.token, state.pointer).data
+    assert trace.source[data["followed"]["source"]] in source
+    assert data["stops"][-1]["list"][0]["token"]["text"] == word
+
+
+@pytest.mark.parametrize(
+    "code",
+    ["head.cross", "head", "scale", "residual.encoder.1", "residual", "norm", "ffn", "positions"],
+)
+def test_a_switch_changes_the_first_translation_and_all_stays_finite(name, model, code):
+    text = example(name, "first")
+    edited = model.run(text, edits=without(model, code))
+    assert edited.output != model.run(text).output
+    assert all(tensor.isfinite().all() for tensor in edited.values())
+
+
+def test_early_layers_echo_and_the_surest_predictions_are_near_90_percent(name, model):
+    trace = model.run(example(name, "reordering"))
+    first = model.network.logits(trace["decoder.0.ffn.norm"]).argmax(-1)
+    assert (first == torch.tensor([token.id for token in trace.target_tokens])).float().mean() > 0.3
+    assert 0.85 < trace.confidence().quantile(0.75) < 0.98

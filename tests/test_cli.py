@@ -1,0 +1,98 @@
+import io
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+import transformer
+from transformer.cli import main
+
+SIZES = ("d_model=16", "heads=2", "d_ff=32", "encoder_layers=1", "decoder_layers=1")
+RECIPE = (*SIZES, "steps=300", "warmup=20", "rate=0.02", "dropout=0")
+QUICK = [word for setting in RECIPE for word in ("--set", setting)]
+
+
+@pytest.fixture(autouse=True)
+def english(monkeypatch):
+    monkeypatch.setenv("LC_ALL", "C.UTF-8")
+
+
+def feed(monkeypatch, data):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_translate_gives_a_line_for_each_line(monkeypatch, capsys, encoding):
+    feed(monkeypatch, f"我喜欢猫。\r\n\r\n{'好' * 70}\r\n我喜欢\u2028猫。".encode(encoding))
+    assert main(["translate", "--beam", "2"]) == 1
+    out, err = capsys.readouterr()
+    assert out == "I like cats.\n\n\nI like cats.\n"
+    assert "line 3: The sentence has 70 tokens" in err
+
+
+def test_train_then_evaluate(corpus_file, tmp_path, capsys):
+    out = str(tmp_path / "mine.safetensors")
+    assert main(["train", str(corpus_file), "--out", out, *QUICK]) == 0
+    assert "memorise" in capsys.readouterr().err
+    assert main(["evaluate", "--model", out, str(corpus_file)]) == 0
+    assert capsys.readouterr().out == "BLEU 100.0\nchrF 100.0\nexact match 100.0%\npairs 36\n"
+    command = transformer.load(out).card.command
+    assert command.startswith(
+        "attention-lab train pairs.tsv --out mine.safetensors --set d_model=16"
+    )
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")
+def test_ctrl_c_leaves_a_checkpoint_to_resume(corpus_file, tmp_path):
+    out = tmp_path / "mine.safetensors"
+    words = ["train", str(corpus_file), "--out", str(out), *QUICK, "--set", "report_every=1"]
+    command = [sys.executable, "-m", "transformer", *words, "--set", "steps=1000000"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8") as process:
+        assert any("loss" in line for line in process.stderr)
+        process.send_signal(signal.SIGINT)
+        assert "Add --resume" in process.stderr.read()
+    assert process.returncode == 130
+    assert main([*words, "--resume"]) == 0
+    card = transformer.load(out).card
+    assert [row["step"] for row in card.history][:300] == list(range(1, 301))
+    assert card.command.endswith("--resume")
+
+
+def test_evaluate_counts_skipped_lines_and_swaps_columns(tmp_path, capsys):
+    file = tmp_path / "cmn.txt"
+    file.write_text("I like cats.\t我喜欢猫。\tCC-BY\nno tab\n\n", encoding="utf-8")
+    assert main(["evaluate", str(file)]) == 0
+    out, err = capsys.readouterr()
+    assert "exact match 100.0%" in out
+    assert "Skipped 1 lines that hold no pair: 2" in err
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["translate", "--model", "nothing"], "neither a model file"),
+        (["translate", "missing.txt"], "missing.txt"),
+        (["translate", "--beam", "0"], "beam"),
+        (["translate", "latin.txt"], "Line 2 of latin.txt is not UTF-8"),
+        (["evaluate", "one.txt"], "no sentence pairs"),
+        (["train", "one.txt", "--out", "no/folder"], "folder that exists"),
+        (["train", "one.txt", "--out", "one.txt"], "overwrite"),
+        (["train", "one.txt", "--out", "new", "--resume"], "no new.checkpoint"),
+        (["train", "one.txt", "--out", "new", "--minutes", "0"], "above 0"),
+        (["serve", "--port", "70000"], "port must be"),
+    ],
+)
+def test_a_mistake_gets_a_message(tmp_path, monkeypatch, capsys, words, message):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "one.txt").write_text("Only one language.\n")
+    (tmp_path / "latin.txt").write_bytes("Hi\nGrüße\n".encode("cp1252"))
+    assert main(words) == 1
+    assert message in capsys.readouterr().err
+
+
+def test_a_chinese_terminal_is_told_in_chinese(monkeypatch, capsys):
+    monkeypatch.setenv("LC_ALL", "zh_CN.UTF-8")
+    assert main(["translate", "--model", "nothing"]) == 1
+    assert "不是模型文件" in capsys.readouterr().err
