@@ -183,3 +183,9 @@ def test_early_layers_echo_and_the_surest_predictions_are_near_90_percent(name, 
     first = model.network.logits(trace["decoder.0.ffn.norm"]).argmax(-1)
     assert (first == torch.tensor([token.id for token in trace.target_tokens])).float().mean() > 0.3
     assert 0.85 < trace.confidence().quantile(0.75) < 0.98
+
+
+def test_some_decoder_head_parks_its_weight_on_the_start_token(name, model):
+    trace = model.run(example(name, "first"))
+    weights = torch.cat([trace[f"decoder.{layer}.self.weights"] for layer in range(6)])
+    assert weights[:, 3:, 0].mean(-1).max() > 0.5

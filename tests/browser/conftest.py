@@ -42,8 +42,7 @@ class Visit:
 
     def move(self, slug="", **query):
         """As `open`, through the browser's history, which is much quicker than a fresh load."""
-        script = "url => { history.pushState(null, '', url); history.pushState(null, '', url); history.back(); }"
-        self.page.evaluate(script, f"{self.url}/{slug}?{urlencode(query)}")
+        self.page.evaluate(RETURN_TO, f"{self.url}/{slug}?{urlencode(query)}")
         return self.settle()
 
     def settle(self):
@@ -67,10 +66,16 @@ class Visit:
         return dict(parse_qsl(urlsplit(self.page.evaluate("location.href")).query))
 
 
+RETURN_TO = """(url) => {
+  history.pushState(null, "", url);
+  history.pushState(null, "", url);
+  history.back();
+}"""
 SETTLED = """() =>
   document.querySelector('[data-testid="stApp"]').dataset.testScriptState === "notRunning" &&
   !document.querySelector('[data-stale="true"]') &&
-  [...document.querySelectorAll('[class*="st-key-view-"]')].every((e) => e.querySelector(".lab[data-current]"))
+  [...document.querySelectorAll('[class*="st-key-view-"]')]
+    .every((e) => e.querySelector(".lab[data-current]"))
 """
 
 

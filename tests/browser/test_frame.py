@@ -133,10 +133,11 @@ def test_one_browsers_switches_do_not_reach_another(visitor, zh_en):
 def test_empty_and_overlong_text(visit):
     visit.open("attention", lang="zh")
     expect(visit.type("  ").get_by_role("status").filter(has_text="写一句话")).to_be_visible()
-    page_of_text = "我喜欢猫。" * 300
+    page_of_text = "我喜欢猫。" * 900
     expect(visit.type(page_of_text).get_by_role("alert")).to_contain_text(
-        "1,500 个词元，而上限是 64"
+        "4,500 个词元，而上限是 64"
     )
+    expect(visit.press("English").get_by_role("alert")).to_contain_text("4,500 tokens")
     assert visit.box.input_value() == page_of_text
 
 

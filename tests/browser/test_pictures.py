@@ -17,7 +17,9 @@ COLLISIONS = """() => [...document.querySelectorAll(".drawing svg")].flatMap((sv
   const frame = svg.getBoundingClientRect();
   const texts = [...svg.querySelectorAll("text")].filter((text) => text.textContent);
   const boxes = texts.map((text) => text.getBoundingClientRect());
-  const cut = (b) => b.left < frame.left - 2 || b.right > frame.right + 2 || b.top < frame.top - 4 || b.bottom > frame.bottom + 4;
+  const cut = (b) =>
+    b.left < frame.left - 2 || b.right > frame.right + 2 ||
+    b.top < frame.top - 4 || b.bottom > frame.bottom + 4;
   const meet = (a, b) =>
     Math.min(a.right, b.right) - Math.max(a.left, b.left) > 2 &&
     Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > Math.min(a.height, b.height) / 2;

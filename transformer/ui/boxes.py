@@ -7,7 +7,7 @@ figures/web/link.js copies a box into the address, and this copies the address i
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-DEBOUNCE = "100ms"
+_LINKED = 4000  # characters that an address keeps; the box keeps the rest
 
 
 def text_box(
@@ -17,7 +17,7 @@ def text_box(
     context = get_script_run_ctx()
     # In any other rerun the box is the newer of the two.
     address_changed = context is not None and context.is_history_navigation
-    if address_changed and st.session_state.get(key, linked) != linked:
+    if address_changed and st.session_state.get(key, linked)[:_LINKED] != linked[:_LINKED]:
         st.session_state[key], linked = linked, ""
     return st.text_input(
         label,
@@ -26,5 +26,5 @@ def text_box(
         placeholder=placeholder,
         label_visibility="visible" if labelled else "collapsed",
         autocomplete="off",
-        live=DEBOUNCE,
+        live="100ms",
     )

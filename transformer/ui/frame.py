@@ -89,7 +89,10 @@ def _first_example(model: str) -> str:
 
 @cache
 def _styles() -> str:
-    files = [*(WEB / f"{name}.css" for name in ("views", "drawing", "frame")), _HERE / "page.css"]
+    files = [
+        *(WEB / f"{name}.css" for name in ("views", "widgets", "drawing", "frame")),
+        _HERE / "page.css",
+    ]
     return f"<style>{''.join(file.read_text(encoding='utf-8') for file in files)}</style>"
 
 

@@ -11,7 +11,11 @@ export function drawing({ width = WIDTH, height, label, fits = WIDTH, spot }, ..
   const share = full < fits * 1.25 ? 1 : (0.92 * full) / fits;
   const style = `width:${100 * share}%;min-width:${Math.round(full * 0.72)}px`;
   const frame = { viewBox: `0 0 ${full} ${height}`, style, role: "group", "aria-label": label };
-  return h("div.drawing", { "data-spot": spot }, h("svg", frame, children));
+  return h(
+    "div.drawing",
+    { "data-spot": spot, class: share === 1 && height < 560 ? "compact" : "" },
+    h("svg", frame, children),
+  );
 }
 
 /** `style` is a list of classes, such as "end muted small". */

@@ -84,7 +84,7 @@ export function address(changes = {}, { page, fresh } = {}) {
     ...changes,
   })) {
     if (value === null) query.delete(name);
-    else query.set(name, String(value).slice(0, LONGEST));
+    else query.set(name, [...String(value)].slice(0, LONGEST).join(""));
   }
   const url = new URL(page === undefined ? location.pathname : `./${page}`, location.href);
   url.search = query;

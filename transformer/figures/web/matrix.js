@@ -144,7 +144,7 @@ function numbers({ x, y, data, cell, limit, maskedText, digits }, hidden) {
   });
 }
 
-const sized = (pitch) => (pitch < 15 ? "small" : "");
+const sized = (pitch) => (pitch < 13 ? "tiny" : pitch < 15 ? "small" : "");
 
 const rowLabels = ({ x, y, cell, rows }) =>
   rows.map((entry, row) => label(x - 6, y + (row + 0.5) * cell[1], entry, `end row ${sized(cell[1])}`));

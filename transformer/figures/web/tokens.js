@@ -75,6 +75,15 @@ export function spread(tokens, left, width, { glossed, least = 30, most = 96 } =
   return { places, right: x };
 }
 
+/** As `spread`, for several rows of tokens that share their columns. */
+export function spreadRows(rows, ...where) {
+  const wider = (a, b) => (textWidth(spelled(b)) > textWidth(spelled(a)) ? b : a);
+  return spread(
+    rows[0].map((_, index) => rows.map((row) => row[index]).reduce(wider)),
+    ...where,
+  );
+}
+
 /** A token in a box centred on `place.x` and `y`, with its pinyin above and its gloss below. */
 export function chip(token, { x, width }, y, { name, glossed, chosen, choose, style = "" }) {
   const marks = { "data-lit": name, "data-points": name, "data-tip": described(token) };

@@ -2,18 +2,16 @@
 
 import { arrow, box, drawing, line, stage, text } from "../draw.js";
 import { fixed } from "../numbers.js";
-import { chip, spelled, spread } from "../tokens.js";
+import { chip, spreadRows } from "../tokens.js";
 
 const LEFT = 250;
 
 export default function future({ tokens, swapped, at, change }, state, t) {
   const glossed = state.gloss === 1;
-  const longer = tokens.target.map((token, index) =>
-    [token, tokens.predicted[index], swapped[index]].reduce((a, b) =>
-      spelled(b).length > spelled(a).length ? b : a,
-    ),
-  );
-  const { places, right } = spread(longer, LEFT, 1100 - LEFT, { glossed, least: 44 });
+  const { places, right } = spreadRows([tokens.target, tokens.predicted, swapped], LEFT, 1100 - LEFT, {
+    glossed,
+    least: 44,
+  });
   const most = Math.max(...change.list, 1e-9);
   const column = (place, index) => {
     const [size, early] = [(100 * change.at(index)) / most, index < at];

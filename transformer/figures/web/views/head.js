@@ -9,20 +9,19 @@ import { clamp } from "../numbers.js";
 import { attentionAxes, label, widest } from "../tokens.js";
 import { button } from "../widgets.js";
 
-const TALL = 410;
+const [FITS, TALL] = [550, 410];
 
 export function enlarged({ weights, mask, tokens, kind }, state, t, prefix = "") {
   const { queries, keys } = attentionAxes(tokens, kind, { glossed: state.gloss === 1, prefix });
-  const fits = Math.max(queries.length, keys.length) > 26 ? 1100 : 550;
   const titles = [t(kind === "encoder" ? "queries" : "queries_decoder"), t(`keys_${kind}`)];
   const draw = state.style === "lines" ? lines : heatmap;
-  const { width, height, marks } = draw(weights, mask, queries, keys, titles, fits);
-  return drawing({ width, height, fits, label: titles.join("; ") }, marks);
+  const { width, height, marks } = draw(weights, mask, queries, keys, titles);
+  return drawing({ width, height, fits: FITS, label: titles.join("; ") }, marks);
 }
 
-function heatmap(weights, mask, rows, columns, titles, fits) {
+function heatmap(weights, mask, rows, columns, titles) {
   const x = widest(rows) + 14;
-  const wide = clamp((fits - x - 40) / columns.length, 13, 52);
+  const wide = clamp((FITS - x - 40) / columns.length, 13, 52);
   const y = 20 + headroom(columns, wide);
   const cell = [wide, clamp((TALL - y - 24) / rows.length, 13, wide)];
   const bottom = y + rows.length * cell[1];
@@ -35,12 +34,12 @@ function heatmap(weights, mask, rows, columns, titles, fits) {
   return { width: x + columns.length * wide + 40, height: bottom + 26, marks };
 }
 
-function lines(weights, _mask, queries, keys, titles, fits) {
+function lines(weights, _mask, queries, keys, titles) {
   const longest = Math.max(queries.length, keys.length);
   const pitch = clamp((TALL - 34) / longest, 15, 40);
   const y = (index, all) => 30 + (index + 0.5 + (longest - all.length) / 2) * pitch;
   const left = widest(queries) + 16;
-  const right = Math.max(left + 140, fits - widest(keys) - 16);
+  const right = Math.max(left + 140, FITS - widest(keys) - 16);
   const threads = queries.map((query, row) =>
     keys.map((key, column) => {
       const [weight, d] = [
@@ -53,7 +52,7 @@ function lines(weights, _mask, queries, keys, titles, fits) {
   const end = (entry, x, at, style) => label(x, at, entry, style, { "data-points": entry.role });
   const marks = [
     text(0, 9, titles[0], "bold q"),
-    text(fits, 9, titles[1], "end bold k"),
+    text(FITS, 9, titles[1], "end bold k"),
     threads,
     queries.map((entry, index) => end(entry, left - 8, y(index, queries), "end")),
     keys.map((entry, index) => end(entry, right + 8, y(index, keys), "")),
@@ -69,7 +68,6 @@ export default function pinned({ sentences, layer, head }, state, t) {
       enlarged(sentence, state, t, `pin${index}`),
     ),
   );
-  const long = sentences.some(({ weights }) => Math.max(...weights.shape) > 26);
   return h(
     "section.card",
     h(
@@ -77,6 +75,6 @@ export default function pinned({ sentences, layer, head }, state, t) {
       h("h2", t("two_sentences", { layer, head })),
       button(t("unpin"), () => go({ pin: "" })),
     ),
-    h("div.halves", { class: long ? "stacked" : "" }, panels),
+    h("div.halves", panels),
   );
 }

@@ -85,5 +85,5 @@ export default function heads(data, state, t) {
       t,
     ),
   );
-  return h("div.halves", { class: Math.max(queries, keys) > 26 ? "stacked" : "" }, grid, panel);
+  return h("div.halves", grid, panel);
 }

@@ -3,17 +3,14 @@
 import { h } from "../dom.js";
 import { arrow, box, drawing, line, stage, text } from "../draw.js";
 import { fixed, percent, sum } from "../numbers.js";
-import { chip, spelled, spread } from "../tokens.js";
+import { chip, spreadRows } from "../tokens.js";
 
 const LEFT = 250;
 
 export default function teacher({ tokens, guesses, confidence, plain, smoothed, whose, floor }, state, t) {
-  const longer = tokens.target.map((token, index) =>
-    [token, tokens.predicted[index], guesses[index]].reduce((a, b) =>
-      spelled(b).length > spelled(a).length ? b : a,
-    ),
-  );
-  const { places, right } = spread(longer, LEFT, 1100 - LEFT, { least: 52 });
+  const { places, right } = spreadRows([tokens.target, tokens.predicted, guesses], LEFT, 1100 - LEFT, {
+    least: 52,
+  });
   const most = Math.max(...plain.list, ...smoothed.list, 1e-6);
   const column = (place, index) => {
     const name = `t${index}`;
