@@ -7,13 +7,13 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from http.client import HTTPConnection
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Browser, sync_playwright
 
 from run import ROOT, installed_browser
+from transformer.ui.launch import is_ready
 
 APP = ("transformer", "serve", "--no-browser", "--port")
 
@@ -38,7 +38,7 @@ def server(*module: str, folder: Path = ROOT) -> Iterator[Server]:
         )
         try:
             deadline = time.monotonic() + 120
-            while not _answers(port):
+            while not is_ready(port):
                 if process.poll() is not None or time.monotonic() > deadline:
                     raise RuntimeError(f"The server did not start:\n{log.read_text()}")
                 time.sleep(0.2)
@@ -46,18 +46,6 @@ def server(*module: str, folder: Path = ROOT) -> Iterator[Server]:
         finally:
             process.kill()
             process.wait()
-
-
-def _answers(port: int) -> bool:
-    """Over HTTP: the port is open some time before the app is ready."""
-    connection = HTTPConnection("127.0.0.1", port, timeout=60)
-    try:
-        connection.request("GET", "/_stcore/health")
-        return connection.getresponse().status == 200
-    except OSError:
-        return False
-    finally:
-        connection.close()
 
 
 @contextmanager

@@ -1,12 +1,15 @@
 import io
 import os
 import signal
+import socket
 import subprocess
 import sys
 
 import pytest
 
 import transformer
+from benchmarks.serving import server
+from run import ROOT
 from transformer.cli import main
 
 SIZES = ("d_model=16", "heads=2", "d_ff=32", "encoder_layers=1", "decoder_layers=1")
@@ -96,3 +99,20 @@ def test_a_chinese_terminal_is_told_in_chinese(monkeypatch, capsys):
     monkeypatch.setenv("LC_ALL", "zh_CN.UTF-8")
     assert main(["translate", "--model", "nothing"]) == 1
     assert "不是模型文件" in capsys.readouterr().err
+
+
+def test_a_port_in_use_is_named(capsys):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert main(["--port", str(port)]) == 1
+    assert f"Port {port} is not available" in capsys.readouterr().err
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the stand-in for a browser is a shell command")
+def test_serve_opens_a_browser_from_any_directory(tmp_path, monkeypatch):
+    os.mkfifo(tmp_path / "opened")
+    monkeypatch.setenv("BROWSER", "sh -c 'echo %s > opened'")
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    with server("transformer", "--port", folder=tmp_path) as running:
+        reader = subprocess.run(["cat", tmp_path / "opened"], capture_output=True, timeout=60)
+        assert reader.stdout.decode().strip() == running.url

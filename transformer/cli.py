@@ -44,7 +44,7 @@ def _complain(error: InputError, place: str = "attention-lab") -> None:
 
 
 def _serve(options: argparse.Namespace) -> None:
-    from .ui.server import serve
+    from .ui.launch import serve
 
     serve(options.port, open_browser=not options.no_browser)
 
