@@ -18,6 +18,7 @@ export function h(selector, ...rest) {
 export function patch(parent, children, namespace = HTML) {
   children.forEach((child, index) => {
     let node = parent.childNodes[index];
+    if (node?.drawn === child) return;
     const space = child.tag === "svg" ? SVG : namespace;
     if (!node || node.drawn?.tag !== child.tag) {
       const fresh = child.tag ? document.createElementNS(space, child.tag) : new Text();

@@ -31,17 +31,15 @@ export function cells({ x, y, data, cell: [wide, tall], limit = 1, mask, merged 
         );
       } else if (shade * SHADES >= 0.5) {
         const key = `${style} ${Math.round(shade * SHADES) / SHADES}`;
-        const square = `M${(column * wide).toFixed(2)} ${(row * tall).toFixed(2)}`;
-        paths.set(
-          key,
-          `${paths.get(key) ?? ""}${square}h${wide.toFixed(2)}v${tall.toFixed(2)}h-${wide.toFixed(2)}z`,
-        );
+        const square = hidden ? `M${column * wide} ${row * tall}h${wide}v${tall}h${-wide}z` : `M${column} ${row}h1v1h-1z`;
+        paths.set(key, (paths.get(key) ?? "") + square);
       }
     }
   }
   for (const [key, d] of paths) {
     const [style, shade] = key.split(" ");
-    boxes.push(h("path", { d, class: style, "fill-opacity": shade }));
+    const transform = style === "masked" ? null : `scale(${wide} ${tall})`; // hatching must not stretch
+    boxes.push(h("path", { d, class: style, "fill-opacity": shade, transform }));
   }
   const ground = box(0, 0, columns * wide, rows * tall, "ground");
   return h("g.cells", { transform: `translate(${x} ${y})` }, ground, boxes);

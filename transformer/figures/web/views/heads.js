@@ -20,17 +20,24 @@ export default function heads(data, state, t) {
   const choose = (row, column) => go({ layer: row + 1, head: column + 1 });
   const corner = (row, column) => [34 + column * pitch, 40 + row * pitch];
 
+  // Choosing another head changes none of these, so they are made once for each sentence.
+  data.colours ??= range(layers * count).map((index) => {
+    const [row, column] = [Math.floor(index / count), index % count];
+    const [x, y] = corner(row, column);
+    const cell = [size / keys, size / queries];
+    return cells({ x, y, data: weights.at(row).at(column), cell, mask: mask.at(row), merged: true });
+  });
+
   const thumbnail = (row, column) => {
     const [x, y] = corner(row, column);
     const off = isOff(state, code(row + 1, column + 1));
     const name = t("head_name", { layer: row + 1, head: column + 1 });
     const onclick = (event) =>
       event.shiftKey ? flip(state, code(row + 1, column + 1)) : choose(row, column);
-    const cell = [size / keys, size / queries];
     return h(
       "g.thumbnail",
       { class: off ? "silent" : "", onclick, "data-tip": name, "data-head": `${row + 1}.${column + 1}` },
-      cells({ x, y, data: weights.at(row).at(column), cell, mask: mask.at(row), merged: true }),
+      data.colours[row * count + column],
       box(x, y, size, size, "outline touch"),
       off && text(x + size / 2, y + size / 2, t("off"), "middle bold warn"),
     );
