@@ -105,7 +105,7 @@ class State:
 
     @property
     def pointer(self) -> Site:
-        """The cross-attention head that most often looks at the word being translated."""
+        """A cross-attention head that often looks at the word being translated."""
         layer, head = lessons.read("examples")[self.model]["heads"]["cross"]
         return Site("cross", layer - 1, head - 1)
 

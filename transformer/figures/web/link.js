@@ -101,9 +101,14 @@ export function go(changes, where = {}) {
     pending = {};
     redraw();
     document.querySelector('[data-testid="stMain"]')?.scrollTo(0, 0);
-  } else preview(changes);
-  dispatchEvent(new PopStateEvent("popstate"));
+    announce();
+  } else {
+    preview(changes);
+    requestAnimationFrame(() => setTimeout(announce)); // once the choice has been painted
+  }
 }
+
+const announce = () => dispatchEvent(new PopStateEvent("popstate"));
 
 /** The attributes of a real link, which also opens in a new tab. */
 export function linkTo(changes, where) {

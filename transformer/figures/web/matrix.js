@@ -31,7 +31,9 @@ export function cells({ x, y, data, cell: [wide, tall], limit = 1, mask, merged 
         );
       } else if (shade * SHADES >= 0.5) {
         const key = `${style} ${Math.round(shade * SHADES) / SHADES}`;
-        const square = hidden ? `M${column * wide} ${row * tall}h${wide}v${tall}h${-wide}z` : `M${column} ${row}h1v1h-1z`;
+        const square = hidden
+          ? `M${column * wide} ${row * tall}h${wide}v${tall}h${-wide}z`
+          : `M${column} ${row}h1v1h-1z`;
         paths.set(key, (paths.get(key) ?? "") + square);
       }
     }

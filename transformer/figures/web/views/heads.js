@@ -21,12 +21,13 @@ export default function heads(data, state, t) {
   const corner = (row, column) => [34 + column * pitch, 40 + row * pitch];
 
   // Choosing another head changes none of these, so they are made once for each sentence.
-  data.colours ??= range(layers * count).map((index) => {
+  const colours = (index) => {
     const [row, column] = [Math.floor(index / count), index % count];
     const [x, y] = corner(row, column);
     const cell = [size / keys, size / queries];
     return cells({ x, y, data: weights.at(row).at(column), cell, mask: mask.at(row), merged: true });
-  });
+  };
+  data.colours ??= h("g.still", range(layers * count).map(colours));
 
   const thumbnail = (row, column) => {
     const [x, y] = corner(row, column);
@@ -37,7 +38,6 @@ export default function heads(data, state, t) {
     return h(
       "g.thumbnail",
       { class: off ? "silent" : "", onclick, "data-tip": name, "data-head": `${row + 1}.${column + 1}` },
-      data.colours[row * count + column],
       box(x, y, size, size, "outline touch"),
       off && text(x + size / 2, y + size / 2, t("off"), "middle bold warn"),
     );
@@ -57,6 +57,7 @@ export default function heads(data, state, t) {
         pressable(() => choose(row, head - 1), `${t("layer")} ${row + 1}`),
       ),
     ),
+    data.colours,
     h(
       "g",
       {
