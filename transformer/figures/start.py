@@ -35,10 +35,15 @@ def flow(model: Model, trace: Trace, pointer: Site) -> View:
 
 @torch.no_grad()
 def neighbours(model: Model, ids: list[int], count: int = 6) -> list[list[Data]]:
-    """The source tokens whose embeddings point most nearly the same way (cosine similarity)."""
-    table = normalize(model.network.embedding.weight, dim=-1)
+    """The source tokens whose embeddings point most nearly the same way (cosine similarity).
+
+    The mean is taken off first: a language's embeddings share a large part, which hides the rest.
+    """
+    table, left_out = model.network.embedding.weight, [*range(len(CONTROL)), *model.card.rare]
+    usual = torch.ones(len(table)).index_fill(0, torch.tensor(left_out), 0)
+    table = normalize(table - usual @ table / usual.sum().clamp_min(1), dim=-1)
     similarity = table[ids] @ table.T
-    similarity[:, [*range(len(CONTROL)), *model.card.rare]] = -1
+    similarity[:, left_out] = -1
     similarity[range(len(ids)), ids] = -1
     top = similarity.topk(min(count, len(table)))
     return [
