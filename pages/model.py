@@ -16,7 +16,7 @@ length = controls.slider(lesson, "length", (2**n for n in range(13)))
 
 if state.view == "follow":
     lesson.controls(controls.tabs(lesson))
-    lesson.show(journey(model, trace, state.side, state.token, state.pointer))
+    lesson.show(journey(model, trace, state.side, state.token))
 elif state.view == "sizes":
     lengths = (state.length or len(trace.source), state.length or len(trace.target))
     lesson.controls(controls.tabs(lesson))

@@ -165,7 +165,7 @@ def test_without_positions_a_shuffle_only_permutes(name, model):
 def test_following_a_word_ends_in_predicting_its_translation(name, model):
     state, trace = at_step(name, "follow")
     word, source = LIBRARY[name] if name == "en-de" else ("yesterday", "昨天")
-    data = follow.journey(model, trace, state.side, state.token, state.pointer).data
+    data = follow.journey(model, trace, state.side, state.token).data
     assert trace.source[data["followed"]["source"]] in source
     assert data["stops"][-1]["list"][0]["token"]["text"] == word
 

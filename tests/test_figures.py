@@ -123,7 +123,7 @@ def test_teacher_forcing_losses(zh_en, trace):
 
 
 def test_a_followed_token_stops_at_every_sublayer(zh_en, trace):
-    data = follow.journey(zh_en, trace, "source", 3, SITE).data
+    data = follow.journey(zh_en, trace, "source", 3).data
     norms = [name for name in trace if name.endswith(".norm")]
     stops = [stop for stop in data["stops"] if stop["layer"]]
     assert len(norms) == 30

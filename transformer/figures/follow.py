@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+import torch
 from torch import Tensor
 from torch.nn.functional import cosine_similarity
 
@@ -14,18 +15,19 @@ _LISTED = 5
 _TOP = 64  # how many of the vocabulary's logits and probabilities are drawn
 
 
-def journey(model: Model, trace: Trace, side: str, token: int, pointer: Site) -> View:
+def journey(model: Model, trace: Trace, side: str, token: int) -> View:
     """`token` counts from 1; 0 picks one.
 
     A source token's own vector ends at the top of the encoder. Its journey goes on with the
-    target position that looks at it most through the cross-attention head `pointer`.
+    target position that looks at it most, over the upper half of the decoder's layers.
     """
     tokens = sentence(model, trace)
     mine = trace.source_tokens if side == "source" else trace.target_tokens
     position = min(token or longest_word(mine), len(mine)) - 1
     followed = {side: position}
     if side == "source":
-        looks = trace[pointer.point("weights")][pointer.head]
+        upper = sites(model.config, "cross")[model.config.decoder_layers // 2 :]
+        looks = torch.cat([trace[site.point("weights")] for site in upper]).mean(0)
         followed["target"] = int(looks[:, position].argmax())
     stops = [stop for at in followed.items() for stop in _stack(model, trace, tokens, *at)]
     stops += _prediction(model, trace, followed["target"])
