@@ -39,3 +39,8 @@ def sites(config: Config, *kinds: str) -> list[Site]:
     """Every sublayer of these kinds, in the order computed."""
     found = [Site(kind, layer) for kind in kinds for layer in range(depth(config, kind))]
     return sorted(found, key=lambda s: (s.stack == "decoder", s.layer, SUBLAYERS.index(s.kind)))
+
+
+def stack_output(config: Config, stack: str) -> str:
+    """The trace's name for what leaves the "encoder" or the "decoder"."""
+    return Site(f"{stack}-ffn", depth(config, stack) - 1).point("norm")

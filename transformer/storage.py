@@ -3,6 +3,7 @@
 import json
 import os
 from dataclasses import asdict
+from functools import cache
 from pathlib import Path
 
 from safetensors import safe_open
@@ -21,8 +22,9 @@ VERSION = 1
 ASSETS = Path(__file__).parent / "assets"
 
 
-def shipped() -> list[str]:
-    return sorted(path.stem for path in ASSETS.glob("*.safetensors"))
+@cache
+def shipped() -> tuple[str, ...]:
+    return tuple(sorted(path.stem for path in ASSETS.glob("*.safetensors")))
 
 
 def load(name: str | os.PathLike[str]) -> Model:

@@ -5,7 +5,7 @@ from torch import Tensor
 
 from ..model.attention import MultiHeadAttention
 from ..runner import Model
-from ..sites import Site
+from ..sites import Site, stack_output
 from ..switches import Switch
 from ..trace import Trace
 from .view import Data, View, longest_word, sentence
@@ -35,7 +35,7 @@ def one_query(model: Model, trace: Trace, site: Site, off: tuple[Switch, ...]) -
 
 def all_queries(model: Model, trace: Trace, site: Site, off: tuple[Switch, ...]) -> View:
     config, x = model.config, trace[site.point("input")]
-    encoded = trace[Site("encoder-ffn", config.encoder_layers - 1).point("norm")]
+    encoded = trace[stack_output(config, "encoder")]
     own = {
         name: torch.chunk(matrix, config.heads, dim=1)[site.head]
         for name, matrix in projections(model, site).items()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ..model.attention import causal_mask
 from ..model.config import PAD
 from ..runner import Model
-from ..sites import KINDS, Site, depth
+from ..sites import KINDS, Site, depth, stack_output
 from ..text.vocabulary import CONTROL
 from ..trace import Edits, Trace
 from .attention import mask_at
@@ -76,7 +76,7 @@ def future(model: Model, trace: Trace, edits: Edits) -> View:
     [same], [other] = (
         model.record(source, [row], edits) for row in (trace.predicted_tokens, written)
     )
-    top = Site("decoder-ffn", model.config.decoder_layers - 1).point("norm")
+    top = stack_output(model.config, "decoder")
     return View(
         "future",
         {

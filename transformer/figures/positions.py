@@ -7,7 +7,7 @@ import torch
 
 from ..model.positions import sinusoids
 from ..runner import Model
-from ..sites import Site
+from ..sites import stack_output
 from ..trace import Edits, Trace
 from .view import View, sentence
 
@@ -44,7 +44,7 @@ def shuffle(model: Model, trace: Trace, edits: Edits, seed: int) -> View:
     order = shuffled_order(len(trace.source), seed)
     source = [trace.source_tokens[index] for index in order]
     [other] = model.record([source], [model.write(source, edits)], edits)
-    top = Site("encoder-ffn", model.config.encoder_layers - 1).point("norm")
+    top = stack_output(model.config, "encoder")
     return View(
         "shuffle",
         {

@@ -4,7 +4,7 @@ import torch
 from torch.nn.functional import normalize
 
 from ..runner import Model
-from ..sites import Site, sites
+from ..sites import Site, sites, stack_output
 from ..text.vocabulary import CONTROL
 from ..trace import Trace
 from .view import Data, View, label, longest_word, sentence
@@ -22,7 +22,7 @@ def flow(model: Model, trace: Trace, pointer: Site) -> View:
             "ids": ids,
             "embedding": trace["encoder.embedding"],
             "mixing": mixing,
-            "memory": trace[Site("encoder-ffn", encoder[-1].layer).point("norm")],
+            "memory": trace[stack_output(model.config, "encoder")],
             "looks": trace[pointer.point("weights")][pointer.head],
             "layer": pointer.layer + 1,
             "head": pointer.head + 1,

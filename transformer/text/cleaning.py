@@ -11,6 +11,7 @@ from opencc import OpenCC
 
 HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 WIDE_MARKS = "，。？！：；、《》"
+FINAL_MARKS = frozenset(".?!。？！")
 WORD_START = "▁"
 
 _QUOTES = dict.fromkeys("‘’‚ʼ´`", "'") | dict.fromkeys("“”„«»「」『』", '"')

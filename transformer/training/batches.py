@@ -10,9 +10,8 @@ from torch import Tensor
 
 from ..model.config import END, START, UNKNOWN
 from ..model.decoding import padded
+from ..text.cleaning import FINAL_MARKS
 from ..text.vocabulary import Vocabulary
-
-FINAL_MARKS = frozenset(".?!。？！")
 
 
 class Example(NamedTuple):

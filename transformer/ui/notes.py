@@ -4,6 +4,7 @@ from statistics import geometric_mean
 
 from ..figures.view import Data
 from ..switches import Switch
+from ..text.cleaning import FINAL_MARKS
 from ..text.languages import guess_language
 from ..trace import Trace
 from .lesson import Lesson
@@ -70,7 +71,7 @@ def about_sentence(lesson: Lesson, trace: Trace) -> list[Data]:
     rare = set(card.rare)
     if seldom := [t.text for t in trace.source_tokens if t.known and t.id in rare]:
         reasons.append(words["rare"].format(tokens=_some(seldom)))
-    if any(token.text in ("。", "？", "！", ".", "?", "!") for token in trace.source_tokens[1:-2]):
+    if any(token.text in FINAL_MARKS for token in trace.source_tokens[1:-2]):
         reasons.append(words["several"])
     chances = trace.confidence().nan_to_num().clamp_min(1e-9).tolist()
     if not state.off and geometric_mean(chances) < _UNSURE:
