@@ -1,11 +1,14 @@
 """What a model file says about its model, beyond the weights."""
 
-from dataclasses import dataclass, field
+import math
+from dataclasses import dataclass, field, fields
+from typing import Any, get_args, get_origin
 
 
 @dataclass
 class Card:
     languages: list[str] = field(default_factory=lambda: ["", ""])  # source, target; "" if unknown
+    task: str = ""  # the toy task that it learned, if any
     credit: str = ""
     command: str = ""  # the one that trained it
     pairs: int = 0
@@ -13,6 +16,24 @@ class Card:
     scores: dict[str, float] = field(default_factory=dict)  # bleu, chrf, exact, pairs
     scored_on: str = ""
     history: list[dict[str, float]] = field(default_factory=list)  # a row per report
+    examples: list[list[str]] = field(default_factory=list)  # a few pairs to open the pages on
     usual_length: int = 64  # 95% of the training sources had no more tokens than this
     rare: list[int] = field(default_factory=list)  # ids that the sources hardly ever held
     glosses: list[dict[str, str]] = field(default_factory=lambda: [{}, {}])  # source, target
+
+    def check(self, vocab_size: int) -> None:
+        """Raises ValueError for a card that the pages could not show."""
+        wrong = [f.name for f in fields(self) if not _is(getattr(self, f.name), f.type)]
+        if wrong or {len(self.languages), len(self.glosses), *map(len, self.examples)} != {2}:
+            raise ValueError(f"its card has a malformed {', '.join(wrong) or 'pair'}")
+        if not all(0 <= token < vocab_size for token in self.rare):
+            raise ValueError("its card names tokens that it does not have")
+
+
+def _is(value: Any, kind: Any) -> bool:
+    if container := get_origin(kind):
+        inner = value.values() if isinstance(value, dict) else value
+        return isinstance(value, container) and all(_is(v, get_args(kind)[-1]) for v in inner)
+    if kind is float:
+        return isinstance(value, int | float) and math.isfinite(value)
+    return isinstance(value, kind)

@@ -1,5 +1,7 @@
 """Refusals of a user's input, worded in both languages."""
 
+import os
+
 
 class InputError(ValueError):
     """What the user gave cannot be used. `str(error)` names the cause in English."""
@@ -10,3 +12,7 @@ class InputError(ValueError):
 
     def worded(self, language: str) -> str:
         return self.chinese if language == "zh" else str(self)
+
+
+def terminal_language() -> str:
+    return (os.environ.get("LC_ALL") or os.environ.get("LANG") or "")[:2]

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from typing import ClassVar
 
 import torch
 from torch import Tensor
@@ -9,7 +11,7 @@ from torch import Tensor
 from .card import Card
 from .errors import InputError
 from .model import decoding
-from .model.config import END, PAD, START, Config
+from .model.config import END, START, Config
 from .model.network import Transformer
 from .model.probe import UNWATCHED
 from .text.vocabulary import Token, Vocabulary
@@ -19,12 +21,14 @@ MAX_TOKENS = 64
 MAX_CHARACTERS = 100_000  # longer text is refused without being counted in tokens
 MAX_BEAM = 64
 _BATCH = 64
+Write = Callable[[tuple[Token, ...]], Sequence[Token]]
 
 
 @dataclass(eq=False)
 class Model:
     """What `transformer.load` returns. Running it changes nothing, so threads may share one."""
 
+    family: ClassVar[str] = "transformer"  # transformer/pretrained has "bert" and "gpt2"
     network: Transformer = field(repr=False)
     vocabulary: Vocabulary = field(repr=False)
     card: Card = field(default_factory=Card, repr=False)
@@ -38,9 +42,7 @@ class Model:
 
     def run(self, text: str, target: str | None = None, edits: Edits | None = None) -> Trace:
         """Decode greedily, or take `target`, then record one pass over the result."""
-        source = self.read(text)
-        written = self.write(source, edits) if target is None else self.read_target(target)
-        return self.record([source], [written], edits)[0]
+        return self.examine(text, target, edits, partial(self.write, edits=edits))
 
     def translate(self, texts: Iterable[str], beam: int = 1) -> list[str]:
         """One translation for each text."""
@@ -50,15 +52,39 @@ class Model:
 
     # The rest serves the app and the command line, and is not part of the public interface.
 
+    @property
+    def device(self) -> torch.device:
+        return self.network.embedding.weight.device
+
+    @property
+    def limit(self) -> int:
+        return MAX_TOKENS
+
+    def examine(self, text: str, target: str | None, edits: Edits | None, write: Write) -> Trace:
+        """As `run`, with the caller's own way of decoding, which may remember its results."""
+        source = self.read(text)
+        written = write(tuple(source)) if target is None else self.read_target(target)
+        return self.record([source], [written], edits)[0]
+
+    def again(self, traces: Sequence[Trace], edits: Edits | None = None) -> list[Trace]:
+        """The same tokens once more, as the rows of one padded batch."""
+        return self.record([t.given for t in traces], [t.written for t in traces], edits)
+
+    def finished(self, ids: Sequence[int]) -> bool:
+        return ids[-1] == END
+
+    def writable(self, probabilities: Tensor) -> Tensor:
+        return decoding.writable(probabilities)
+
     def read(self, text: str) -> list[Token]:
-        return _checked(text, self.vocabulary.source, "sentence", "句子")
+        return checked(text, self.vocabulary.source, "sentence", "句子", self.limit)
 
     def read_target(self, text: str) -> list[Token]:
-        tokens = _checked(text, self.vocabulary.target, "translation", "译文")
+        tokens = checked(text, self.vocabulary.target, "translation", "译文", self.limit)
         return [*tokens, self.vocabulary.token(END)]
 
-    def spell(self, ids: Iterable[int]) -> str:
-        return self.vocabulary.text([self.vocabulary.token(i) for i in ids])
+    def spell(self, ids: Sequence[int]) -> str:
+        return self.vocabulary.text(self.vocabulary.tokens(ids))
 
     @torch.inference_mode()
     def decode(self, sources: Sequence[Sequence[Token]], beam: int = 1) -> list[Sequence[int]]:
@@ -70,7 +96,9 @@ class Model:
         for start in range(0, len(order), _BATCH):
             rows = order[start : start + _BATCH]
             batch = [sources[row] for row in rows]
-            written = decoding.generate(self.network, _ids(batch), _limit(batch[-1]))
+            written = decoding.generate(
+                self.network, ids_of(batch).to(self.device), _limit(batch[-1])
+            )
             for row, ids in zip(rows, written, strict=True):
                 results[row] = ids[: _limit(sources[row])]
         return results
@@ -80,7 +108,7 @@ class Model:
         self, source: Sequence[Token], width: int, edits: Edits | None = None
     ) -> list[list[decoding.Hypothesis]]:
         probe = Recorder(edits) if edits else UNWATCHED
-        ids, limit = _ids([source]), _limit(source)
+        ids, limit = ids_of([source]), _limit(source)
         return decoding.beam_search(self.network, ids, limit, width, probe, not edits)
 
     @torch.inference_mode()
@@ -92,9 +120,9 @@ class Model:
     ) -> list[Token]:
         """Decode one sentence. An edit must see whole tensors, so edits turn the cache off."""
         probe = Recorder(edits) if edits else UNWATCHED
-        ids, limit = _ids([source]), _limit(source)
+        ids, limit = ids_of([source]), _limit(source)
         [written] = decoding.generate(self.network, ids, limit, choose, probe, not edits)
-        return [self.vocabulary.token(token_id) for token_id in written]
+        return self.vocabulary.tokens(written)
 
     @torch.no_grad()
     def record(
@@ -105,20 +133,22 @@ class Model:
     ) -> list[Trace]:
         """One pass over a padded batch, and a padded trace for each of its rows."""
         fed = [[self.vocabulary.token(START), *row[:-1]] for row in written]
-        source_ids, fed_ids, probe = _ids(sources), _ids(fed), Recorder(edits or {})
+        source_ids, fed_ids, probe = ids_of(sources), ids_of(fed), Recorder(edits or {})
         memory = self.network.encode(source_ids, probe)
         self.network.probabilities(self.network.decode(fed_ids, memory, source_ids, probe), probe)
         probe.check_edits_were_used()
 
         def fill(tokens: Sequence[Token], ids: Tensor) -> list[Token]:
-            return [*tokens, *[self.vocabulary.token(PAD)] * (ids.size(1) - len(tokens))]
+            return [*tokens, *[self.vocabulary.padding] * (ids.size(1) - len(tokens))]
 
         return [
             Trace(
-                {name: tensor[row] for name, tensor in probe.tensors.items()},
+                probe.row(row),
                 fill(sources[row], source_ids),
                 fill(fed[row], fed_ids),
                 fill(tokens, fed_ids),
+                sources[row],
+                tokens,
                 output=self.vocabulary.text(tokens),
                 hit_limit=tokens[-1].id != END,
             )
@@ -134,7 +164,7 @@ def check_beam(beam: int) -> None:
         )
 
 
-def _ids(rows: Sequence[Sequence[Token]]) -> Tensor:
+def ids_of(rows: Sequence[Sequence[Token]]) -> Tensor:
     return decoding.padded([[token.id for token in row] for row in rows])
 
 
@@ -143,8 +173,8 @@ def _limit(source: Sequence[Token]) -> int:
     return min(MAX_TOKENS, 2 * len(source) + 12)
 
 
-def _checked(
-    text: str, split: Callable[[str], list[Token]], what: str, what_zh: str
+def checked(
+    text: str, split: Callable[[str], list[Token]], what: str, what_zh: str, limit: int
 ) -> list[Token]:
     if not isinstance(text, str):
         kind = type(text).__name__
@@ -153,17 +183,17 @@ def _checked(
         )
     if len(text) > MAX_CHARACTERS:
         raise InputError(
-            f"The {what} has {len(text):,} characters; the limit is {MAX_TOKENS} tokens.",
-            f"{what_zh}有 {len(text):,} 个字符，而上限是 {MAX_TOKENS} 个词元。",
+            f"The {what} has {len(text):,} characters; the limit is {limit} tokens.",
+            f"{what_zh}有 {len(text):,} 个字符，而上限是 {limit} 个词元。",
         )
     tokens = split(text)
     if not tokens:
         raise InputError(
             f"The {what} is empty. Type a few words.", f"{what_zh}是空的，请输入几个字。"
         )
-    if len(tokens) > MAX_TOKENS:
+    if len(tokens) > limit:
         raise InputError(
-            f"The {what} has {len(tokens):,} tokens; the limit is {MAX_TOKENS}.",
-            f"{what_zh}有 {len(tokens):,} 个词元，而上限是 {MAX_TOKENS} 个。",
+            f"The {what} has {len(tokens):,} tokens; the limit is {limit}.",
+            f"{what_zh}有 {len(tokens):,} 个词元，而上限是 {limit} 个。",
         )
     return tokens

@@ -30,8 +30,19 @@ class Site(NamedTuple):
         """The trace's name for one of this sublayer's tensors."""
         return f"{self.stack}.{self.layer}.{_PLACES[self.kind][1]}.{name}"
 
+    def result(self, config: Config) -> str:
+        """The trace's name for what this sublayer hands on."""
+        return self.point("sum" if config.norm == "pre" else "norm")
+
+    def reading(self, config: Config) -> str:
+        """The trace's name for what its attention or FFN is given."""
+        return self.point("norm" if config.norm == "pre" else "input")
+
 
 def depth(config: Config, kind: str) -> int:
+    """0 for a kind that the model lacks: BERT and GPT-2 have one stack each."""
+    if kind == "cross" and not config.encoder_layers:
+        return 0
     return config.encoder_layers if Site(kind).stack == "encoder" else config.decoder_layers
 
 
@@ -43,4 +54,9 @@ def sites(config: Config, *kinds: str) -> list[Site]:
 
 def stack_output(config: Config, stack: str) -> str:
     """The trace's name for what leaves the "encoder" or the "decoder"."""
-    return Site(f"{stack}-ffn", depth(config, stack) - 1).point("norm")
+    last = Site(f"{stack}-ffn", depth(config, stack) - 1)
+    return f"{stack}.final_norm" if config.norm == "pre" else last.result(config)
+
+
+def stacks(config: Config) -> list[str]:
+    return [stack for stack in ("encoder", "decoder") if depth(config, stack)]

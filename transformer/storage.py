@@ -6,6 +6,7 @@ from dataclasses import asdict
 from functools import cache
 from pathlib import Path
 
+import torch
 from safetensors import safe_open
 from safetensors.torch import save as serialize
 from torch import Tensor
@@ -13,8 +14,8 @@ from torch import Tensor
 from .card import Card
 from .errors import InputError
 from .model.config import Config
-from .model.network import Transformer
-from .runner import Model
+from .model.variants import build
+from .runner import MAX_TOKENS, Model
 from .text.vocabulary import Vocabulary
 
 FORMAT = "attention-lab"
@@ -27,21 +28,31 @@ def shipped() -> tuple[str, ...]:
     return tuple(sorted(path.stem for path in ASSETS.glob("*.safetensors")))
 
 
+@cache
+def shipped_model(name: str) -> Model:
+    """One copy for all who only run it."""
+    if name not in shipped():
+        raise KeyError(name)
+    return load(name)
+
+
 def load(name: str | os.PathLike[str]) -> Model:
     """A shipped model by name, or a saved one by path."""
     path = ASSETS / f"{name}.safetensors" if name in shipped() else Path(name)
     if not os.path.isfile(path):  # noqa: PTH113 - unlike Path's, it takes any name without raising
         names = ", ".join(shipped())
         raise InputError(
-            f"{str(name)!r} is neither a model file nor a shipped model ({names}).",
-            f"{str(name)!r} 既不是模型文件，也不是自带的模型（{names}）。",
+            f"{str(name)!r} is neither a model file, a model's folder, a hub name nor a shipped "
+            f"model ({names}).",
+            f"{str(name)!r} 不是模型文件、文件夹或模型库中的名称，也不是自带的模型（{names}）。",
         )
     return assemble(path, *read(path))
 
 
 def save(model: Model, path: Path) -> None:
     """Weights go in as float16, which halves the file. They always run as float32."""
-    weights = {name: tensor.half() for name, tensor in model.network.state_dict().items()}
+    most, state = torch.finfo(torch.float16).max, model.network.state_dict()
+    weights = {name: tensor.cpu().clamp(-most, most).half() for name, tensor in state.items()}
     write(path, weights, describe(model))
 
 
@@ -84,9 +95,11 @@ def assemble(path: Path, weights: dict[str, Tensor], metadata: dict[str, str]) -
         config = Config(**json.loads(metadata["config"]))
         vocabulary = Vocabulary(metadata["tokenizer"])
         _check_sizes(config, vocabulary, weights)
-        network = Transformer(config)
+        card = Card(**json.loads(metadata["card"]))
+        card.check(config.vocab_size)
+        network = build(config)
         network.load_state_dict(weights)
-        return Model(network, vocabulary, Card(**json.loads(metadata["card"])))
+        return Model(network, vocabulary, card)
     except Exception as error:  # `tokenizers` raises nothing narrower
         cause = str(error).partition("\n")[0]
         raise InputError(
@@ -111,10 +124,16 @@ def _check_format(path: Path, metadata: dict[str, str]) -> None:
 def _check_sizes(config: Config, vocabulary: Vocabulary, weights: dict[str, Tensor]) -> None:
     """Build no network that is larger than the weights in the file."""
     layers = config.encoder_layers + config.decoder_layers
-    least = config.d_model * (config.vocab_size + layers * (config.d_model + config.d_ff))
+    rows = config.vocab_size + config.max_positions * (config.positions == "learned")
+    least = config.d_model * (rows + layers * (config.d_model + config.d_ff))
     sizes = (config.d_model, config.d_ff, config.encoder_layers, config.decoder_layers)
     stored = sum(tensor.numel() for tensor in weights.values())
-    if min(sizes) < 1 or layers > len(weights) or least > stored:
+    if (
+        min(sizes) < 1
+        or config.max_positions <= MAX_TOKENS
+        or layers > len(weights)
+        or least > stored
+    ):
         raise ValueError(f"its header claims sizes that its {stored:,} weights cannot fill")
     if len(vocabulary) != config.vocab_size:
         raise ValueError("its vocabulary does not match its embedding")

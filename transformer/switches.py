@@ -11,7 +11,7 @@ from torch import Tensor
 
 from .model.attention import causal_mask
 from .model.config import Config
-from .sites import KINDS, SUBLAYERS, Site, depth, sites
+from .sites import KINDS, SUBLAYERS, Site, depth, sites, stacks
 from .trace import Edit
 
 # The sublayers that each part has, and how many of kind, layer and head can narrow it.
@@ -46,7 +46,7 @@ class Switch(NamedTuple):
         if not place:
             return cls(part)
         kind, numbers = place[0], [int(number) for number in place[1:]]
-        if kind not in _PARTS[part][0]:
+        if kind not in _PARTS[part][0] or not depth(config, kind):
             raise ValueError(text)
         limits = zip(numbers, (depth(config, kind), config.heads), strict=False)
         if not all(1 <= number <= limit for number, limit in limits):
@@ -63,6 +63,18 @@ class Switch(NamedTuple):
         return in_layer and self.head in (0, site.head + 1)
 
 
+def is_in(config: Config, part: str) -> bool:
+    """Whether the model was built with this part, so that there is something to switch off."""
+    built = {
+        "scale": config.scaling,
+        "residual": config.residuals,
+        "norm": config.norm != "none",
+        "causal": config.causal_mask and config.decoder_layers > 0,
+        "positions": config.positions != "none",
+    }
+    return built.get(part, True)
+
+
 def edits_for(switches: Iterable[Switch], config: Config) -> dict[str, Edit]:
     edits: dict[str, Edit] = {}
     factors: dict[str, Tensor] = defaultdict(lambda: torch.ones(config.heads, 1, 1))
@@ -71,17 +83,21 @@ def edits_for(switches: Iterable[Switch], config: Config) -> dict[str, Edit]:
         heads = switch.head - 1 if switch.head else slice(None)
         any_head = switch._replace(head=0)
         if switch.part == "positions":
-            edits["encoder.positions"] = edits["decoder.positions"] = torch.zeros_like
+            edits |= _without_positions(config)
         for site in filter(any_head.covers, sites(config, *SUBLAYERS)):
             match switch.part:
                 case "scale":
-                    factors[site.point("scaled")][heads] = math.sqrt(config.d_k)
+                    factors[site.point("scaled")][heads] = (
+                        math.sqrt(config.d_k) if config.scaling else 1
+                    )
                 case "head":
                     factors[site.point("heads")][heads] = 0
                 case "residual":
                     edits[site.point("sum")] = site.point("out")
                 case "norm":
-                    edits[site.point("norm")] = site.point("sum")
+                    edits[site.point("norm")] = site.point(
+                        "input" if config.norm == "pre" else "sum"
+                    )
                 case "ffn":
                     edits[site.point("out")] = torch.zeros_like
                 case "padding" if site.kind != "decoder":
@@ -89,7 +105,15 @@ def edits_for(switches: Iterable[Switch], config: Config) -> dict[str, Edit]:
                 case _:  # the decoder's mask is two masks in one
                     masks[site.point("mask")].add(switch.part)
     edits |= {name: partial(torch.mul, other=factor) for name, factor in factors.items()}
-    return edits | {name: _decoder_mask_without(parts) for name, parts in masks.items()}
+    never = set() if config.causal_mask else {"causal"}
+    return edits | {name: _decoder_mask_without(parts | never) for name, parts in masks.items()}
+
+
+def _without_positions(config: Config) -> dict[str, Edit]:
+    if config.positions == "rotary":
+        places = sites(config, "encoder", "decoder")
+        return {s.point(f"{name}_rotated"): s.point(name) for s in places for name in "qk"}
+    return {f"{stack}.positions": torch.zeros_like for stack in stacks(config)}
 
 
 def _decoder_mask_without(parts: set[str]) -> Callable[[Tensor], Tensor]:

@@ -29,13 +29,16 @@ class Trace(Mapping[str, Tensor]):
         source: Sequence[Token],
         target: Sequence[Token],
         predicted: Sequence[Token],
+        given: Sequence[Token],
+        written: Sequence[Token],
         output: str,
-        hit_limit: bool,
+        hit_limit: bool = False,
     ) -> None:
         self._tensors = tensors
         self.source_tokens, self.source = source, [token.text for token in source]
         self.target_tokens, self.target = target, [token.text for token in target]
         self.predicted_tokens, self.predicted = predicted, [token.text for token in predicted]
+        self.given, self.written = given, written  # `Model.record` makes this pass from these
         self.output = output
         self.hit_limit = hit_limit
 
@@ -53,7 +56,12 @@ class Trace(Mapping[str, Tensor]):
     __hash__ = object.__hash__
 
     def __repr__(self) -> str:
-        return f"<Trace {self.source} → {self.output!r}, {len(self)} tensors>"
+        return f"<Trace {self.source or self.target} → {self.output!r}, {len(self)} tensors>"
+
+    def _repr_html_(self) -> str:
+        from .figures.export import in_notebook  # upwards, and so only when a notebook asks
+
+        return in_notebook(self)
 
     def confidence(self) -> Tensor:
         """The probability that the model gave to each token of `predicted`."""
@@ -80,6 +88,9 @@ class Recorder(Probe):
             tensor = self._edited(name, tensor)
         self.tensors[name] = tensor
         return tensor
+
+    def row(self, index: int) -> dict[str, Tensor]:
+        return {name: tensor[index] for name, tensor in self.tensors.items()}
 
     def check_edits_were_used(self) -> None:
         for name in self.edits:

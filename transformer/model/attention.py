@@ -1,6 +1,7 @@
 """Section 3.2: attention, its heads and its masks."""
 
 import math
+from collections.abc import Callable
 
 import torch
 from torch import Tensor, nn
@@ -10,6 +11,7 @@ from .probe import Probe
 
 # The keys and values that each attention block has already worked out for one decoding.
 Cache = dict[nn.Module, tuple[Tensor, Tensor]]
+Attention = Callable[[Tensor, Tensor, Tensor, Tensor, Probe], Tensor]
 
 
 def attention(q: Tensor, k: Tensor, v: Tensor, mask: Tensor, probe: Probe) -> Tensor:
@@ -22,9 +24,9 @@ def attention(q: Tensor, k: Tensor, v: Tensor, mask: Tensor, probe: Probe) -> Te
     return probe("heads", weights @ v)  # [batch, head, query, d_k]
 
 
-def padding_mask(ids: Tensor) -> Tensor:
+def padding_mask(ids: Tensor, pad: int = PAD) -> Tensor:
     """Nobody may look at a <pad> key."""
-    return (ids != PAD)[:, None, None, :]  # [batch, 1, 1, key]
+    return (ids != pad)[:, None, None, :]  # [batch, 1, 1, key]
 
 
 def causal_mask(length: int, device: torch.device | None = None) -> Tensor:
@@ -41,6 +43,7 @@ class MultiHeadAttention(nn.Module):
     def __init__(self, config: Config) -> None:
         super().__init__()
         self.heads = config.heads
+        self.attention: Attention = attention
         # Each holds the matrices of all heads side by side.
         self.w_q = nn.Linear(config.d_model, config.d_model)
         self.w_k = nn.Linear(config.d_model, config.d_model)
@@ -57,7 +60,7 @@ class MultiHeadAttention(nn.Module):
     ) -> Tensor:
         q = probe("q", self.split(self.w_q(x)))
         k, v = self.keys_values(x, memory) if cache is None else self.cached(x, memory, cache)
-        heads = attention(q, probe("k", k), probe("v", v), mask, probe)
+        heads = self.attention(q, probe("k", k), probe("v", v), mask, probe)
         concat = heads.transpose(1, 2).flatten(2)  # [batch, position, d_model]
         return self.w_o(concat)
 

@@ -1,4 +1,4 @@
-"""The sizes of a Transformer."""
+"""The sizes of a Transformer, and the choices that its designer makes."""
 
 from dataclasses import dataclass
 
@@ -16,6 +16,17 @@ class Config:
     encoder_layers: int = 6
     decoder_layers: int = 6
     dropout: float = 0.1
+
+    # Departures from the paper. Only variants.py and halves.py read these.
+    positions: str = "sinusoidal"  # or "learned", "rotary", "none"
+    scaling: bool = True
+    causal_mask: bool = True
+    residuals: bool = True
+    norm: str = "post"  # or "pre", "none"
+    norm_eps: float = 1e-5
+    activation: str = "relu"  # or "gelu", "gelu_tanh"
+    max_positions: int = 65  # the rows of a learned table
+    segments: int = 0
 
     def __post_init__(self) -> None:
         if self.heads < 1 or self.d_model % self.heads:

@@ -55,10 +55,7 @@ def generate(
 class Hypothesis(NamedTuple):
     ids: tuple[int, ...]
     log_probability: float
-
-    @property
-    def finished(self) -> bool:
-        return self.ids[-1:] == (END,)
+    finished: bool = False
 
     def score(self, alpha: float = 0.6) -> float:
         """Every token costs probability, so long sentences get an allowance (Wu et al., 2016)."""
@@ -86,7 +83,7 @@ def beam_search(
         best = totals.flatten().topk(min(width, int(totals.isfinite().sum())))
         parents, tokens = best.indices // totals.size(1), best.indices % totals.size(1)
         kept = zip(parents.tolist(), tokens.tolist(), best.values.tolist(), strict=True)
-        steps.append([Hypothesis((*alive[p].ids, token), total) for p, token, total in kept])
+        steps.append([Hypothesis((*alive[p].ids, t), total, t == END) for p, t, total in kept])
         alive = [h for h in steps[-1] if not h.finished]
         width -= len(steps[-1]) - len(alive)
         if cache:  # each survivor inherits its parent's keys and values

@@ -1,5 +1,8 @@
 """Sections 3.1 and 3.3: the layers of the two stacks."""
 
+from collections.abc import Callable
+
+import torch
 from torch import Tensor, nn
 
 from .attention import Cache, MultiHeadAttention
@@ -14,11 +17,12 @@ class FeedForward(nn.Module):
     def __init__(self, config: Config) -> None:
         super().__init__()
         self.w_1 = nn.Linear(config.d_model, config.d_ff)
+        self.activation: Callable[[Tensor], Tensor] = torch.relu
         self.w_2 = nn.Linear(config.d_ff, config.d_model)
 
     def forward(self, x: Tensor, probe: Probe) -> Tensor:
         hidden = probe("hidden", self.w_1(x))  # [batch, position, d_ff]
-        return self.w_2(probe("activation", hidden.relu()))
+        return self.w_2(probe("activation", self.activation(hidden)))
 
 
 class AddNorm(nn.Module):
@@ -28,12 +32,13 @@ class AddNorm(nn.Module):
         super().__init__()
         self.sublayer = sublayer
         self.dropout = Dropout(config.dropout)
-        self.norm = nn.LayerNorm(config.d_model)
+        self.add: Callable[[Tensor, Tensor], Tensor] = torch.add
+        self.norm: nn.Module = nn.LayerNorm(config.d_model)
 
     def forward(self, x: Tensor, probe: Probe, **context: Tensor | Cache | None) -> Tensor:
         x = probe("input", x)  # [batch, position, d_model]
         out = probe("out", self.sublayer(x, probe, **context))
-        total = probe("sum", x + self.dropout(out))
+        total = probe("sum", self.add(x, self.dropout(out)))
         return probe("norm", self.norm(total))
 
 

@@ -32,9 +32,16 @@ class Transformer(nn.Module):
         """embedding · √d_model + position, for the positions from `start` on."""
         d_model = self.config.d_model
         embedding = probe("embedding", self.embedding(ids[:, start:]) * math.sqrt(d_model))
-        table = sinusoids(torch.arange(start, ids.size(1)), d_model).to(embedding)
+        table = self.positions(torch.arange(start, ids.size(1))).to(embedding)
         positions = probe("positions", table.expand_as(embedding))
         return self.dropout(probe("input", embedding + positions))  # [batch, position, d_model]
+
+    def positions(self, places: Tensor) -> Tensor:
+        return sinusoids(places, self.config.d_model)
+
+    def target_mask(self, target: Tensor, start: int) -> Tensor:
+        """Neither a <pad> nor a later position, for the queries from `start` on."""
+        return padding_mask(target) & causal_mask(target.size(1), target.device)[start:]
 
     def encode(self, source: Tensor, probe: Probe = UNWATCHED) -> Tensor:
         probe = probe.at("encoder")
@@ -56,8 +63,7 @@ class Transformer(nn.Module):
         probe = probe.at("decoder")
         start = target.size(1) - 1 if cache else 0
         x = self.embed(target, probe, start)
-        mask = padding_mask(target) & causal_mask(target.size(1), target.device)[start:]
-        memory_mask = padding_mask(source)
+        mask, memory_mask = self.target_mask(target, start), padding_mask(source)
         for index, layer in enumerate(self.decoder):
             x = layer(x, mask, memory, memory_mask, probe.at(str(index)), cache)
         return x

@@ -49,6 +49,6 @@ def pinyin(labels: tuple[str, ...]) -> list[str]:
         return [""] * len(labels)
     from pypinyin import Style, lazy_pinyin  # its tables are large, and only Chinese needs them
 
-    text = "".join(label if has_chinese(label) else "-" for label in labels)
+    text = "".join(label if len(label) == 1 and has_chinese(label) else "-" for label in labels)
     blanks: Any = lambda run: [""] * len(run)  # noqa: E731 - its stubs omit that a list will do
     return lazy_pinyin(text, Style.TONE, errors=blanks)

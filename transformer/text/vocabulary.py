@@ -1,7 +1,7 @@
 """Text ↔ tokens: Chinese by character, digits one by one, everything else by subword."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from tokenizers import Regex, Tokenizer, models, pre_tokenizers, trainers
@@ -22,10 +22,12 @@ class Token(NamedTuple):
     text: str  # as typed, even where the vocabulary lacks it
     opens_word: bool = True
     known: bool = True
+    is_control: bool = False
+    segment: int = 0  # which of BERT's two sentences
 
     @property
-    def is_control(self) -> bool:
-        return self.known and self.id < len(CONTROL)
+    def is_padding(self) -> bool:
+        return self.is_control and self.text == CONTROL[0]
 
 
 class Vocabulary:
@@ -37,23 +39,23 @@ class Vocabulary:
 
     def __init__(self, spec: str) -> None:
         self.spec = spec
-        self._tokenizer = Tokenizer.from_str(spec)
+        self._tokenizer = _splitting(Tokenizer.from_str(spec).model)  # a file brings no rules
         ids = self._tokenizer.get_vocab()
         self.pieces = sorted(ids, key=ids.__getitem__)
+        if [*map(ids.get, self.pieces)] != [*range(len(ids))] or self.pieces[:4] != [*CONTROL]:
+            raise ValueError("its vocabulary is not numbered as ours are")
+        self.controls = frozenset(range(len(CONTROL)))
 
     @classmethod
     def learn(cls, pairs: Iterable[tuple[str, str]], size: int) -> "Vocabulary":
         """Byte-pair encoding. Every character of the pairs is kept, even beyond `size`."""
-        tokenizer = Tokenizer(models.BPE(unk_token=CONTROL[-1]))
-        tokenizer.pre_tokenizer = pre_tokenizers.Split(Regex(_WORD), "isolated")
+        tokenizer = _splitting(models.BPE(unk_token=CONTROL[-1]))
         trainer = trainers.BpeTrainer(
             vocab_size=size, special_tokens=list(CONTROL), show_progress=False
         )
         sides = ((lower(_marked(simplify(clean(s)))), _marked(clean(t))) for s, t in pairs)
         tokenizer.train_from_iterator((text for pair in sides for text in pair), trainer)
-        bare = Tokenizer(tokenizer.model)
-        bare.pre_tokenizer = tokenizer.pre_tokenizer
-        return cls(bare.to_str())
+        return cls(_splitting(tokenizer.model).to_str())
 
     def __len__(self) -> int:
         return len(self.pieces)
@@ -76,6 +78,13 @@ class Vocabulary:
     def token(self, token_id: int) -> Token:
         return _token(token_id, self.pieces[token_id], known=True)
 
+    def tokens(self, ids: Sequence[int]) -> list[Token]:
+        return [self.token(token_id) for token_id in ids]
+
+    @property
+    def padding(self) -> Token:
+        return self.token(0)
+
     def text(self, tokens: Iterable[Token]) -> str:
         """The sentence that target tokens spell, without </s>."""
         spelled = (self.pieces[t.id] if t.known else t.text for t in tokens if t.id != END)
@@ -89,10 +98,17 @@ class Vocabulary:
         ]
 
 
+def _splitting(model: models.Model) -> Tokenizer:
+    tokenizer = Tokenizer(model)
+    tokenizer.pre_tokenizer = pre_tokenizers.Split(Regex(_WORD), "isolated")
+    return tokenizer
+
+
 def _marked(text: str) -> str:
     return _WORD_OPENS.sub(WORD_START, text) if text else text
 
 
 def _token(token_id: int, piece: str, known: bool) -> Token:
     opens_word = piece.startswith(WORD_START) or piece in CONTROL
-    return Token(token_id, piece.removeprefix(WORD_START) or "␣", opens_word, known)
+    label = piece.removeprefix(WORD_START) or "␣"
+    return Token(token_id, label, opens_word, known, known and token_id < len(CONTROL))
