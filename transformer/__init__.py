@@ -7,7 +7,19 @@
 docs/interface.md lists what is public.
 """
 
+import os
+from typing import TYPE_CHECKING
+
 from .errors import InputError
-from .storage import load
+
+if TYPE_CHECKING:
+    from .runner import Model
 
 __all__ = ["InputError", "load"]
+
+
+def load(name: str | os.PathLike[str]) -> "Model":
+    """A shipped model by name, a saved file, or a BERT or GPT-2 by hub name or folder."""
+    from . import loading  # torch takes seconds to import, and reading a corpus needs none of it
+
+    return loading.load(name)

@@ -12,6 +12,7 @@ from ..model.config import END, START, UNKNOWN
 from ..model.decoding import padded
 from ..text.cleaning import FINAL_MARKS
 from ..text.vocabulary import Vocabulary
+from .settings import Settings
 
 
 class Example(NamedTuple):
@@ -24,6 +25,9 @@ class Batch(NamedTuple):
     source: Tensor
     fed: Tensor  # the target shifted right: <s> first
     expected: Tensor  # the target, then </s>
+
+    def to(self, device: torch.device) -> "Batch":
+        return Batch(*(ids.to(device) for ids in self))
 
 
 def example(vocabulary: Vocabulary, source: str, target: str) -> Example:
@@ -64,21 +68,23 @@ def grouped(examples: Sequence[Example], tokens: int) -> list[list[Example]]:
     return groups
 
 
-def endless(
-    examples: Sequence[Example], tokens: int, drop_mark: float, seed: int
-) -> Iterator[list[Example]]:
+def endless(examples: Sequence[Example], settings: Settings) -> Iterator[list[Example]]:
     """Epoch after epoch, in an order that depends on the seed alone.
 
     People often leave off the final mark, so a share `drop_mark` of the sources lose theirs.
     """
+    drop_mark, size = settings.drop_mark, settings.batch_pairs
     for epoch in count():
-        dice = random.Random(f"{seed} {epoch}")
+        dice = random.Random(f"{settings.seed} {epoch}")
         typed = [
             Example(e.source[:-1], e.target) if e.ends_in_mark and dice.random() < drop_mark else e
             for e in examples
         ]
         dice.shuffle(typed)
-        groups = grouped(typed, tokens)
+        if size:  # more padding, but every step sees every length
+            groups = [typed[start : start + size] for start in range(0, len(typed), size)]
+        else:
+            groups = grouped(typed, settings.batch_tokens)
         dice.shuffle(groups)
         yield from groups
 

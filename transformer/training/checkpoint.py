@@ -16,6 +16,7 @@ def save(path: Path, model: Model, optimizer: Optimizer, run: dict[str, Any]) ->
     tensors = dict(model.network.state_dict())
     for index, state in optimizer.state_dict()["state"].items():
         tensors |= {f"{_MEMORY}{index}/{key}": value for key, value in state.items()}
+    tensors = {name: tensor.cpu() for name, tensor in tensors.items()}
     storage.write(path, tensors, storage.describe(model) | {"run": json.dumps(run)})
 
 

@@ -1,56 +1,90 @@
-"""`attention-lab train`: a run in a terminal, from a corpus file to a model file."""
+"""`attention-lab train`: a run in a terminal, from a task or a corpus to a model file."""
 
 import math
+import os
 import shlex
 import signal
 import sys
 import time
-import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import fields, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from threading import Event
 
+import torch
 from tqdm import tqdm
 
 from .. import storage
-from ..errors import InputError
-from ..text.corpus import Corpus, Pair, read_corpus
+from ..errors import InputError, terminal_language
+from ..runner import Model
+from ..text import tasks
+from ..text.corpus import Corpus, read_corpus
+from ..text.tasks import TASKS
 from . import scores
-from .alignment import learn_glosses
-from .settings import Settings
+from .material import Material
+from .settings import TOY, Settings, going_on_from
 from .trainer import Trainer
 
-_SAVE_EVERY = 45  # seconds
+_SAVE_EVERY = 30  # seconds
 
 
-def train(path: Path, out: Path, settings: Settings, minutes: float, resume: bool) -> None:
+@dataclass(frozen=True)
+class Order:
+    """What was typed after `train`."""
+
+    sources: Sequence[str]  # a task, a corpus, or two aligned files
+    out: Path
+    assignments: Sequence[str] = ()
+    minutes: float = math.inf
+    resume: bool = False
+    base: str = ""
+    columns: tuple[int, int] | None = None
+    device: str = "cpu"
+
+    @property
+    def task(self) -> str:
+        return self.sources[0] if len(self.sources) == 1 and self.sources[0] in TASKS else ""
+
+
+def train(order: Order) -> None:
+    out, paths = order.out, [] if order.task else [Path(name) for name in order.sources]
+    base = storage.load(order.base) if order.base else None
+    defaults = going_on_from(base.config) if base else TOY if order.task else Settings()
+    settings = defaults.changed(order.assignments)
+    if base and settings.config(0) != replace(defaults, dropout=settings.dropout).config(0):
+        raise InputError(
+            "A model keeps its sizes and design when it is trained further. Drop those settings.",
+            "继续训练时，模型的尺寸和结构不能改变，请去掉这些设置。",
+        )
+    check_writable(out, *paths, Path(settings.dev))
     checkpoint = out.with_name(f"{out.name}.checkpoint")
-    if not out.parent.is_dir() or out.is_dir():
-        raise InputError(
-            f"Cannot write {out}: name a file in a folder that exists.",
-            f"无法写入 {out}：请指定一个已有文件夹中的文件。",
-        )
-    if out.resolve() in (path.resolve(), Path(settings.dev).resolve()):
-        raise InputError(
-            f"--out would overwrite the pairs in {out}.", f"--out 会覆盖 {out} 中的句对。"
-        )
-    if resume and not checkpoint.exists():
+    if order.resume and not checkpoint.exists():
         raise InputError(
             f"There is no {checkpoint} to resume from.", f"找不到可以继续的检查点 {checkpoint}。"
         )
-    corpus, held_out = _split(read_aloud(path), settings)
-    trainer = Trainer(corpus, held_out, settings, minutes, checkpoint if resume else None)
-    if left_out := len(corpus.pairs) - len(trainer.pairs):
-        print(f"Left out {left_out:,} pairs with over 64 tokens, or none.", file=sys.stderr)
-    card = trainer.model.card
-    card.credit, command = settings.credit, _command(path, out, settings, minutes)
+    if order.task:
+        material = Material.of_task(order.task, settings)
+    else:
+        corpus = read_aloud(*paths, columns=order.columns)
+        dev = read_aloud(Path(settings.dev), columns=order.columns) if settings.dev else None
+        material = Material.of_corpus(corpus, dev)
+    if base:
+        material = material.turned_to(base.card.languages)
+    if settings.d_model < 128:
+        torch.set_num_threads(1)  # sharing out matrices this small costs more than it saves
+    resume = checkpoint if order.resume else None
+    trainer = Trainer(material, settings, order.minutes, resume, base, order.device)
+    _say_left_out(len(material.pairs) - len(trainer.pairs))
+
+    card, command = trainer.model.card, _command(order, settings, defaults)
+    card.credit = settings.credit or card.credit
+    card.scored_on = Path(settings.dev).name or "held-out pairs"
     if trainer.changed:
         print(f"Going on with another {', '.join(trainer.changed)}.", file=sys.stderr)
         card.command += f"\n# stopped at step {trainer.step}, then:\n{command} --resume"
-    card.command = card.command or command
-    card.scored_on = Path(settings.dev).name or "pairs held out of the corpus"
+    elif not order.resume:
+        card.command = command
     try:
         _run(trainer, checkpoint)
     except InputError:
@@ -59,43 +93,59 @@ def train(path: Path, out: Path, settings: Settings, minutes: float, resume: boo
     if not trainer.done:
         print("Stopped. Add --resume to the same command to go on.", file=sys.stderr)
         raise KeyboardInterrupt
-    _finish(trainer, out)
+    trainer.finish()
+    storage.save(trainer.model, out)
+    print(f"Saved {out} after {trainer.step:,} steps.", file=sys.stderr)
 
 
-def read_aloud(path: Path) -> Corpus:
-    """Read a corpus, and say which lines were skipped."""
-    corpus = read_corpus(path)
-    if skipped := corpus.skipped:
-        lines = ", ".join(map(str, skipped[:10])) + ", …" * (len(skipped) > 10)
-        print(f"Skipped {len(skipped):,} lines that hold no pair: {lines}", file=sys.stderr)
-    return corpus
+def evaluate(
+    model: Model, sources: Sequence[str], columns: tuple[int, int] | None
+) -> dict[str, float]:
+    if len(sources) == 1 and sources[0] in TASKS:
+        pairs = tasks.held_out(sources[0], count=1000)
+    else:
+        corpus = read_aloud(*map(Path, sources), columns=columns)
+        given = Material(corpus.pairs, [], corpus.languages)
+        pairs = (given if columns else given.turned_to(model.card.languages)).pairs
+        if pairs is not given.pairs:
+            print("The file has the target first, so its columns were swapped.", file=sys.stderr)
+    result = scores.score(model, usable := scores.within_limit(model, pairs))
+    _say_left_out(len(pairs) - len(usable))
+    return result
 
 
-def _split(corpus: Corpus, settings: Settings) -> tuple[Corpus, list[Pair]]:
-    """Without a `dev` file, hold out a twentieth of the sources, or about 300 if that is fewer."""
-    if settings.dev:
-        return corpus, read_aloud(Path(settings.dev)).pairs
-    if len(corpus.pairs) < 200:
-        print(
-            f"With only {len(corpus.pairs)} pairs, the model will just memorise them.",
-            file=sys.stderr,
+def _say_left_out(count: int) -> None:
+    if count:
+        print(f"Left out {count:,} pairs with over 64 tokens, or none.", file=sys.stderr)
+
+
+def check_writable(out: Path, *inputs: Path | None) -> None:
+    """Before the work, not after it."""
+    if not out.parent.is_dir() or out.is_dir() or not os.access(out.parent, os.W_OK):
+        raise InputError(
+            f"Cannot write {out}: give --out a file in a folder that exists and is yours.",
+            f"无法写入 {out}：请用 --out 指定一个已有且可写的文件夹中的文件。",
         )
-        return corpus, []
-    one_in = max(20, len(corpus.pairs) // 300)
-    kept: list[Pair] = []
-    held_out: list[Pair] = []
-    for pair in corpus.pairs:
-        (kept if zlib.crc32(pair[0].encode()) % one_in else held_out).append(pair)
-    return replace(corpus, pairs=kept), held_out
+    if out.resolve() in [path.resolve() for path in inputs if path]:
+        raise InputError(f"--out would overwrite the input {out}.", f"--out 会覆盖输入文件 {out}。")
+
+
+def read_aloud(*paths: Path, columns: tuple[int, int] | None = None) -> Corpus:
+    """Read a corpus, and say how it was read."""
+    corpus = read_corpus(*paths, columns=columns)
+    for remark in corpus.remarks:
+        print(remark[terminal_language() == "zh"], file=sys.stderr)
+    return corpus
 
 
 def _run(trainer: Trainer, checkpoint: Path) -> None:
     history, saved = trainer.model.card.history, time.monotonic()
+    trainer.save(checkpoint)  # so that --resume works after a kill at any moment
     bar = tqdm(total=trainer.settings.steps, initial=trainer.step, unit="step", mininterval=1)
     with bar, _polite_interrupt() as interrupted:
         while not trainer.done and not interrupted.is_set():
             trainer.advance()
-            if history and history[-1]["step"] == trainer.step:
+            if not trainer.losses:
                 row = "  ".join(f"{key} {value:.5g}" for key, value in history[-1].items())
                 bar.write(row, file=sys.stderr)
             bar.update()
@@ -103,16 +153,6 @@ def _run(trainer: Trainer, checkpoint: Path) -> None:
                 trainer.save(checkpoint)
                 saved = time.monotonic()
         trainer.save(checkpoint)
-
-
-def _finish(trainer: Trainer, out: Path) -> None:
-    model = trainer.model
-    model.network.half().float()  # score the weights as the file will hold them
-    if trainer.held_out:
-        model.card.scores = scores.score(model, trainer.held_out)
-    model.card.glosses = learn_glosses(trainer.pairs)
-    storage.save(model, out)
-    print(f"Saved {out} after {trainer.step:,} steps.", file=sys.stderr)
 
 
 @contextmanager
@@ -126,13 +166,16 @@ def _polite_interrupt() -> Iterator[Event]:
         signal.signal(signal.SIGINT, previous)
 
 
-def _command(path: Path, out: Path, settings: Settings, minutes: float) -> str:
+def _command(order: Order, settings: Settings, defaults: Settings) -> str:
     """The command for this run, naming files without their folders, since models get shared."""
-    words = ["attention-lab", "train", path.name, "--out", out.name]
-    if math.isfinite(minutes):
-        words += ["--minutes", f"{minutes:g}"]
-    shared = replace(settings, dev=Path(settings.dev).name)
-    for setting in fields(shared):
-        if (value := getattr(shared, setting.name)) != setting.default:
-            words += ["--set", f"{setting.name}={value}"]
+    sources = [Path(name).name for name in order.sources]
+    words = ["attention-lab", "train", *sources, "--out", order.out.name]
+    if order.base:
+        words += ["--from", Path(order.base).name]
+    if order.columns:
+        words += ["--columns", ",".join(str(column + 1) for column in order.columns)]
+    if math.isfinite(order.minutes):
+        words += ["--minutes", f"{order.minutes:g}"]
+    for assignment in replace(settings, dev=Path(settings.dev).name).differences(defaults):
+        words += ["--set", assignment]
     return shlex.join(words)

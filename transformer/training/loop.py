@@ -5,28 +5,56 @@ import math
 import torch
 from torch import nn
 
-from ..model.config import Config
+from ..errors import InputError
 from ..model.network import Transformer
+from ..model.recurrent import as_large_as
+from ..model.variants import build
 from .batches import Batch
 from .loss import loss_of
 from .settings import Settings
 
+NETWORKS = ("transformer", "lstm", "lstm-attention")
 
-def fresh_network(config: Config, seed: int) -> Transformer:
+
+def fresh_network(settings: Settings, vocab_size: int, kind: str = "transformer") -> Transformer:
     """A network with random weights that a deep post-norm stack can learn from.
 
-    Each sublayer's output starts small beside its residual, so that the input survives the stack.
+    With `small_init`, each sublayer's output starts small beside its residual, so that the input
+    survives the stack. Without, every matrix has Glorot's usual scale.
     """
-    network = Transformer(config)
-    dice = torch.Generator().manual_seed(seed)
-    nn.init.normal_(network.embedding.weight, std=0.6 / math.sqrt(config.d_model), generator=dice)
+    config = settings.config(vocab_size)
+    network = build(config) if kind == "transformer" else as_large_as(config, kind != "lstm")
+    dice = torch.Generator().manual_seed(settings.seed)
     depth = config.encoder_layers + config.decoder_layers
     for name, module in network.named_modules():
-        if isinstance(module, nn.Linear):
+        if isinstance(module, nn.Embedding):
+            nn.init.normal_(module.weight, std=0.6 / math.sqrt(config.d_model), generator=dice)
+        elif isinstance(module, nn.Linear):
             gain = 1 / math.sqrt(depth) if name.endswith(("w_o", "w_2")) else 0.7
-            nn.init.xavier_uniform_(module.weight, gain, generator=dice)
+            nn.init.xavier_uniform_(
+                module.weight, gain if settings.small_init else 1, generator=dice
+            )
             nn.init.zeros_(module.bias)
+        elif isinstance(module, nn.LSTM):
+            width = module.hidden_size
+            for parameter in module.parameters():
+                nn.init.uniform_(parameter, -(width**-0.5), width**-0.5, generator=dice)
+            # The forget gate starts open, or early tokens fade before learning can begin.
+            nn.init.ones_(module.get_parameter("bias_hh_l0").data[width : 2 * width])
     return network
+
+
+def usable_device(name: str) -> torch.device:
+    try:
+        device = torch.device(name)
+        torch.ones(1, device=device).item()
+    except Exception as error:  # each backend has its own way of being absent
+        cause = str(error).partition("\n")[0][:200]
+        raise InputError(
+            f"The device {name!r} cannot be used here ({cause}). Try cpu, cuda or mps.",
+            f"这里无法使用设备 {name!r}（{cause}）。可以试试 cpu、cuda 或 mps。",
+        ) from None
+    return device
 
 
 def adam(network: Transformer, settings: Settings) -> torch.optim.Optimizer:
@@ -58,12 +86,13 @@ def learn(
     smoothing: float,
 ) -> float:
     """One update. Returns the loss; if it or a gradient is not finite, NaN, and nothing changes."""
-    network.train()
-    with torch.autocast("cpu", torch.bfloat16, enabled=_bfloat16_pays(network.config)):
+    with torch.autocast("cpu", torch.bfloat16, enabled=_bfloat16_pays(network)):
         loss = loss_of(network, batch, smoothing)
-    optimizer.zero_grad()
+    weights = [weight for group in optimizer.param_groups for weight in group["params"]]
+    for weight in weights:
+        weight.grad = None
     loss.backward()
-    size = nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
+    size = nn.utils.clip_grad_norm_(weights, 1.0, foreach=True)
     if not (loss + size).isfinite():
         return math.nan
     for group in optimizer.param_groups:
@@ -72,6 +101,7 @@ def learn(
     return loss.item()
 
 
-def _bfloat16_pays(config: Config) -> bool:
+def _bfloat16_pays(network: Transformer) -> bool:
     """Only where the processor has it, and the matrices outweigh the conversions."""
-    return config.d_model >= 128 and torch.cpu._is_avx512_bf16_supported()
+    wide = network.config.d_model >= 128 and network.embedding.weight.is_cpu
+    return wide and torch.cpu._is_avx512_bf16_supported()

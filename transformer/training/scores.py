@@ -1,6 +1,7 @@
 """How well a model does on pairs."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import torch
 from sacrebleu.metrics.bleu import BLEU
@@ -8,10 +9,12 @@ from sacrebleu.metrics.chrf import CHRF
 
 from ..errors import InputError
 from ..model.config import PAD
+from ..model.decoding import writable
 from ..runner import MAX_TOKENS, Model
 from ..text.cleaning import clean
 from ..text.corpus import Pair
-from .batches import collate, example, grouped
+from ..text.vocabulary import Vocabulary
+from .batches import Batch, collate, example, grouped
 from .loss import loss_of
 
 
@@ -51,11 +54,31 @@ def score(model: Model, pairs: Sequence[Pair], beam: int = 1) -> dict[str, float
 
 
 @torch.no_grad()
+def exact_by_forcing(model: Model, pairs: Sequence[Pair]) -> float:
+    """The share of exact greedy outputs, in one pass rather than one for each token.
+
+    Greedy decoding gives the target if and only if each of its tokens is the likeliest after the
+    ones before. That needs the causal mask; without it the model has to decode.
+    """
+    if not model.config.causal_mask:
+        return score(model, pairs)["exact"]
+    batch = _whole_batch(model.vocabulary, tuple(pairs)).to(model.device)
+    guesses = writable(model.network(batch.source, batch.fed).softmax(-1)).argmax(-1)
+    right = ((guesses == batch.expected) | (batch.expected == PAD)).all(1)
+    return round(100 * right.float().mean().item(), 2)
+
+
+@lru_cache(1)
+def _whole_batch(vocabulary: Vocabulary, pairs: tuple[Pair, ...]) -> Batch:
+    return collate([example(vocabulary, *pair) for pair in pairs])
+
+
+@torch.no_grad()
 def mean_loss(model: Model, pairs: Sequence[Pair]) -> float:
     """Cross-entropy per target token, without smoothing."""
     total = tokens = 0.0
     for group in grouped([example(model.vocabulary, *pair) for pair in pairs], 1500):
-        batch = collate(group)
+        batch = collate(group).to(model.device)
         count = int((batch.expected != PAD).sum())
         total += loss_of(model.network, batch).item() * count
         tokens += count

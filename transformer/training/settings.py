@@ -1,15 +1,23 @@
 """Everything that decides a training run, and what `--set KEY=VALUE` may change."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any
 
 from ..errors import InputError
 from ..model.config import Config
+from ..model.variants import NORMS, POSITIONS
+
+_TRUTHS = {"on": True, "true": True, "yes": True, "1": True}
+_TRUTHS |= {"off": False, "false": False, "no": False, "0": False}
 
 
 def _within(default: float, low: float, high: float) -> Any:
     return field(default=default, metadata={"range": (low, high)})
+
+
+def _one_of(*options: str) -> Any:
+    return field(default=options[0], metadata={"options": options})
 
 
 @dataclass(frozen=True)
@@ -21,8 +29,15 @@ class Settings:
     encoder_layers: int = _within(6, 1, 12)
     decoder_layers: int = _within(6, 1, 12)
     dropout: float = _within(0.1, 0, 0.9)
+    positions: str = _one_of(*POSITIONS)
+    scaling: bool = True
+    causal_mask: bool = True
+    residuals: bool = True
+    norm: str = _one_of(*NORMS)
+    small_init: bool = True
     steps: int = _within(20_000, 1, 10_000_000)
     batch_tokens: int = _within(1500, 16, 100_000)
+    batch_pairs: int = _within(0, 0, 4096)
     rate: float = _within(0.0025, 1e-7, 10)
     warmup: int = _within(1500, 0, 1_000_000)
     cooldown: float = _within(0.4, 0, 1)
@@ -32,13 +47,20 @@ class Settings:
     drop_word: float = _within(0.0, 0, 0.9)
     report_every: int = _within(500, 1, 1_000_000)
     seed: int = _within(0, 0, 2**31)
+    longest: int = _within(12, 3, 60)
     dev: str = ""
     credit: str = ""
 
     def __post_init__(self) -> None:
         for setting in fields(self):
+            value = getattr(self, setting.name)
+            if value not in (options := setting.metadata.get("options", [value])):
+                raise InputError(
+                    f"{setting.name} must be one of {', '.join(options)}, not {value!r}.",
+                    f"{setting.name} 应为 {'、'.join(options)} 之一，不能是 {value!r}。",
+                )
             if "range" in setting.metadata:
-                (low, high), value = setting.metadata["range"], getattr(self, setting.name)
+                low, high = setting.metadata["range"]
                 if not low <= value <= high:
                     raise InputError(
                         f"{setting.name} must be from {low} to {high}, not {value}.",
@@ -49,10 +71,15 @@ class Settings:
                 f"d_model {self.d_model} is not divisible by {self.heads} heads.",
                 f"d_model 为 {self.d_model}，不能被头数 {self.heads} 整除。",
             )
+        if self.positions == "rotary" and (d_k := self.d_model // self.heads) % 2:
+            raise InputError(
+                f"Rotary positions turn pairs of numbers: d_model / heads must be even, not {d_k}.",
+                f"旋转位置编码按维度成对旋转，所以 d_model / 头数应为偶数，不能是 {d_k}。",
+            )
 
     def config(self, vocab_size: int) -> Config:
-        sizes = {size.name: getattr(self, size.name) for size in fields(Config)}
-        return Config(**sizes | {"vocab_size": vocab_size})
+        sizes = {name: value for name, value in asdict(self).items() if hasattr(Config, name)}
+        return replace(Config(**sizes), vocab_size=vocab_size)
 
     def changed(self, assignments: Iterable[str]) -> "Settings":
         """A copy with each `KEY=VALUE` applied."""
@@ -67,7 +94,12 @@ class Settings:
                     f"{assignment!r} 应写成 KEY=VALUE，可用的 KEY 有：{names}。",
                 )
             try:
-                changes[key] = kinds[key](value)
+                changes[key] = _TRUTHS[value.lower()] if kinds[key] is bool else kinds[key](value)
+            except KeyError:
+                raise InputError(
+                    f"{key} must be on or off, not {value!r}.",
+                    f"{key} 应为 on 或 off，不能是 {value!r}。",
+                ) from None
             except ValueError:
                 whole = kinds[key] is int
                 raise InputError(
@@ -75,3 +107,38 @@ class Settings:
                     f"{key} 应为{'整数' if whole else '数字'}，不能是 {value!r}。",
                 ) from None
         return replace(self, **changes)
+
+    def differences(self, other: "Settings") -> list[str]:
+        """The `KEY=VALUE` that turn `other` into these settings."""
+        return [
+            f"{name}={('off', 'on')[value] if isinstance(value, bool) else value}"
+            for name, value in asdict(self).items()
+            if value != getattr(other, name)
+        ]
+
+
+# The defaults for a toy task. Those of the class itself are for a corpus.
+TOY = Settings(
+    vocab_size=200,
+    d_model=48,
+    heads=4,
+    d_ff=96,
+    encoder_layers=1,
+    decoder_layers=1,
+    dropout=0.0,
+    steps=500,
+    batch_pairs=32,
+    rate=0.01,
+    warmup=150,
+    cooldown=0.7,
+    weight_decay=0.0,
+    smoothing=0.0,
+    drop_mark=0.0,
+    report_every=25,
+)
+
+
+def going_on_from(config: Config) -> Settings:
+    """The defaults for training a trained model further: its own sizes, and a gentle rate."""
+    kept = {name: value for name, value in asdict(config).items() if hasattr(Settings, name)}
+    return Settings(**kept, steps=300, batch_tokens=500, rate=0.0003, warmup=20, report_every=100)

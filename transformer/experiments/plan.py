@@ -1,0 +1,149 @@
+"""An experiment as a teacher writes it: one TOML file. docs/experiments.md has the format."""
+
+import json
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from .. import lessons
+from ..errors import InputError
+from ..storage import ASSETS
+from ..text.tasks import TASKS
+from ..training.loop import NETWORKS
+from ..training.settings import TOY, Settings
+from .measures import MEASURES
+
+_SHIPPED = Path(lessons.__file__).parent / "experiments"
+_WORDS = ("title", "question", "setup", "conclusion")
+
+
+@dataclass(frozen=True)
+class Variant:
+    names: dict[str, str]  # by language
+    task: str
+    network: str
+    settings: Settings
+    rates: list[float]  # each is tried on the first seed, and the best is kept
+
+
+@dataclass(frozen=True)
+class Plan:
+    name: str
+    order: float
+    words: dict[str, dict[str, Any]]  # by language
+    answer: int
+    variants: list[Variant]
+    seeds: list[int]
+    measures: list[str]
+    attention: str  # the kind that is drawn
+    panels: list[str]  # the charts, in order
+    file: Path  # of its recorded result
+    on_corpus: "Plan | None" = None
+
+    def recorded(self) -> dict[str, Any] | None:
+        return _read_result(self.file, self.file.stat().st_mtime) if self.file.exists() else None
+
+    def table(self) -> list[list[float]]:
+        """The learned positions of the first recorded variant that has any."""
+        runs = (variant["runs"][0] for variant in (self.recorded() or {})["variants"])
+        return next(run["table"] for run in runs if run.get("table"))
+
+
+@cache
+def _read_result(file: Path, _changed: float) -> dict[str, Any]:
+    return json.loads(file.read_text(encoding="utf-8"))
+
+
+@cache
+def shipped() -> dict[str, Plan]:
+    plans = [read_plan(path, ASSETS / "experiments") for path in _SHIPPED.glob("*.toml")]
+    return {plan.name: plan for plan in sorted(plans, key=lambda plan: (plan.order, plan.name))}
+
+
+def find(name: str) -> Plan:
+    """A shipped experiment by name or number, or a file of one's own."""
+    for number, plan in enumerate(shipped().values(), start=1):
+        if name in (plan.name, str(number)):
+            return plan
+    if name.endswith(".toml"):
+        return read_plan(Path(name), Path(name).parent)
+    names = ", ".join(shipped())
+    raise InputError(
+        f"{name!r} is neither a .toml file nor one of these experiments: {names}.",
+        f"{name!r} 既不是 .toml 文件，也不是这些实验之一：{names}。",
+    )
+
+
+def read_plan(path: Path, results: Path) -> Plan:
+    try:
+        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        on_corpus = None
+        if "corpus" in table:
+            file = results / f"{path.stem}.corpus.json"
+            on_corpus = _plan(path.stem, table | table["corpus"], Settings(), file)
+        return _plan(path.stem, table, TOY, results / f"{path.stem}.json", on_corpus)
+    except InputError as error:
+        raise InputError(f"{path.name}: {error}", f"{path.name}：{error.chinese}") from None
+    except KeyError as key:
+        raise InputError(f"{path.name} lacks {key}.", f"{path.name} 缺少 {key}。") from None
+    except (ValueError, TypeError, AttributeError) as error:
+        raise InputError(
+            f"{path.name} is not a valid experiment: {error}",
+            f"{path.name} 不是有效的实验文件：{error}",
+        ) from None
+
+
+def _plan(
+    name: str, table: dict[str, Any], defaults: Settings, file: Path, on_corpus: Plan | None = None
+) -> Plan:
+    """One language is enough: it then stands in for the other."""
+    first = table.get("en") or table["zh"]
+    words = {lang: first | table.get(lang, {}) for lang in lessons.LANGUAGES}
+    for key in _WORDS:
+        str.strip(first[key])
+    common = defaults.changed(_assignments(table))
+    variants = []
+    for given in table["variant"]:
+        settings, label = common.changed(_assignments(given)), given.get("en") or given["zh"]
+        rates = given.get("rates", table.get("rates", [settings.rate]))
+        variants.append(
+            Variant(
+                {lang: str(given.get(lang, label)) for lang in lessons.LANGUAGES},
+                _among(given.get("task", table.get("task", "reverse")), TASKS),
+                _among(given.get("network", "transformer"), NETWORKS),
+                settings,
+                [settings.changed([f"rate={rate}"]).rate for rate in rates or [settings.rate]],
+            )
+        )
+    seeds = [common.changed([f"seed={seed}"]).seed for seed in table.get("seeds", [1, 2, 3])]
+    if not 1 <= len(variants) <= 6 or not seeds:
+        raise ValueError("it needs a seed, and from 1 to 6 variants")
+    measures = [_among(measure, MEASURES) for measure in table.get("measures", [])]
+    charts = ["exact", "loss", "bleu", "held_out_loss", "rates"]
+    charts += [chart for measure in measures for chart in MEASURES[measure].charts]
+    default_panels = ["exact", "loss", *charts[5:]]
+    return Plan(
+        name,
+        float(table.get("order", 100)),
+        words,
+        int(table.get("answer", 0)),
+        variants,
+        seeds,
+        measures,
+        _among(table.get("attention", "cross"), ("cross", "decoder")),
+        [_among(panel, charts) for panel in table.get("panels", default_panels)],
+        file,
+        on_corpus,
+    )
+
+
+def _assignments(table: dict[str, Any]) -> list[str]:
+    return [f"{key}={value}" for key, value in table.get("set", {}).items()]
+
+
+def _among(value: str, options: Any) -> str:
+    if value not in options:
+        raise ValueError(f"{value!r} is not one of {', '.join(options)}")
+    return value

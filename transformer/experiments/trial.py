@@ -1,0 +1,108 @@
+"""One variant trained with one seed, and a whole experiment made of such trials."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from ..errors import InputError
+from ..model.recurrent import size
+from ..training.frames import attention_on
+from ..training.material import Material
+from ..training.trainer import Trainer
+from .measures import MEASURES, Charts
+from .plan import Plan, Variant
+
+Result = dict[str, Any]
+
+
+class Trial:
+    def __init__(
+        self, plan: Plan, variant: Variant, seed: int, rate: float, corpus: Material | None = None
+    ) -> None:
+        self.plan, self.variant = plan, variant
+        self.settings = replace(variant.settings, seed=seed, rate=rate)
+        material = corpus or Material.of_task(variant.task, self.settings)
+        self.trainer = Trainer(material, self.settings, network=variant.network)
+        self.charts: Charts = {}
+        self.diverged = False
+
+    def run(self) -> Iterator[None]:
+        """Yields after each report. A loss that becomes NaN ends the trial, and is a result."""
+        trainer = self.trainer
+        self._measure("before")
+        try:
+            while not trainer.done:
+                trainer.advance()
+                if not trainer.losses:
+                    yield
+        except InputError:
+            self.diverged = True
+        self._measure("after")
+
+    def result(self) -> Result:
+        model, history = self.trainer.model, self.trainer.model.card.history
+        curves = {
+            chart: {"": [(row["step"], row[chart]) for row in history if chart in row]}
+            for chart in ("exact", "loss", "bleu", "held_out_loss")
+            if any(chart in row for row in history)
+        }
+        learned = getattr(model.network, "learned", None)
+        table = {"table": learned.weight[:16].tolist()} if learned and self.trainer.done else {}
+        source, target = self._example()
+        return table | {
+            "seed": self.settings.seed,
+            "rate": self.settings.rate,
+            "parameters": size(model.network),
+            "seconds": round(self.trainer.seconds, 1),
+            "diverged": self.diverged,
+            "charts": curves | self.charts,
+            "attention": attention_on(model, source, target, self.plan.attention),
+        }
+
+    def _example(self) -> list[str]:
+        """A result may be published, so a corpus gives way to the plan's own example."""
+        own = self.plan.words["en"].get("example")
+        return (
+            own if own and not self.trainer.model.card.task else self.trainer.model.card.examples[0]
+        )
+
+    def _measure(self, when: str) -> None:
+        for measure in (MEASURES[name] for name in self.plan.measures):
+            if measure.when == when:
+                self.charts |= measure.take(self.trainer.model, self.variant.task, self.settings)
+
+
+def untrained_charts(plan: Plan, seed: int) -> Charts:
+    measures = (MEASURES[name] for name in plan.measures)
+    taken = (measure.take(seed) for measure in measures if measure.when == "alone")
+    return {chart: curves for charts in taken for chart, curves in charts.items()}
+
+
+def last(result: Result, chart: str, otherwise: float = 0) -> float:
+    return result["charts"].get(chart, {"": [(0, otherwise)]})[""][-1][1]
+
+
+def conduct(plan: Plan, corpus: Material | None, tell: Callable[[Variant, Result], None]) -> Result:
+    """Every variant tries its rates on the first seed, and keeps the best for all the seeds."""
+
+    def trial(variant: Variant, seed: int, rate: float) -> Result:
+        running = Trial(plan, variant, seed, rate, corpus)
+        for _ in running.run():
+            pass
+        tell(variant, result := running.result())
+        return result
+
+    def merit(result: Result) -> tuple[float, ...]:
+        score = last(result, "bleu" if corpus else "exact")
+        return not result["diverged"], score, -last(result, "loss", math.inf)
+
+    variants = []
+    for variant in plan.variants:
+        tried = [trial(variant, plan.seeds[0], rate) for rate in variant.rates]
+        best = max(tried, key=merit)
+        unillustrated = {"attention": None, "table": None}
+        others = [trial(variant, seed, best["rate"]) | unillustrated for seed in plan.seeds[1:]]
+        rates = [(result["rate"], merit(result)[1]) for result in tried]
+        variants.append({"rates": rates, "runs": [best, *others]})
+    return {"variants": variants, "untrained": [untrained_charts(plan, s) for s in plan.seeds]}

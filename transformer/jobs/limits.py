@@ -1,0 +1,22 @@
+"""How much one browser, and all of them together, may ask of the server."""
+
+import os
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Limits:
+    corpus_megabytes: int = 100
+    model_megabytes: int = 64
+    minutes: float = 30  # of one training
+    workers: int = max(1, min(4, (os.cpu_count() or 2) // 2))
+    queue: int = 120  # jobs that wait
+    models: int = 8  # that one browser keeps
+    desks: int = 1000  # browsers that keep something
+    disk_megabytes: int = 4000  # for all of them
+    away_seconds: float = 300  # without a sign of its browser, a training is paused
+    gone_seconds: float = 6 * 3600  # and then all that the browser kept is deleted
+
+
+ALONE = Limits()
+CLASSROOM = Limits(corpus_megabytes=10, model_megabytes=16, minutes=5)
