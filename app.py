@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from transformer.figures.view import WEB
-from transformer.ui.server import routes, warm_up
+from transformer.ui.server import MIDDLEWARE, lifespan, routes
 from transformer.ui.state import PAGES
 
 HERE = Path(__file__).parent
@@ -21,7 +21,7 @@ def main() -> None:
 
 
 # With a function as its entry, Streamlit runs `main` for a deep link too, rather than pages/ alone.
-app = st.App(main, routes=routes(), lifespan=warm_up)
+app = st.App(main, routes=routes(), middleware=MIDDLEWARE, lifespan=lifespan)
 
 if __name__ == "__main__":
     main()

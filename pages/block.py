@@ -2,6 +2,7 @@
 
 from transformer.figures.block import add_and_norm, feed_forward
 from transformer.model.layers import AddNorm, FeedForward
+from transformer.model.variants import PreNorm
 from transformer.sites import SUBLAYERS, Site, depth
 from transformer.switches import Switch
 from transformer.ui import controls
@@ -11,7 +12,8 @@ lesson = frame("block", lit=["{sublayer}", "{sublayer}-norm"])
 state, model = lesson.state, lesson.model
 site = Site(state.sublayer, min(state.layer, depth(model.config, state.sublayer)) - 1)
 
-kinds = [kind for kind in SUBLAYERS if state.view == "norm" or kind.endswith("ffn")]
+kinds = [kind for kind in SUBLAYERS if depth(model.config, kind)]
+kinds = [kind for kind in kinds if state.view == "norm" or kind.endswith("ffn")]
 lesson.controls(
     controls.tabs(lesson),
     controls.choice(lesson, "sublayer", kinds),
@@ -27,4 +29,4 @@ lesson.offer_switches(
     Switch("norm", site.kind, site.layer + 1).widening(),
     Switch("ffn", f"{site.stack}-ffn", site.layer + 1).widening(),
 )
-lesson.close(AddNorm, FeedForward)
+lesson.close(PreNorm if model.config.norm == "pre" else AddNorm, FeedForward)

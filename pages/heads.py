@@ -22,10 +22,8 @@ lesson.offer_switches(Switch("head", state.kind, state.layer, state.head).wideni
 
 for _ in lesson.fold("table"):
     lesson.show(heads.table(model, trace, state.kind, state.model))
-    recorded = heads.recorded(state.model)
-    lesson.say(
-        "recorded", pairs=recorded["pairs"], loss=recorded["loss"], command=recorded["command"]
-    )
+    if recorded := heads.recorded(state.model):
+        lesson.say("recorded", **recorded)
 for _ in lesson.fold("concat"):
     lesson.show(heads.concat(model, trace, state.site))
 

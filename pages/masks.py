@@ -1,6 +1,5 @@
 """Chapter 4: who may look at whom?"""
 
-from transformer import lessons
 from transformer.figures import masks
 from transformer.figures.compare import before_and_after
 from transformer.model.attention import causal_mask, padding_mask
@@ -29,18 +28,16 @@ else:
         controls.head(lesson),
         controls.switch(lesson, padding[0]),
     )
-    suggested = lessons.read("examples")[state.model]["second"]
+    suggested = state.guide["second"]
     second = lesson.ask_for("second", suggested).strip() or suggested
     with lesson.refusals():
         alone = [run(model, state.text, state.target), run(model, second)]
-        batch, short = masks.together(model, alone, lesson.edits), masks.shortest(alone)
+        batch, short = model.again(alone, lesson.edits), masks.shortest(alone)
         lesson.show(masks.padding(model, batch, short, state.site))
-        written = [
-            decoded(model, tuple(alone[short].source_tokens), ()),
-            decoded(model, tuple(batch[short].source_tokens), state.switches),
-        ]
-        lesson.offer_switches(
-            padding, causal, result=before_and_after(model, alone[short], batch[short], written)
-        )
+        padded = batch[short].source_tokens or batch[short].given
+        written = [decoded(model, alone[short].given, ()), decoded(model, padded, state.switches)]
+        guesses = "probabilities" in alone[short]
+        result = before_and_after(model, alone[short], batch[short], written) if guesses else None
+        lesson.offer_switches(padding, causal, result=result)
 
 lesson.close(padding_mask, causal_mask, DecoderLayer)

@@ -1,11 +1,13 @@
 """Chapter 5: how does it know order?"""
 
-import streamlit as st
+import torch
 
+from transformer.experiments.plan import shipped
 from transformer.figures import charts
-from transformer.figures.positions import addition, shuffle
+from transformer.figures.positions import addition, kinds, shuffle
 from transformer.model.network import Transformer
 from transformer.model.positions import sinusoids
+from transformer.model.variants import rotate
 from transformer.switches import Switch
 from transformer.ui import controls
 from transformer.ui.frame import frame
@@ -25,6 +27,10 @@ elif state.view == "shuffle":
     lesson.show(
         shuffle(model, run(model, state.text, off=state.switches), lesson.edits, state.seed)
     )
+elif state.view == "kinds":
+    compared = {"type": "button", "label": words["compare"], "page": "experiments"}
+    lesson.controls(controls.tabs(lesson), compared | {"changes": {"experiment": "position-kinds"}})
+    lesson.show(kinds(model, torch.tensor(shipped()["position-kinds"].table()), state.seed))
 else:
     lesson.controls(controls.tabs(lesson))
     lesson.controls(
@@ -36,16 +42,13 @@ else:
         key="sliders",
     )
     sizes = (state.length, state.d_model, state.base)
-    left, right = st.columns(2)
-    with left:
-        lesson.chart(charts.position_table(*sizes, words), "table")
-        lesson.chart(charts.position_similarity(*sizes, words), "similarity")
-    with right:
-        lesson.chart(charts.position_curves(*sizes, state.pair, words), "curves")
-        lesson.chart(
-            charts.position_rotation(state.d_model, state.base, state.pair, state.shift, words),
-            "rotation",
-        )
+    figures = {
+        "table": charts.position_table(*sizes, words),
+        "curves": charts.position_curves(*sizes, state.pair, words),
+        "similarity": charts.position_similarity(*sizes, words),
+        "rotation": charts.position_rotation(*sizes[1:], state.pair, state.shift, words),
+    }
+    lesson.charts(figures, columns=2)
 
 lesson.offer_switches([positions])
-lesson.close(sinusoids, Transformer.embed)
+lesson.close(sinusoids, Transformer.embed, rotate)

@@ -8,5 +8,5 @@ from transformer.ui.frame import frame
 
 lesson = frame("", lit=["encoder-embedding", "decoder-embedding"])
 lesson.show(flow(lesson.model, lesson.trace, lesson.state.pointer))
-lesson.offer_switches([Switch("head", "cross")])
+lesson.offer_switches([Switch("head", "cross" if lesson.model.family == "transformer" else "")])
 lesson.close(Transformer.forward, generate)

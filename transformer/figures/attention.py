@@ -8,7 +8,7 @@ from ..runner import Model
 from ..sites import Site, stack_output
 from ..switches import Switch
 from ..trace import Trace
-from .view import Data, View, longest_word, sentence
+from .view import Data, Thinned, View, longest_word, sentence
 
 
 def block_at(model: Model, site: Site) -> MultiHeadAttention:
@@ -34,14 +34,14 @@ def one_query(model: Model, trace: Trace, site: Site, off: tuple[Switch, ...]) -
 
 
 def all_queries(model: Model, trace: Trace, site: Site, off: tuple[Switch, ...]) -> View:
-    config, x = model.config, trace[site.point("input")]
-    encoded = trace[stack_output(config, "encoder")]
+    config, x = model.config, trace[site.reading(model.config)]
+    memory = trace[stack_output(config, "encoder")] if site.kind == "cross" else x
     own = {
-        name: torch.chunk(matrix, config.heads, dim=1)[site.head]
+        name: Thinned(torch.chunk(matrix, config.heads, dim=1)[site.head])
         for name, matrix in projections(model, site).items()
         if name != "w_o"
     }
-    inputs = {"x": x, "memory": encoded if site.kind == "cross" else x}
+    inputs = {"x": x, "memory": memory}
     return View("matrices", _head(model, trace, site, off) | own | inputs)
 
 
@@ -49,11 +49,12 @@ def _head(model: Model, trace: Trace, site: Site, off: tuple[Switch, ...]) -> Da
     names = ("q", "k", "v", "scores", "scaled", "weights", "heads")
     asking = trace.source_tokens if site.kind == "encoder" else trace.predicted_tokens
     missing = {switch.part for switch in off if switch.covers(site)}
-    return {name: trace[site.point(name)][site.head] for name in names} | {
+    turned = {name: f"{name}_rotated" for name in "qk" if site.point("q_rotated") in trace}
+    return {name: trace[site.point(turned.get(name, name))][site.head] for name in names} | {
         "mask": mask_at(trace, site),
         "tokens": sentence(model, trace),
         "kind": site.kind,
         "opening": longest_word(asking),
-        "unscaled": "scale" in missing,
+        "unscaled": "scale" in missing or not model.config.scaling,
         "silenced": "head" in missing,
     }

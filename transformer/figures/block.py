@@ -2,24 +2,27 @@
 
 from ..runner import Model
 from ..sites import Site
-from ..switches import Switch
+from ..switches import Switch, is_in
 from ..trace import Trace
 from .view import Data, View, labels, longest_word
 
 
 def add_and_norm(model: Model, trace: Trace, site: Site, off: tuple[Switch, ...]) -> View:
     x, out, total, result = (trace[site.point(name)] for name in ("input", "out", "sum", "norm"))
+    config = model.config
     missing = {switch.part for switch in off if switch.covers(site)}
+    missing |= {part for part in ("residual", "norm") if not is_in(config, part)}
+    adding = [("out", out, "ffn" in missing), ("sum", total, "residual" in missing)]
+    norming = [("norm", result, "norm" in missing)]
+    if "norm" not in missing:
+        given = x if config.norm == "pre" else total
+        variance = given.var(-1, correction=0, keepdim=True)
+        standard = (given - given.mean(-1, keepdim=True)) / (variance + config.norm_eps).sqrt()
+        norming.insert(0, ("standard", standard, False))
     stages = [
         ("input", x, False),
-        ("out", out, "ffn" in missing),
-        ("sum", total, "residual" in missing),
+        *(norming + adding if config.norm == "pre" else adding + norming),
     ]
-    if "norm" not in missing:
-        variance = total.var(-1, correction=0, keepdim=True)
-        standard = (total - total.mean(-1, keepdim=True)) / (variance + 1e-5).sqrt()
-        stages.append(("standard", standard, False))
-    stages.append(("norm", result, "norm" in missing))
     rows = [
         {
             "name": name,
@@ -34,7 +37,8 @@ def add_and_norm(model: Model, trace: Trace, site: Site, off: tuple[Switch, ...]
 
 
 def feed_forward(model: Model, trace: Trace, site: Site) -> View:
-    data = {name: trace[site.point(name)] for name in ("input", "hidden", "activation", "out")}
+    data = {name: trace[site.point(name)] for name in ("hidden", "activation", "out")}
+    data["input"] = trace[site.reading(model.config)]
     return View("ffn", data | _tokens(model, trace, site))
 
 

@@ -136,3 +136,24 @@ def layer_costs(d_model: int, length: int, words: Words) -> list[Data]:
         figure["layout"]["legend"] = {"orientation": "h", "y": 0, "yref": "container"}
         figures.append(figure)
     return figures
+
+
+def as_plot(figure: Data) -> Data:
+    """A figure's numbers, in the form that web/plot.js draws and lists."""
+    layout = figure["layout"]
+    axes = {
+        name: {"title": axis["title"]["text"], "log": axis.get("type") == "log"}
+        for name, axis in (("x", layout["xaxis"]), ("y", layout["yaxis"]))
+    }
+    lines = [line for line in figure["data"] if "lines" in line.get("mode", "")]
+    curves = [
+        {
+            "name": line.get("name", ""),
+            "points": [(x, y) for x, y in zip(line["x"], line["y"], strict=True) if x is not None],
+        }
+        for line in lines
+        if line.get("name") != ""
+    ]
+    grid = figure["data"][0].get("z")
+    plot = {"title": layout["title"]["text"], "curves": curves} | axes
+    return plot if grid is None else plot | {"grid": torch.from_numpy(grid)}

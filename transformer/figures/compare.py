@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from ..model.config import END
 from ..runner import Model
 from ..text.vocabulary import Token
 from ..trace import Trace
@@ -21,5 +20,5 @@ def before_and_after(
         "before": intact.confidence(),
         "after": edited.confidence()[: len(intact.predicted)],
         "outputs": [model.vocabulary.text(tokens) for tokens in written],
-        "cut": written[1][-1].id != END,
+        "cut": not model.finished([token.id for token in written[1]]),
     }

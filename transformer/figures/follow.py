@@ -22,15 +22,17 @@ def journey(model: Model, trace: Trace, side: str, token: int) -> View:
     target position that looks at it most, over the upper half of the decoder's layers.
     """
     tokens = sentence(model, trace)
+    side = side if tokens[side] else "source" if tokens["source"] else "target"
     mine = trace.source_tokens if side == "source" else trace.target_tokens
     position = min(token or longest_word(mine), len(mine)) - 1
     followed = {side: position}
-    if side == "source":
+    if side == "source" and tokens["target"]:
         upper = sites(model.config, "cross")[model.config.decoder_layers // 2 :]
         looks = torch.cat([trace[site.point("weights")] for site in upper]).mean(0)
         followed["target"] = int(looks[:, position].argmax())
     stops = [stop for at in followed.items() for stop in _stack(model, trace, tokens, *at)]
-    stops += _prediction(model, trace, followed["target"])
+    if "logits" in trace:
+        stops += _prediction(model, trace, *list(followed.items())[-1])
     return View("follow", {"tokens": tokens, "stops": stops, "followed": followed})
 
 
@@ -47,11 +49,11 @@ def _stack(model: Model, trace: Trace, tokens: Data, side: str, position: int) -
     stack = "encoder" if side == "source" else "decoder"
     stops = [
         _stop(f"{stack}-embedding", side, trace[f"{stack}.embedding"][position]),
-        _stop(f"{stack}-positions", side, trace[f"{stack}.input"][position]),
+        _stop(f"{stack}-positions", side, trace[Site(stack).point("input")][position]),
     ]
     for site in sites(model.config, *SUBLAYERS):
         if site.stack == stack:
-            vector = trace[site.point("norm")][position]
+            vector = trace[site.result(model.config)][position]
             found = _inside(model, trace, tokens, site, position)
             stops.append(_stop(site.kind, side, vector, layer=site.layer + 1, **found))
     for before, stop in pairwise(stops):
@@ -65,7 +67,7 @@ def _inside(model: Model, trace: Trace, tokens: Data, site: Site, position: int)
     if site.kind.endswith("ffn"):
         found: Data = {"fired": int((trace[site.point("activation")][position] > 0).sum())}
         if site.stack == "decoder":
-            guess = early_guess(model, trace[site.point("norm")][position])
+            guess = early_guess(model, trace[site.result(model.config)][position])
             found |= {"lists": "guess", "list": _listed(likeliest(model, guess, _LISTED))}
         return found
     keys = tokens["target" if site.kind == "decoder" else "source"]
@@ -74,11 +76,11 @@ def _inside(model: Model, trace: Trace, tokens: Data, site: Site, position: int)
     return {"lists": "read", "list": _listed([pair for pair in read if pair[1] > 0])}
 
 
-def _prediction(model: Model, trace: Trace, position: int) -> list[Data]:
+def _prediction(model: Model, trace: Trace, side: str, position: int) -> list[Data]:
     logits, probabilities = trace["logits"][position], trace["probabilities"][position]
     top = logits.topk(min(_TOP, len(logits))).indices
     listed = _listed(likeliest(model, probabilities, _LISTED))
     return [
-        _stop("linear", "target", logits[top], top=True),
-        _stop("softmax", "target", probabilities[top], top=True, lists="final", list=listed),
+        _stop("linear", side, logits[top], top=True),
+        _stop("softmax", side, probabilities[top], top=True, lists="final", list=listed),
     ]

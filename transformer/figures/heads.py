@@ -1,7 +1,8 @@
 """Chapter 2: all the heads of one kind, and what sets them apart."""
 
 import json
-from functools import cache
+from functools import lru_cache
+from itertools import count, takewhile
 from typing import TYPE_CHECKING
 
 import torch
@@ -11,14 +12,15 @@ from ..sites import Site, sites
 from ..storage import ASSETS
 from ..trace import Trace
 from .attention import mask_at, projections
-from .view import Data, View, sentence
+from .view import Data, Thinned, View, sentence
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-def grid(model: Model, trace: Trace, kind: str) -> View:
-    layers = sites(model.config, kind)
+def grid(model: Model | None, trace: Trace, kind: str) -> View:
+    every = (Site(kind, layer) for layer in count())
+    layers = list(takewhile(lambda site: site.point("weights") in trace, every))
     return View(
         "heads",
         {
@@ -53,14 +55,16 @@ def concat(model: Model, trace: Trace, site: Site) -> View:
         "head": site.head + 1,
         "heads": model.config.heads,
     }
-    return View("concat", data | projections(model, site))
+    matrices = {name: Thinned(matrix) for name, matrix in projections(model, site).items()}
+    return View("concat", data | matrices)
 
 
-@cache
+@lru_cache(16)
 def recorded(name: str) -> Data:
-    """What `python -m benchmarks.heads` measured for a shipped model on its dev file."""
-    result: Data = json.loads((ASSETS / f"{name}.heads.json").read_text(encoding="utf-8"))
-    return result
+    """What `python -m benchmarks.heads` measured for a shipped translator; else nothing."""
+    files = {file.name: file for file in ASSETS.glob("*.heads.json")}
+    file = files.get(f"{name}.heads.json")
+    return json.loads(file.read_text(encoding="utf-8")) if file else {}
 
 
 def measures(model: Model, trace: Trace, kind: str) -> "pd.DataFrame":
@@ -80,12 +84,17 @@ def measures(model: Model, trace: Trace, kind: str) -> "pd.DataFrame":
         apart = (torch.arange(queries)[:, None] - torch.arange(keys)).abs()
         columns["distance"] = (weights * apart).sum(-1).mean(-1)
         columns["previous"] = weights.diagonal(-1, -2, -1).sum(-1) / max(1, queries - 1)
+    if model.family == "bert":
+        ends = [token.is_control and token.text == "[SEP]" for token in trace.source_tokens]
+        columns["separator"] = weights[..., ends].sum(-1).mean(-1)
+    if model.family != "transformer":
+        columns["first"] = weights[..., 1:, 0].mean(-1)
     return pd.DataFrame({name: column.flatten().tolist() for name, column in columns.items()})
 
 
 def table(model: Model, trace: Trace, kind: str, name: str) -> View:
     rows = measures(model, trace, kind)
-    for column, by_kind in recorded(name)["heads"].items():
+    for column, by_kind in recorded(name).get("heads", {}).items():
         if kind in by_kind:
             rows[column] = [value for layer in by_kind[kind] for value in layer]
     return View("table", {"columns": list(rows), "rows": rows.fillna(0).to_numpy().tolist()})

@@ -3,19 +3,17 @@
 from collections.abc import Sequence
 
 from ..model.attention import causal_mask
-from ..model.config import PAD
 from ..runner import Model
-from ..sites import KINDS, Site, depth, stack_output
-from ..text.vocabulary import CONTROL
+from ..sites import KINDS, Site, depth, stack_output, stacks
+from ..text.vocabulary import Token
 from ..trace import Edits, Trace
 from .attention import mask_at
 from .view import View, labels, sentence
 
 
 def three_uses(model: Model, trace: Trace, site: Site) -> View:
-    places = [
-        Site(kind, min(site.layer, depth(model.config, kind) - 1), site.head) for kind in KINDS
-    ]
+    depths = {kind: depth(model.config, kind) for kind in KINDS}
+    places = [Site(kind, min(site.layer, n - 1), site.head) for kind, n in depths.items() if n]
     panels = [
         {
             "kind": place.kind,
@@ -27,12 +25,6 @@ def three_uses(model: Model, trace: Trace, site: Site) -> View:
     return View("uses", {"panels": panels, "tokens": sentence(model, trace)})
 
 
-def together(model: Model, traces: Sequence[Trace], edits: Edits | None = None) -> list[Trace]:
-    """The same sentences and targets again, as the rows of one padded batch."""
-    sources = [trace.source_tokens for trace in traces]
-    return model.record(sources, [trace.predicted_tokens for trace in traces], edits)
-
-
 def shortest(traces: Sequence[Trace]) -> int:
     return min(
         range(len(traces)), key=lambda row: (len(traces[row].source), len(traces[row].target))
@@ -41,22 +33,25 @@ def shortest(traces: Sequence[Trace]) -> int:
 
 def padding(model: Model, batch: Sequence[Trace], short: int, site: Site) -> View:
     trace = batch[short]
-    encoder = Site("encoder", min(site.layer, model.config.encoder_layers - 1), site.head)
-    weights = trace[encoder.point("weights")][encoder.head]
-    pads = [token.id == PAD for token in trace.source_tokens]
-    both = mask_at(trace, Site("decoder"))
-    sees_future = bool((both & ~causal_mask(len(both))).any())
-    masks = {
-        "encoder": mask_at(trace, encoder),
-        "padding": both[-1].expand_as(both),  # the last query has no future to hide
-        "causal": causal_mask(len(both)) | sees_future,
-        "both": both,
-    }
+    stack = stacks(model.config)[0]
+    first = Site(stack, min(site.layer, depth(model.config, stack) - 1), site.head)
+    weights = trace[first.point("weights")][first.head]
+    pads = [token.is_padding for token in trace.source_tokens or trace.target_tokens]
+    masks = {"first": mask_at(trace, first)}
+    if model.config.decoder_layers:
+        both = mask_at(trace, Site("decoder"))
+        sees_future = bool((both & ~causal_mask(len(both))).any())
+        masks |= {
+            "padding": both[-1].expand_as(both),  # the last query has no future to hide
+            "causal": causal_mask(len(both)) | sees_future,
+            "both": both,
+        }
     return View(
         "padding",
         {
             "rows": [sentence(model, row) for row in batch],
             "short": short,
+            "stack": stack,
             "weights": weights,
             "masks": masks,
             "leak": weights[: pads.count(False), pads].sum(-1).mean().item(),
@@ -65,24 +60,35 @@ def padding(model: Model, batch: Sequence[Trace], short: int, site: Site) -> Vie
 
 
 def future(model: Model, trace: Trace, edits: Edits) -> View:
-    """Swap the target's last word for the model's runner-up, and measure what moves."""
-    written = list(trace.predicted_tokens)
-    words = [i for i, token in enumerate(written[:-1]) if token.text.isalnum()]
-    last = words[-1] if words else max(0, len(written) - 2)
-    ranked = trace["probabilities"][last].argsort(descending=True).tolist()
-    rivals = (i for i in ranked if i >= len(CONTROL) and i != written[last].id)
-    written[last] = model.vocabulary.token(next(rivals))
-    source = [trace.source_tokens]
-    [same], [other] = (
-        model.record(source, [row], edits) for row in (trace.predicted_tokens, written)
-    )
-    top = stack_output(model.config, "decoder")
+    """Swap the last word that was fed for the model's runner-up, and measure what moves."""
+    fed, tokens = list(trace.target_tokens or trace.source_tokens), sentence(model, trace)
+    words = [at for at, token in enumerate(fed) if token.text.lstrip("#").isalnum()]
+    at = words[-1] if words else len(fed) - 1
+    if not (fed[at].is_control and at == 0):
+        fed[at] = _rival(model, trace, at, fed[at])
+    whole = [*fed, trace.predicted_tokens[-1]]
+    given, written = {
+        "transformer": (trace.given, whole[1:]),
+        "bert": (fed, []),
+        "gpt2": (fed, whole[-1:]),
+    }[model.family]
+    [same], [other] = model.again([trace], edits), model.record([given], [written], edits)
+    top = stack_output(model.config, stacks(model.config)[-1])
     return View(
         "future",
         {
-            "tokens": sentence(model, trace),
-            "swapped": labels(model, other.target_tokens, "target"),
-            "at": min(last + 1, len(written) - 1),
+            "tokens": tokens | {"target": tokens["target"] or tokens["source"]},
+            "swapped": labels(model, fed, "target"),
+            "at": at,
             "change": (other[top] - same[top]).norm(dim=-1),
         },
     )
+
+
+def _rival(model: Model, trace: Trace, at: int, token: Token) -> Token:
+    vocabulary, row = model.vocabulary, at if model.family == "bert" else max(0, at - 1)
+    ranked = [*range(len(vocabulary))][::-1]
+    if "logits" in trace:
+        ranked = trace["logits"][row].topk(min(16, len(vocabulary))).indices.tolist()
+    rivals = (other for other in ranked if other not in vocabulary.controls and other != token.id)
+    return vocabulary.token(next(rivals, token.id))._replace(segment=token.segment)

@@ -6,13 +6,13 @@ from itertools import count
 import torch
 from torch import Tensor
 
-from ..model.decoding import Hypothesis, best_hypothesis, writable
+from ..model.decoding import Hypothesis, best_hypothesis
 from ..model.sampling import Sampler
 from ..runner import Model
-from ..sites import Site, sites
+from ..sites import Site, sites, stack_output
 from ..text.vocabulary import Token
 from ..trace import Edits, Trace
-from .view import Data, View, early_guess, label, likeliest, longest_word, sentence
+from .view import Data, View, early_guess, label, longest_word, sentence
 
 _CANDIDATES = 8
 
@@ -37,9 +37,11 @@ def write(
 
 def steps(model: Model, trace: Trace, sampler: Sampler | None, forced: Mapping[int, int]) -> View:
     """`sampler` is None for the path that beam search took."""
-    layers = [site.point("norm") for site in sites(model.config, "decoder-ffn")]
-    guesses = early_guess(model, torch.stack([trace[name] for name in layers], dim=1))
-    probabilities = trace["probabilities"]
+    config, writable = model.config, model.writable
+    prompt = len(trace.target) - len(trace.written)  # positions before the first step, in GPT-2
+    layers = [trace[site.result(config)][prompt:] for site in sites(config, "decoder-ffn")]
+    guesses = early_guess(model, torch.stack(layers, dim=1)).nan_to_num().max(-1)
+    logits, probabilities = trace["logits"][prompt:], trace["probabilities"][prompt:]
     sampled = sampler is not None and sampler.temperature > 0
     chances = sampler.chances(writable(probabilities)) if sampler and sampled else probabilities
 
@@ -51,7 +53,7 @@ def steps(model: Model, trace: Trace, sampler: Sampler | None, forced: Mapping[i
         )
         if taken not in ids:
             ids[-1] = taken
-        columns = (trace["logits"], probabilities, chances)
+        columns = (logits, probabilities, chances)
         numbers = torch.stack([column[at, ids] for column in columns], dim=1).nan_to_num().tolist()
         return {
             "candidates": [
@@ -61,9 +63,8 @@ def steps(model: Model, trace: Trace, sampler: Sampler | None, forced: Mapping[i
             ],
             "rest": max(0, 1 - sum(row[1] for row in numbers)),
             "guesses": [
-                {"token": token, "probability": value}
-                for guess in guesses[at]
-                for token, value in likeliest(model, guess, 1)
+                {"token": label(model, token, "target"), "probability": value}
+                for value, token in zip(*(part[at].tolist() for part in guesses), strict=True)
             ],
         }
 
@@ -72,19 +73,20 @@ def steps(model: Model, trace: Trace, sampler: Sampler | None, forced: Mapping[i
         "steps",
         {
             "tokens": sentence(model, trace),
-            "steps": [step(at, token.id) for at, token in enumerate(trace.predicted_tokens)],
-            "vectors": trace[layers[-1]],
+            "steps": [step(at, token.id) for at, token in enumerate(trace.written)],
+            "prompt": prompt,
+            "vectors": trace[stack_output(config, "decoder")][prompt:],
             "cache": {name: trace[last.point(name)].transpose(0, 1).flatten(1) for name in "kv"},
             "vocabulary": len(model.vocabulary),
             "sampled": sampled,
             "forced": list(forced),
             "forceable": sampler is not None,
-            "opening": longest_word(trace.predicted_tokens),
+            "opening": 1 if model.family == "gpt2" else longest_word(trace.written),
         },
     )
 
 
-def beam_tree(model: Model, search: list[list[Hypothesis]], width: int) -> View:
+def beam_tree(model: Model, search: list[list[Hypothesis]], width: int, root: str) -> View:
     winner = best_hypothesis(search)
     seats = {h.ids: seat for step in search for seat, h in enumerate(step)}
     nodes = [
@@ -105,7 +107,7 @@ def beam_tree(model: Model, search: list[list[Hypothesis]], width: int) -> View:
         {"sentence": model.spell(h.ids), "total": h.log_probability, "score": h.score()}
         for h in sorted(ends, key=Hypothesis.score, reverse=True)
     ]
-    return View("beam", {"steps": nodes, "finished": finished, "width": width})
+    return View("beam", {"steps": nodes, "finished": finished, "width": width, "root": root})
 
 
 def teacher_forcing(model: Model, trace: Trace, smoothing: float, whose: str) -> View:

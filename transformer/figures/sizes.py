@@ -3,15 +3,16 @@
 from collections import Counter
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any
 
 import torch
-from torch.overrides import TorchFunctionMode
 
 from ..errors import InputError
+from ..hollow import hollow
 from ..model.config import BASE, BIG, Config
+from ..model.halves import DecoderOnly, EncoderOnly
 from ..model.network import Transformer
-from ..sites import Site
+from ..model.variants import build
+from ..sites import SUBLAYERS, Site, depth, stacks
 from ..trace import Recorder
 from .view import Data, View
 
@@ -20,21 +21,11 @@ _PRINTED = {"base": "65M", "big": "213M"}  # Table 3 of the paper
 _Shapes = dict[str, list[int]]
 
 
-class _Uninitialised(TorchFunctionMode):
-    """Skips `nn.init`. Arithmetic on the meta device makes torch load its compiler, 75 MB."""
-
-    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-        return (
-            None
-            if getattr(func, "__module__", "") == "torch.nn.init"
-            else func(*args, **kwargs or {})
-        )
-
-
-def _hollow(config: Config) -> Transformer:
-    """A network with shapes but no numbers, which takes no memory at any size."""
-    with torch.device("meta"), _Uninitialised():
-        return Transformer(config).eval()
+def _hollow(config: Config) -> torch.nn.Module:
+    if config.encoder_layers and config.decoder_layers:
+        unturned = "none" if config.positions == "rotary" else config.positions  # as many weights
+        return hollow(lambda: build(replace(config, positions=unturned)))
+    return hollow(lambda: (EncoderOnly if config.encoder_layers else DecoderOnly)(config))
 
 
 @lru_cache(64)
@@ -42,7 +33,9 @@ def parameters(config: Config) -> Counter[str]:
     counts: Counter[str] = Counter()
     for name, tensor in _hollow(config).named_parameters():
         part = name.partition(".")[0]
-        if ".norm." in name:
+        if part in ("learned", "segments", "guess", "bias"):
+            part = "other"
+        elif "norm." in name:
             part = "norm"
         elif ".cross_attention." in name:
             part = "cross"
@@ -59,7 +52,8 @@ def shapes(config: Config, source: int, target: int) -> _Shapes:
 
     The batch holds no sentence, so nothing is computed and the weights are never touched.
     """
-    network, probe = _hollow(replace(config, encoder_layers=1, decoder_layers=1)), Recorder({})
+    plain = Config(config.vocab_size, config.d_model, config.heads, config.d_ff, 1, 1)
+    network, probe = hollow(lambda: Transformer(plain)), Recorder({})
     blank = {name: torch.empty(p.shape) for name, p in network.state_dict().items()}
     network.load_state_dict(blank, assign=True)
     source_ids, fed = (torch.ones(0, n, dtype=torch.long) for n in (source, target))
@@ -70,51 +64,48 @@ def shapes(config: Config, source: int, target: int) -> _Shapes:
 
 
 def resized(config: Config, layers: int, d_model: int, heads: int, d_ff: int) -> Config:
-    try:
-        depths = {"encoder_layers": layers, "decoder_layers": layers}
-        return replace(config, d_model=d_model, heads=heads, d_ff=d_ff, **depths)
-    except ValueError as error:
-        raise InputError(f"{error}.", f"d_model 为 {d_model}，不能被头数 {heads} 整除。") from None
+    if d_model % heads:
+        raise InputError(
+            f"d_model {d_model} is not divisible by {heads} heads.",
+            f"d_model 为 {d_model}，不能被头数 {heads} 整除。",
+        )
+    if layers != (config.encoder_layers or config.decoder_layers):
+        encoder, decoder = (n and layers for n in (config.encoder_layers, config.decoder_layers))
+        config = replace(config, encoder_layers=encoder, decoder_layers=decoder)
+    return replace(config, d_model=d_model, heads=heads, d_ff=d_ff)
 
 
 def overview(ours: Config, chosen: Config, source: int, target: int) -> View:
     found = shapes(chosen, source, target)
-    stacks = [
-        {
-            "name": "encoder",
-            "layers": chosen.encoder_layers,
-            "blocks": _blocks(found, "encoder", "encoder-ffn"),
-        },
-        {
-            "name": "decoder",
-            "layers": chosen.decoder_layers,
-            "blocks": _blocks(found, "decoder", "cross", "decoder-ffn"),
-        },
+    drawn = [
+        {"name": stack, "layers": depth(chosen, stack), "blocks": _blocks(found, chosen, stack)}
+        for stack in stacks(chosen)
     ]
     models = {"ours": ours, "base": BASE, "big": BIG}
     if chosen != ours:
         models = {"yours": chosen} | models
     counts = [parameters(config) for config in models.values()]
-    sizes = ("encoder_layers", "d_model", "heads", "d_ff", "vocab_size")
+    sizes = ("d_model", "heads", "d_ff", "vocab_size")
+    parts = (*PARTS, "other") if counts[0]["other"] else PARTS
     rows = [
+        ["encoder_layers", *(c.encoder_layers or c.decoder_layers for c in models.values())],
         *([size, *(getattr(config, size) for config in models.values())] for size in sizes),
-        *([part, *(count[part] for count in counts)] for part in PARTS),
+        *([part, *(count[part] for count in counts)] for part in parts),
         ["total", *(count.total() for count in counts)],
         ["printed", *(_PRINTED.get(name) for name in models)],
     ]
-    return View("sizes", {"stacks": stacks, "columns": list(models), "rows": rows})
+    return View("sizes", {"stacks": drawn, "columns": list(models), "rows": rows})
 
 
-def _blocks(found: _Shapes, *kinds: str) -> list[Data]:
-    """From the bottom up. A stack is named after its first kind of sublayer."""
-    blocks: list[tuple[object, ...]] = [
-        ("embedding", "embeds", [], found[f"{kinds[0]}.input"], False)
-    ]
+def _blocks(found: _Shapes, config: Config, stack: str) -> list[Data]:
+    """From the bottom up."""
+    kinds = [kind for kind in SUBLAYERS if Site(kind).stack == stack and depth(config, kind)]
+    blocks: list[tuple[object, ...]] = [("embedding", "embeds", [], found[f"{stack}.input"], False)]
     for kind in kinds:
         family, inside = ("ffn", "hidden") if kind.endswith("ffn") else ("attends", "weights")
         point = Site(kind).point
         blocks.append((kind, family, found[point(inside)], found[point("norm")], True))
-    if kinds[0] == "decoder":
+    if stack == stacks(config)[-1]:
         blocks += [
             (name, "outputs", [], found[name], False) for name in ("logits", "probabilities")
         ]

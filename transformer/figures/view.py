@@ -1,14 +1,17 @@
 """What a view in web/views/ is given to draw."""
 
 import base64
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import torch
 from torch import Tensor
 
+from ..card import Card
 from ..runner import Model
 from ..text.cleaning import has_chinese
 from ..text.glosses import glosses, pinyin
@@ -17,6 +20,7 @@ from ..trace import Trace
 
 WEB = Path(__file__).parent / "web"
 Data = dict[str, Any]
+_DRAWN = 128
 
 
 @dataclass(frozen=True)
@@ -24,26 +28,48 @@ class View:
     name: str  # of its script
     data: Data
 
-    def packed(self) -> Data:
-        """`data` as JSON can carry it."""
-        return {key: _pack(value) for key, value in self.data.items()}
+    def packed(self, half: bool = False) -> Data:
+        """`data` as JSON can carry it. `half` rounds large tensors, so that they compress."""
+        return _pack(self.data, half)
 
 
-def _pack(value: Any) -> Any:
+@dataclass(frozen=True)
+class Thinned:
+    """A matrix of weights. Of one too large to draw, every nth row and column is sent."""
+
+    whole: Tensor
+
+
+def _pack(value: Any, half: bool) -> Any:
+    kind = type(value)
+    if kind is dict:
+        return {key: _pack(inner, half) for key, inner in value.items()}
+    if kind is list or kind is tuple:
+        return [_pack(inner, half) for inner in value]
+    if kind is Thinned:
+        down, across = (math.ceil(size / _DRAWN) for size in value.whole.shape)
+        thin = {"whole": list(value.whole.shape), "strides": [down, across]}
+        return _pack(value.whole[::down, ::across], half) | thin
     if isinstance(value, Tensor):
-        numbers = value.detach().float().nan_to_num().contiguous().numpy()
-        return {"shape": list(value.shape), "float32": base64.b64encode(numbers.data).decode()}
-    if isinstance(value, dict):
-        return {key: _pack(inner) for key, inner in value.items()}
-    if isinstance(value, list | tuple):
-        return [_pack(inner) for inner in value]
+        numbers = value.detach().float().nan_to_num().contiguous()
+        if half and numbers.numel() > 1000:
+            numbers = numbers.half().float().nan_to_num()
+        encoded = base64.b64encode(numbers.numpy().data).decode()
+        return {"shape": list(value.shape), "float32": encoded}
     return value
 
 
-def labels(model: Model, tokens: Sequence[Token], side: str) -> list[Data]:
+@cache
+def styles() -> str:
+    names = ("views", "widgets", "drawing", "frame", "pages")
+    return "".join((WEB / f"{name}.css").read_text(encoding="utf-8") for name in names)
+
+
+def labels(model: Model | None, tokens: Sequence[Token], side: str) -> list[Data]:
     """A sentence of the "source" or "target" side, with the help that a reader may need."""
-    lexicon = model.card.glosses[side == "target"]
-    if side == "source" and model.card.languages[1] not in ("en", "zh"):
+    card = model.card if model else Card()
+    lexicon = card.glosses[side == "target"]
+    if side == "source" and card.languages[1] not in ("en", "zh"):
         lexicon = {}  # its glosses would be in neither language of the interface
     sounds = pinyin(tuple(token.text for token in tokens))
     return [
@@ -52,7 +78,7 @@ def labels(model: Model, tokens: Sequence[Token], side: str) -> list[Data]:
             "gloss": gloss,
             "pinyin": sound,
             "unknown": not token.known,
-            "padding": token.is_control and token.text == "<pad>",
+            "padding": token.is_padding,
             "continues": _continues(token) and _is_spelled(before),
         }
         for token, before, gloss, sound in zip(
@@ -68,7 +94,7 @@ def label(model: Model, token_id: int, side: str) -> Data:
     return alone | {"gloss": ""} if _continues(token) else alone
 
 
-def sentence(model: Model, trace: Trace) -> Data:
+def sentence(model: Model | None, trace: Trace) -> Data:
     return {
         "source": labels(model, trace.source_tokens, "source"),
         "target": labels(model, trace.target_tokens, "target"),
@@ -85,7 +111,8 @@ def likeliest(model: Model, probabilities: Tensor, count: int) -> list[tuple[Dat
 @torch.no_grad()
 def early_guess(model: Model, vector: Tensor) -> Tensor:
     """What the last linear map and softmax make of a vector from inside the decoder."""
-    return model.network.probabilities(vector)
+    last_norm = getattr(model.network, "decoder_norm", torch.nn.Identity())  # under pre-norm
+    return model.network.probabilities(last_norm(vector))
 
 
 def longest_word(tokens: Sequence[Token]) -> int:

@@ -11,7 +11,12 @@ _LINKED = 4000  # characters that an address keeps; the box keeps the rest
 
 
 def text_box(
-    name: str, label: str, default: str = "", placeholder: str = "", labelled: bool = True
+    name: str,
+    label: str,
+    default: str = "",
+    placeholder: str = "",
+    labelled: bool = True,
+    locked: bool = False,
 ) -> str:
     linked, key = st.query_params.get(name, default), f"box-{name}"
     context = get_script_run_ctx()
@@ -27,4 +32,5 @@ def text_box(
         label_visibility="visible" if labelled else "collapsed",
         autocomplete="off",
         live="100ms",
+        disabled=locked,
     )

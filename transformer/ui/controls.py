@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from ..figures.view import Data
 from ..sites import KINDS, depth
-from ..switches import Switch
+from ..switches import Switch, is_in
 from .lesson import Lesson
 from .state import PAGES
 
@@ -36,6 +36,9 @@ def another_seed(lesson: Lesson) -> Data:
 
 
 def switch(lesson: Lesson, part: Switch) -> Data:
+    """Nothing, if the model has no such part."""
+    if not is_in(lesson.model.config, part.part):
+        return {}
     label = lesson.words["switch_off"].format(part=lesson.words["part"][part.part])
     return {"type": "switch", "code": str(part), "label": label}
 
@@ -49,12 +52,12 @@ def tabs(lesson: Lesson) -> Data:
         "label": label,
         "options": options,
         "tabs": True,
-        "clears": ["step"],
+        "clears": ["step", "force"] if lesson.page == "family" else ["step"],
     }
 
 
 def kind(lesson: Lesson) -> Data:
-    return choice(lesson, "kind", KINDS)
+    return choice(lesson, "kind", (kind for kind in KINDS if depth(lesson.model.config, kind)))
 
 
 def layer(lesson: Lesson, of: str = "") -> Data:

@@ -1,14 +1,13 @@
 """The ways of decoding that the Linear and softmax page offers."""
 
-from functools import lru_cache
-
 from ..figures import output
+from ..figures.view import Data
 from ..model.decoding import Hypothesis, best_hypothesis
 from ..model.sampling import Sampler
-from ..runner import Model
-from ..switches import Switch, edits_for
 from ..trace import Trace
+from . import controls
 from .lesson import Lesson
+from .models import decoded, remembered
 from .state import State
 
 
@@ -24,22 +23,38 @@ def sampler(state: State) -> Sampler | None:
 
 
 def search(lesson: Lesson) -> list[list[Hypothesis]]:
-    return _search(lesson.model, lesson.state.text, lesson.state.beam, lesson.state.switches)
+    model, state = lesson.model, lesson.state
+    source = tuple(model.read(state.text))
+    key = (source, state.switches, state.beam)
+    return remembered(model, key, lambda: model.search(source, state.beam, lesson.edits))
 
 
-@lru_cache(64)
-def _search(model: Model, text: str, width: int, off: tuple[Switch, ...]) -> list[list[Hypothesis]]:
-    return model.search(model.read(text), width, edits_for(off, model.config))
+def choices(lesson: Lesson) -> list[Data]:
+    """The controls for the way of choosing a token, and for that way's own settings."""
+    temperature = controls.slider(lesson, "temperature", (n / 10 for n in range(31)))
+    top_k = controls.slider(lesson, "top_k", (1, 2, 3, 4, 5, 10, 20, 50))
+    top_p = controls.slider(lesson, "top_p", (n / 20 for n in range(1, 21)))
+    again = controls.another_seed(lesson)
+    settings = {
+        "greedy": [],
+        "sample": [temperature, again],
+        "top-k": [temperature, top_k, again],
+        "top-p": [temperature, top_p, again],
+        "beam": [controls.slider(lesson, "beam", range(1, 9))],
+    }
+    return [controls.choice(lesson, "method", settings), *settings[lesson.state.method]]
 
 
 def decode(lesson: Lesson) -> Trace:
     state, model = lesson.state, lesson.model
-    greedy = state.view == "steps" and state.method == "greedy" and not state.force
-    if greedy or state.view == "training" or state.target.strip():
+    writes = state.view in ("steps", "beam", "continue") and model.family != "bert"
+    if not writes or state.target.strip():
         return lesson.trace
-    source = model.read(state.text)
-    if chooser := sampler(state):
+    source, chooser = model.read(state.text), sampler(state)
+    if chooser and not chooser.temperature and not state.force:
+        written = decoded(model, source, state.switches)
+    elif chooser:
         written = output.write(model, source, lesson.edits, chooser, state.seed, state.forced)
     else:
-        written = [model.vocabulary.token(i) for i in best_hypothesis(search(lesson)).ids]
+        written = model.vocabulary.tokens(best_hypothesis(search(lesson)).ids)
     return model.record([source], [written], lesson.edits)[0]

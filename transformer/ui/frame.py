@@ -1,31 +1,39 @@
 """What every page has: chapters, sentence, translation, notes, map and heading."""
 
 from collections.abc import Callable
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from .. import lessons, storage
 from ..errors import InputError
-from ..figures.view import WEB, View
+from ..figures.view import View, styles
 from ..text.cleaning import clean
 from ..trace import Trace
-from . import component, notes, tour
+from . import component, hosting, notes, pickers, tour
 from .boxes import text_box
+from .guard import cookie_in
 from .lesson import Lesson
-from .models import shipped_model
-from .state import PAGES, read_state
+from .shelf import Shelf
+from .state import CHAPTERS, PAGES, read_state
+from .words import traits, words_for
 
 _HERE = Path(__file__).parent
+Decode = Callable[[Lesson], Trace]
+# While an export runs a page's script, this is the lesson that the script gets.
+STAND_IN: ContextVar[Lesson | None] = ContextVar("stand_in", default=None)
 
 
-def frame(page: str, lit: list[str], decode: Callable[[Lesson], Trace] | None = None) -> Lesson:
-    """Draw the frame, and stop there unless the sentence can be run.
+def frame(page: str, lit: list[str], decode: Decode | None = None) -> Lesson:
+    """Draw the frame. A chapter stops there unless its sentence can be run.
 
     `lit` names the parts of the map that the page is about. `decode` replaces greedy decoding.
     """
+    if lesson := STAND_IN.get():
+        lesson.trace = decode(lesson) if decode else lesson.trace
+        return lesson
     st.html(_styles())
     top = st.container(key="top", gap="xsmall")
     bar = top.container()
@@ -35,122 +43,88 @@ def frame(page: str, lit: list[str], decode: Callable[[Lesson], Trace] | None = 
     lesson = _open(page, row, side)
     state, words = lesson.state, lesson.words
     st.set_page_config(page_title=f"{words['title']} · Attention Lab")
-    if state.present:
-        st.html(_HERE / "presenter.css")
+    for mode, is_on in (("presenter", state.present), ("exercise", not state.controls)):
+        if is_on:
+            st.html(_HERE / f"{mode}.css")
     with bar:
-        names = [(slug, words["chapter"][slug or "start"]) for slug in PAGES]
-        lesson.show(View("nav", {"pages": names, "page": page, "steps": tour.links(state.lang)}))
+        lesson.show(_nav(lesson))
     with row:
         translation = st.container(key="translation")
-        lesson.show(_pickers(lesson))
+        lesson.show(pickers.pickers(lesson))
 
-    refusal, remarks = "", notes.about_link(lesson) + notes.about_language(lesson)
+    remarks = notes.about_link(lesson) + notes.about_model(lesson) + notes.about_language(lesson)
     try:
         if decode:
             lesson.trace = decode(lesson)
         remarks += notes.about_sentence(lesson, lesson.trace)
         translation.text(lesson.trace.output)
     except InputError as error:
-        refusal = error.worded(state.lang)
+        lesson.refusal = error.worded(state.lang)
     off = [(str(switch), notes.describe(lesson, switch)) for switch in state.switches]
     with top:
         lesson.show(View("notes", {"off": off, "notes": remarks}))
 
     with about:
         _map(lesson, lit)
-    with side.popover(words["card_title"], width="stretch"):
-        _card(lesson)
+    with (
+        card := side.popover(words["card_title"], width="stretch", key="card", on_change="rerun")
+    ):
+        if card.open:
+            pickers.card(lesson)
     with st.container(key="tour" if state.tour else "heading"):
         _heading(lesson)
-    if refusal:
-        _refuse(lesson, refusal)
+    if page in CHAPTERS:
+        need_sentence(lesson)
     return lesson
+
+
+def need_sentence(lesson: Lesson) -> None:
+    """Stop the page, and say why, if the sentence could not be run."""
+    if not lesson.refusal:
+        return
+    if clean(lesson.state.text[:1000]):
+        st.warning(lesson.refusal)
+    else:
+        st.info(lesson.words["invitation"])
+    if lesson.state.target:
+        label = lesson.words["note"]["drop_own"]
+        lesson.controls({"type": "button", "label": label, "changes": {"target": None}}, key="drop")
+    st.stop()
 
 
 def _open(page: str, row: DeltaGenerator, side: DeltaGenerator) -> Lesson:
     """Draw the boxes first: they know their text a moment before the address does."""
     query, locale = st.query_params.to_dict(), st.context.locale or ""
-    linked, _ = read_state(query, page, locale)
-    words = lessons.read(f"{linked.lang}/frame")
+    shelf = Shelf(hosting.lab().find(cookie_in(st.context.cookies)))
+    linked, _ = read_state(query, page, locale, shelf)
+    words = words_for(linked.lang, page, linked.view, traits(linked.opened))
     with row:
-        first = _first_example(linked.model)
+        first, hint = linked.guide["sentences"]["first"]["text"], words["text_placeholder"]
         query["text"] = text_box(
-            "text", words["text_box"], first, words["text_placeholder"], labelled=False
+            "text", words["text_box"], first, hint, labelled=False, locked=not linked.controls
         )
     with side.popover(words["own_translation"], width="stretch", key="opens-target"):
         query["target"] = text_box("target", words["target_box"])
         st.caption(words["target_about"])
-    return Lesson(page, *read_state(query, page, locale), component.register())
-
-
-def _first_example(model: str) -> str:
-    return lessons.read("examples")[model]["sentences"]["first"]["text"]
+    return Lesson(page, *read_state(query, page, locale, shelf), component.register(), shelf)
 
 
 @cache
 def _styles() -> str:
-    files = [
-        *(WEB / f"{name}.css" for name in ("views", "widgets", "drawing", "frame")),
-        _HERE / "page.css",
-    ]
-    return f"<style>{''.join(file.read_text(encoding='utf-8') for file in files)}</style>"
+    return f"<style>{styles()}{(_HERE / 'page.css').read_text(encoding='utf-8')}</style>"
 
 
-def _pickers(lesson: Lesson) -> View:
-    words, state = lesson.words, lesson.state
-    fresh = dict.fromkeys(("target", "force", "query", "key", "token", "step"))
-
-    def direction(name: str) -> str:
-        return " → ".join(words["language"][code] for code in name.split("-"))
-
-    examples = [
-        {
-            "title": example["text"],
-            "about": example[state.lang],
-            "changes": fresh | {"text": example["text"]},
-        }
-        for example in lessons.read("examples")[state.model]["sentences"].values()
-    ]
-    others = fresh | dict.fromkeys(("layer", "head", "off", "pin", "second"))
-    models = [
-        {
-            "title": direction(name),
-            "about": words["model_about"].format(
-                pairs=shipped_model(name).card.pairs, bleu=shipped_model(name).card.scores["bleu"]
-            ),
-            "changes": {"model": name}
-            if name == state.model
-            else others | {"model": name, "text": _first_example(name)},
-        }
-        for name in storage.shipped()
-    ]
-    return View(
-        "pickers", {"examples": examples, "models": models, "direction": direction(state.model)}
-    )
+def _nav(lesson: Lesson) -> View:
+    names = [(slug, lesson.words["chapter"][slug or "start"], slug in CHAPTERS) for slug in PAGES]
+    data = {"pages": names, "page": lesson.page, "steps": tour.links(lesson.state.lang)}
+    return View("nav", data | {"classroom": hosting.is_classroom()})
 
 
 def _map(lesson: Lesson, lit: list[str]) -> None:
-    if lesson.state.present:
-        return
-    words, config, card = lesson.words, lesson.model.config, lesson.model.card
-    st.html('<div class="brand">Attention Lab</div>')
-    lesson.show(View("map", {"lit": lit, "layers": [config.encoder_layers, config.decoder_layers]}))
-    st.caption(words["credit"].format(pairs=card.pairs, bleu=card.scores["bleu"]))
-    if lesson.state.gloss:
-        st.caption(words["gloss_credit"])
-
-
-def _card(lesson: Lesson) -> None:
-    config, card = lesson.model.config, lesson.model.card
-    sizes = {"d_model": config.d_model, "heads": config.heads, "layers": config.encoder_layers}
-    facts = {
-        "count": card.pairs,
-        "minutes": card.minutes,
-        "file": card.scored_on,
-        "credit": card.credit,
-    }
-    lesson.say("card", **sizes, **facts, **card.scores)
-    st.code(card.command, language=None, wrap_lines=True)
+    if not lesson.state.present:
+        config = lesson.model.config
+        layers = [config.encoder_layers, config.decoder_layers]
+        lesson.show(View("map", {"lit": lit, "layers": layers, "credit": pickers.credit(lesson)}))
 
 
 def _heading(lesson: Lesson) -> None:
@@ -161,22 +135,7 @@ def _heading(lesson: Lesson) -> None:
         return
     with st.container(key="says"):
         st.title(words["title"], anchor=False)
-        if not lesson.state.present:
+        if not lesson.state.present and "lead" in words:
             lesson.say("lead")
-    if not lesson.state.present:
+    if not lesson.state.present and "formula" in words:
         st.latex(words["formula"], width="content")
-
-
-def _refuse(lesson: Lesson, refusal: str) -> None:
-    if clean(lesson.state.text[:1000]):
-        st.warning(refusal)
-    else:
-        st.info(lesson.words["invitation"])
-    if lesson.state.target:
-        drop = {
-            "type": "button",
-            "label": lesson.words["note"]["drop_own"],
-            "changes": {"target": None},
-        }
-        lesson.controls(drop)
-    st.stop()

@@ -1,35 +1,77 @@
 """`attention-lab serve`: pick a port, start Streamlit, and open a browser once it answers."""
 
+import errno
 import os
 import socket
 import time
 import webbrowser
+from collections.abc import Sequence
 from http.client import HTTPConnection
 from pathlib import Path
 from threading import Thread
 
 from streamlit.web.cli import main as streamlit
 
-from ..errors import InputError
+from .. import storage
+from ..errors import InputError, terminal_language
+from ..experiments.plan import find
+from ..loading import load
+from ..pretrained import hub
+from .hosting import EVERYWHERE, OFFERED, addresses
 
-HOST = "127.0.0.1"
+LOOPBACK = "127.0.0.1"
 
 
-def serve(port: int | None, open_browser: bool) -> None:
-    """Streamlit takes its settings from .streamlit/ beside app.py, from any directory."""
-    port = _free_port(port)
+def app_folder() -> Path:
+    """Where app.py, pages/ and .streamlit/ are: inside the package in a wheel, else beside it."""
     package = Path(__file__).parents[1]
-    packed = package / "app" / "app.py"  # where a wheel has it
-    app = packed if packed.exists() else package.parent / "app.py"
-    if open_browser:  # Streamlit itself opens none for an `st.App`
-        Thread(target=_open_when_ready, args=[port], daemon=True).start()
-    flags = [f"--server.address={HOST}", f"--server.port={port}", "--server.headless=true"]
-    streamlit(["run", str(app), *flags], prog_name="streamlit")
+    return package / "app" if (package / "app" / "app.py").exists() else package.parent
 
 
-def is_ready(port: int) -> bool:
+def serve(
+    port: int | None,
+    open_browser: bool,
+    classroom: bool = False,
+    address: str | None = None,
+    models: Sequence[str] = (),
+    experiments: Sequence[str] = (),
+) -> None:
+    """Streamlit takes its settings from .streamlit/ beside app.py, from any directory."""
+    if address and not classroom:
+        raise InputError("--address needs --classroom.", "--address 需要与 --classroom 一起使用。")
+    host = address or (EVERYWHERE if classroom else LOOPBACK)
+    port = _free_port(host, port)
+    OFFERED.classroom = classroom
+    names = [_offer(model) for model in models]
+    OFFERED.experiments = {find(file).name: str(Path(file).resolve()) for file in experiments}
+    query = f"/?model={names[0]}" if names else ""
+    Thread(target=_announce, args=[host, port, query, open_browser], daemon=True).start()
+    flags = [f"--server.address={host}", f"--server.port={port}", "--server.headless=true"]
+    flags.append("--logger.hideWelcomeMessage=true")  # it would ask the internet for our address
+    streamlit(["run", str(app_folder() / "app.py"), *flags], prog_name="streamlit")
+
+
+def _offer(source: str) -> str:
+    """Put a model in every browser's picker. Returns the name that links know it by."""
+    model, path = load(source), Path(source)
+    if source in storage.shipped():
+        return source
+    if not path.exists():
+        return hub.short_name(source)
+    name = path.resolve().name.removesuffix(".safetensors")
+    taken = {*storage.shipped(), *hub.OFFERS, *OFFERED.models, *OFFERED.published}
+    while name in taken or name.startswith("mine-"):
+        name = f"own-{name}"
+    if path.is_dir():
+        OFFERED.published[name] = str(path.resolve())
+    else:
+        OFFERED.models[name] = model
+    return name
+
+
+def is_ready(port: int, host: str = LOOPBACK) -> bool:
     """Asked over HTTP, since the port is open some time before the app is ready."""
-    connection = HTTPConnection(HOST, port, timeout=60)
+    connection = HTTPConnection(host, port, timeout=60)
     try:
         connection.request("GET", "/_stcore/health")
         return connection.getresponse().status == 200
@@ -39,25 +81,35 @@ def is_ready(port: int) -> bool:
         connection.close()
 
 
-def _open_when_ready(port: int) -> None:
-    while not is_ready(port):
+def _announce(host: str, port: int, query: str, open_browser: bool) -> None:
+    own = LOOPBACK if host == EVERYWHERE else host
+    while not is_ready(port, own):
         time.sleep(0.2)
-    webbrowser.open(f"http://{HOST}:{port}")
+    [url], in_chinese = addresses(own, port), terminal_language() == "zh"
+    print(f"Attention Lab: {url}{query}", flush=True)
+    for shared in addresses(host, port) if OFFERED.classroom else ():
+        print(f"{'学生请打开：' if in_chinese else 'Students open: '}{shared}", flush=True)
+    if open_browser:  # Streamlit itself opens none for an `st.App`
+        webbrowser.open(url + query)
 
 
-def _free_port(wanted: int | None) -> int:
+def _free_port(host: str, wanted: int | None) -> int:
     if wanted is not None and not 1 <= wanted <= 65535:
         raise InputError(
             f"The port must be from 1 to 65535, not {wanted}.",
             f"端口应在 1 到 65535 之间，不能是 {wanted}。",
         )
     for port in [wanted] if wanted else range(8501, 8601):
-        with socket.socket() as trial:
+        with socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET) as trial:
             # As the server will. On Windows this option would let two servers share a port.
             trial.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, os.name != "nt")
             try:
-                trial.bind((HOST, port))
-            except OSError:
+                trial.bind((host, port))
+            except OSError as error:
+                if isinstance(error, socket.gaierror) or error.errno == errno.EADDRNOTAVAIL:
+                    raise InputError(
+                        f"{host} is not an address of this machine.", f"{host} 不是本机的地址。"
+                    ) from None
                 continue
             return port
     raise InputError(

@@ -1,9 +1,9 @@
 """What a page script works with: the state, the trace, and ways to say and show things."""
 
 import inspect
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -11,14 +11,17 @@ import streamlit as st
 
 from .. import lessons
 from ..errors import InputError
+from ..figures.charts import as_plot
 from ..figures.compare import before_and_after
 from ..figures.view import Data, View
 from ..runner import Model
-from ..switches import Switch, edits_for
+from ..switches import Switch, edits_for, is_in
 from ..trace import Edits, Trace
 from . import models
 from .boxes import text_box
-from .state import LOCAL, State
+from .shelf import Shelf
+from .state import CHAPTERS, HOME_MODEL, LOCAL, State
+from .words import traits, words_for
 
 
 @dataclass
@@ -27,10 +30,12 @@ class Lesson:
     state: State
     corrections: dict[str, Any]
     component: Callable[..., object]
+    shelf: Shelf
+    refusal: str = ""  # why the sentence could not be run
 
     @property
     def model(self) -> Model:
-        return models.shipped_model(self.state.model)
+        return self.state.opened
 
     @property
     def edits(self) -> Edits:
@@ -43,18 +48,13 @@ class Lesson:
 
     @cached_property
     def words(self) -> Data:
-        """The frame's words, the page's over them, and the open view's over those."""
-        names = ("frame", self.page or "start")
-        files = [lessons.read(f"{self.state.lang}/{name}") for name in names]
-        layers = [*files, files[1].get("views", {}).get(self.state.view, {})]
-        drawn = {key: value for layer in layers for key, value in layer.get("draws", {}).items()}
-        return {key: value for layer in layers for key, value in layer.items()} | {"draws": drawn}
+        return words_for(self.state.lang, self.page, self.state.view, traits(self.model))
 
     @cached_property
     def _link(self) -> Data:
         query = {name: value[:200] for name, value in st.query_params.items()}
         return {
-            "state": asdict(self.state),
+            "state": self.state.parameters(),
             "query": query,
             "page": self.page,
             "corrections": self.corrections,
@@ -71,10 +71,22 @@ class Lesson:
         self.component(data=data, key=f"view-{key or view.name}")
 
     def controls(self, *controls: Data, key: str = "") -> None:
-        self.show(View("controls", {"controls": controls}), key)
+        self.show(View("controls", {"controls": list(filter(None, controls))}), key)
 
-    def chart(self, figure: Data, key: str) -> None:
-        st.plotly_chart(figure, key=key, config={"displayModeBar": False})
+    def charts(self, figures: Mapping[str, Data], columns: int) -> None:
+        """Plotly figures, row by row. Each gets the buttons that our own drawings have."""
+        places = st.columns(columns)
+        for index, (key, figure) in enumerate(figures.items()):
+            with places[index % columns].container(gap=None):
+                st.plotly_chart(figure, key=f"chart-{key}", config={"displayModeBar": False})
+                self.show(View("chart", {"key": key, "plot": as_plot(figure)}), f"chart-{key}")
+
+    def why_not(self, name: str, page: str, changes: Data) -> None:
+        """Say why a view means nothing for this model, and offer what does."""
+        reason, label = self.words[name]
+        st.info(reason)
+        offer = {"type": "button", "label": label, "changes": changes, "page": page}
+        self.controls(offer, key="instead")
 
     def say(self, name: str, **values: object) -> None:
         """Our own prose, as Markdown. Never pass it anything that a learner typed."""
@@ -87,11 +99,11 @@ class Lesson:
 
     def fold(self, name: str) -> Iterator[None]:
         """`for _ in lesson.fold("why"):` runs its body only while the fold is open."""
-        if self.state.present:
+        linked = name in self.state.open.split(",")
+        if not linked and (self.state.present or not self.state.controls):
             return
-        fold = st.expander(
-            self.words[f"{name}_title"], key=f"fold-{self.page}-{name}", on_change="rerun"
-        )
+        title, key = self.words[f"{name}_title"], f"fold-{self.page}-{name}{'-linked' * linked}"
+        fold = st.expander(title, linked, key=key, on_change="rerun")
         if fold.open:
             with fold:
                 yield
@@ -113,10 +125,13 @@ class Lesson:
                 "scopes": [(str(switch), scopes[_scope(switch)]) for switch in row],
             }
             for row in rows
+            if is_in(self.model.config, row[0].part)
         ]
-        if result is None and state.switches:
+        if result is None and state.switches and "probabilities" in self.trace:
             result = self._effect()
-        about = "" if state.present else self.words["break"]
+        if not result and not (switches and state.controls):
+            return
+        about = "" if state.present or not state.controls else self.words["break"]
         data = {
             "title": self.words["break_title"],
             "about": about,
@@ -128,38 +143,36 @@ class Lesson:
     def _effect(self) -> Data:
         model, state = self.model, self.state
         intact = models.run(model, state.text, state.target)
-        source = tuple(intact.source_tokens)
-        [edited] = model.record([source], [intact.predicted_tokens], self.edits)
-        return before_and_after(
-            model,
-            intact,
-            edited,
-            [models.decoded(model, source, off) for off in ((), state.switches)],
-        )
+        [edited] = model.again([intact], self.edits)
+        written = [models.decoded(model, intact.given, off) for off in ((), state.switches)]
+        return before_and_after(model, intact, edited, written)
 
     def close(self, *code: Callable[..., object]) -> None:
         """How every page ends: more depth, the real code, and questions to predict."""
-        if self.state.present:
-            return
         for _ in self.fold("deeper"):
             self.say("deeper")
         for _ in self.fold("code"):
             for function in code:
                 st.code(inspect.getsource(function), language="python")
+        if self.state.present or not self.state.controls or "question" not in self.words:
+            return
         questions = [
-            question
-            | {
-                "id": f"{self.page}-{number}",
-                "changes": resolve(question["link"], self.state.model),
-            }
+            question | {"id": f"{self.page}-{number}", "changes": self._proof(question["link"])}
             for number, question in enumerate(self.words["question"])
         ]
         self.show(View("quiz", {"questions": questions}))
 
+    def _proof(self, link: Data) -> Data:
+        """The chapters' questions are about the paper's model, so a shipped translator answers."""
+        if self.state.model in HOME_MODEL.values() or self.page not in CHAPTERS:
+            return resolve(link, self.state.model)
+        leaving = dict.fromkeys(("kind", "sublayer", "layer", "head", "token", "query", "key"))
+        return leaving | resolve({"example": "first"} | link, HOME_MODEL[self.state.lang])
+
 
 def resolve(link: Data, model: str) -> Data:
     """A link in the lesson data → parameters. `example` and `at` name entries of examples.toml."""
-    known = lessons.read("examples")[model]
+    known = lessons.read("examples").get(model, {})
     changes = {name: value for name, value in link.items() if name not in ("example", "at")}
     if "example" in link:
         changes |= {

@@ -1,34 +1,43 @@
-"""The models and decodings that all browsers share."""
+"""Running a model for a page. Decodings are remembered, and are shared by all browsers."""
 
-from collections.abc import Sequence
-from functools import cache, lru_cache
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
 from threading import Lock
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
-from .. import storage
 from ..runner import Model
 from ..switches import Switch, edits_for
 from ..text.vocabulary import Token
 from ..trace import Trace
 
-_loading = Lock()
-_load = cache(storage.load)
+Result = TypeVar("Result")
+_MOST = 512  # for each model
+# By weak keys, so that remembering a result never keeps a large model in memory.
+_results: WeakKeyDictionary[Model, dict[Hashable, Any]] = WeakKeyDictionary()
+_changing = Lock()
 
 
-def shipped_model(name: str) -> Model:
-    """The app opens shipped models only: nothing in an address can name a file."""
-    if name not in storage.shipped():
-        raise KeyError(name)
-    with _loading:
-        return _load(name)
+def remembered(model: Model, key: Hashable, work: Callable[[], Result]) -> Result:
+    with _changing, suppress(KeyError):
+        known = _results.setdefault(model, {})
+        known[key] = result = known.pop(key)
+        return result
+    result = work()
+    with _changing:
+        known[key] = result
+        if len(known) > _MOST:
+            del known[next(iter(known))]
+    return result
 
 
-@lru_cache(2048)
-def decoded(model: Model, source: tuple[Token, ...], off: tuple[Switch, ...]) -> Sequence[Token]:
+def decoded(model: Model, source: Sequence[Token], off: tuple[Switch, ...]) -> Sequence[Token]:
     """Decoding is the slow part of a run, and its result is small. Traces are the reverse."""
-    return model.write(source, edits_for(off, model.config))
+    return remembered(
+        model, (tuple(source), off), lambda: model.write(source, edits_for(off, model.config))
+    )
 
 
 def run(model: Model, text: str, target: str = "", off: tuple[Switch, ...] = ()) -> Trace:
-    source = tuple(model.read(text))
-    written = model.read_target(target) if target.strip() else decoded(model, source, off)
-    return model.record([source], [written], edits_for(off, model.config))[0]
+    own, edits = target if target.strip() else None, edits_for(off, model.config)
+    return model.examine(text, own, edits, lambda source: decoded(model, source, off))

@@ -3,13 +3,17 @@
 from statistics import geometric_mean
 
 from ..figures.view import Data
+from ..model.variants import departures
+from ..pretrained.hub import OFFERS
 from ..switches import Switch
 from ..text.cleaning import FINAL_MARKS
 from ..text.languages import guess_language
 from ..trace import Trace
 from .lesson import Lesson
+from .shelf import reads_chinese
 from .state import HOME_MODEL
 
+_FAMILY: Data = {"changes": {}, "page": "family"}
 _UNSURE = 0.45  # the geometric mean of the output's probabilities
 
 
@@ -27,21 +31,39 @@ def describe(lesson: Lesson, switch: Switch) -> str:
 
 
 def about_link(lesson: Lesson) -> list[Data]:
+    if trouble := lesson.state.trouble:
+        return [{"text": trouble.worded(lesson.state.lang)}]
+    if "model" in lesson.corrections and lesson.state.asked in OFFERS:
+        words, name = lesson.words["note"], lesson.state.asked
+        return [{"text": words["absent"].format(name=name), "action": words["fetch"]} | _FAMILY]
     if not lesson.corrections:
         return []
     used = ", ".join(f"{name}={'' if v is None else v}" for name, v in lesson.corrections.items())
     return [{"text": lesson.words["note"]["corrected"].format(used=used)}]
 
 
+def about_model(lesson: Lesson) -> list[Data]:
+    words, model = lesson.words, lesson.model
+    if model.family != "transformer":
+        lacks = lesson.state.lacks
+        return [{"text": words["lacks"][lacks.removesuffix("-ffn")]}] if lacks else []
+    choices = [
+        words["design"].get(f"{name}_{value}".lower(), f"{name} = {value}")
+        for name, value in departures(model.config).items()
+    ]
+    text = words["note"]["retrained"].format(choices=words["note"]["and"].join(choices))
+    return [{"text": text}] if choices else []
+
+
 def about_language(lesson: Lesson) -> list[Data]:
-    words, state = lesson.words, lesson.state
+    words, state, reads = lesson.words, lesson.state, lesson.model.card.languages[0]
     typed = guess_language(state.text[:500])
-    if typed in ("", lesson.model.card.languages[0]):
+    if lesson.model.family != "transformer":
+        unread = typed == "zh" and not reads_chinese(state.model)
+        return [{"text": words["note"]["little_chinese"]}] if unread else []
+    if typed in ("", reads) or reads not in words["language"]:
         return []
-    names = {
-        "typed": words["language"][typed],
-        "reads": words["language"][lesson.model.card.languages[0]],
-    }
+    names = {"typed": words["language"][typed], "reads": words["language"][reads]}
     note: Data = {"text": words["note"]["language"].format(**names)}
     if typed in HOME_MODEL:
         action = words["note"]["switch_model"].format(**names)
@@ -64,6 +86,8 @@ def about_sentence(lesson: Lesson, trace: Trace) -> list[Data]:
             *notes,
             {"text": words["own"], "action": words["drop_own"], "changes": {"target": None}},
         ]
+    if lesson.model.family != "transformer":
+        return notes
 
     reasons = []
     if len(trace.source) > card.usual_length:

@@ -1,5 +1,6 @@
 """What the app adds to Streamlit's web server."""
 
+import asyncio
 import gc
 import mimetypes
 from collections.abc import AsyncIterator
@@ -7,26 +8,48 @@ from contextlib import asynccontextmanager
 
 import streamlit as st
 import torch
+from starlette.middleware import Middleware
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
 from .. import storage
-from ..figures.view import WEB
+from ..figures.view import WEB, sentence
+from . import api
 from .component import web_folder
-from .models import run, shipped_model
+from .guard import Guard
+from .hosting import lab
+from .models import run
+
+MIDDLEWARE = [Middleware(Guard)]
 
 
 def routes() -> list[Mount]:
-    """Our views' scripts, served beside Streamlit's own."""
+    """Our views' scripts and their requests, served beside Streamlit's own."""
     mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, which no module is
-    prefix = st.get_option("server.baseUrlPath").strip("/")
-    return [Mount("/" + f"{prefix}/{web_folder()}".lstrip("/"), StaticFiles(directory=WEB))]
+    prefix = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+    return [
+        Mount(f"{prefix}/{web_folder()}", StaticFiles(directory=WEB)),
+        Mount(f"{prefix}/lab", routes=api.routes()),
+    ]
 
 
 @asynccontextmanager
-async def warm_up(_: st.App) -> AsyncIterator[None]:
+async def lifespan(_: st.App) -> AsyncIterator[None]:
     torch.set_num_threads(1)  # the matrices are tiny, and each browser already has a thread
     for name in storage.shipped():
-        run(shipped_model(name), "0")
+        model = storage.shipped_model(name)
+        sentence(model, run(model, "0 好"))
+    jobs = lab()
     gc.freeze()  # torch's millions of objects would slow every collection
-    yield
+
+    async def tidy() -> None:
+        while True:
+            await asyncio.sleep(20)
+            await asyncio.to_thread(jobs.tidy)
+
+    tidying = asyncio.create_task(tidy())
+    try:
+        yield
+    finally:
+        tidying.cancel()
+        jobs.close()

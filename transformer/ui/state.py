@@ -9,29 +9,43 @@ from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from .. import lessons, storage
+from .. import lessons
+from ..errors import InputError
 from ..figures.pencil import EXAMPLE
+from ..jobs import recipes
 from ..model.config import Config
-from ..runner import MAX_TOKENS
+from ..pretrained.hub import short_name
+from ..runner import MAX_TOKENS, Model
 from ..sites import KINDS, SUBLAYERS, Site, depth
 from ..switches import Switch
 from ..text.languages import guess_language
+from ..text.tasks import TASKS
 from ..text.vocabulary import END
-from .models import shipped_model
+from . import hosting
+from .guides import guide
+from .shelf import Shelf
 
 # Each page's slug, and its views; the first is the default.
-PAGES = {
+CHAPTERS: dict[str, tuple[str, ...]] = {
     "": (),
     "attention": ("query", "matrices", "pencil"),
     "heads": (),
     "block": ("norm", "ffn"),
     "masks": ("uses", "padding", "future"),
-    "positions": ("sum", "table", "shuffle"),
+    "positions": ("sum", "table", "shuffle", "kinds"),
     "output": ("steps", "beam", "training"),
     "model": ("follow", "sizes", "cost"),
 }
+PAGES = CHAPTERS | {
+    "train": ("task", "corpus", "recorded"),
+    "experiments": (),
+    "family": ("halves", "fill", "continue", "trained"),
+    "questions": ("interview", "pencil", "sheet"),
+}
 HOME_MODEL = {"en": "en-de", "zh": "zh-en"}
 _MOST_SWITCHES = 300
+_MOST_TOKENS = MAX_TOKENS + 16  # with <s>, or with what GPT-2 adds
+_FOLDS = ("deeper", "code", "table", "concat")
 
 
 def _number(default: float, low: float, high: float, local: bool = True) -> Any:
@@ -41,6 +55,10 @@ def _number(default: float, low: float, high: float, local: bool = True) -> Any:
 
 def _one_of(*options: str, default: str = "", local: bool = False) -> Any:
     return field(default=default or options[0], metadata={"options": options, "local": local})
+
+
+def _local() -> Any:
+    return field(default="", metadata={"local": True})
 
 
 @dataclass
@@ -57,9 +75,11 @@ class State:
     off: str = ""
     gloss: int = _number(1, 0, 1, local=False)
     present: int = _number(0, 0, 1, local=False)
+    controls: int = _number(1, 0, 1, local=False)
+    open: str = _local()
     tour: int = _number(0, 0, len(lessons.read("tour")["step"]), local=False)
-    view: str = field(default="", metadata={"local": True})
-    token: int = _number(0, 0, MAX_TOKENS + 1, local=False)
+    view: str = _local()
+    token: int = _number(0, 0, _MOST_TOKENS, local=False)
     seed: int = _number(1, 0, 10**6)
     # Attention and Heads
     query: int = _number(0, 0, MAX_TOKENS + 1, local=False)
@@ -70,9 +90,8 @@ class State:
     style: str = _one_of("heatmap", "lines")
     pin: str = ""
     # Add & Norm, Masks
-    sublayer: str = _one_of(
-        *SUBLAYERS, default="cross"
-    )  # self-attention adds too little to open on
+    # It opens on cross-attention, since self-attention adds too little to see.
+    sublayer: str = _one_of(*SUBLAYERS, default="cross")
     second: str = ""
     # Positions, The whole
     d_model: int = _number(0, 2, 1024)
@@ -92,12 +111,35 @@ class State:
     top_k: int = _number(5, 1, 50)
     top_p: float = _number(0.9, 0, 1)
     beam: int = _number(4, 1, 8)
-    force: str = field(default="", metadata={"local": True})
+    force: str = _local()
     smoothing: float = _number(0.1, 0, 0.5)
+    # Train, Experiments, Questions
+    task: str = _one_of(*TASKS, local=True)
+    set: str = _local()
+    start: str = _local()
+    experiment: str = _local()
+    data: str = _one_of("sentences", "toy", local=True)
+    reveal: int = _number(0, 0, 1)
+    question: int = _number(1, 1, 999)
+    mode: str = _one_of("choose", "recall")
+
+    def __post_init__(self) -> None:
+        """These are no parameters, but what `read_state` found out."""
+        self.opened: Model
+        self.asked = ""  # the model that the link names
+        self.lacks = ""  # a kind of sublayer that was asked for, and that the model has not
+        self.trouble: InputError | None = None  # why the model that was asked for did not open
+
+    def parameters(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in _NAMES}
 
     @property
     def config(self) -> Config:
-        return shipped_model(self.model).config
+        return self.opened.config
+
+    @property
+    def guide(self) -> dict[str, Any]:
+        return guide(self.model, self.opened)
 
     @property
     def site(self) -> Site:
@@ -106,7 +148,7 @@ class State:
     @property
     def pointer(self) -> Site:
         """A cross-attention head that often looks at the word being translated."""
-        layer, head = lessons.read("examples")[self.model]["heads"]["cross"]
+        layer, head = self.guide["heads"].get("cross", (1, 1))
         return Site("cross", layer - 1, head - 1)
 
     @property
@@ -119,16 +161,21 @@ class State:
         return {int(step): int(token) for step, token in entries}
 
 
+_NAMES = [parameter.name for parameter in fields(State)]
 LOCAL = [parameter.name for parameter in fields(State) if parameter.metadata.get("local")]
 
 
-def read_state(query: Mapping[str, str], page: str, locale: str) -> tuple[State, dict[str, Any]]:
+def read_state(
+    query: Mapping[str, str], page: str, locale: str, shelf: Shelf | None = None
+) -> tuple[State, dict[str, Any]]:
     """The nearest valid state, and the value now used for each parameter that was not valid."""
     reader = _Reader(query)
     lang = reader.option("lang", lessons.LANGUAGES, "zh" if locale.startswith("zh") else "en")
-    fitting = HOME_MODEL.get(guess_language(query.get("text", "")[:500]), HOME_MODEL[lang])
-    state = State(lang=lang, model=reader.option("model", storage.shipped(), fitting))
-    state.gloss = int(state.model != "zh-en" or lang != "zh")
+    state = State(lang=lang)
+    if views := PAGES[page]:
+        state.view = reader.option("view", views, views[0])
+    _open_model(state, reader, page, shelf or Shelf())
+    state.gloss = int(any(state.opened.card.glosses) and (state.model, lang) != ("zh-en", "zh"))
     for parameter in fields(State):
         name, rule = parameter.name, parameter.metadata
         if "range" in rule:
@@ -140,22 +187,57 @@ def read_state(query: Mapping[str, str], page: str, locale: str) -> tuple[State,
         setattr(state, name, query.get(name, getattr(state, name)))
 
     config = state.config
-    layer, head = lessons.read("examples")[state.model]["heads"][state.kind]
+    _settle_kinds(state, query, page)
+    layer, head = state.guide["heads"].get(state.kind, (1, 1))
     state.layer = reader.number("layer", 1, depth(config, state.kind), layer)
     state.head = reader.number("head", 1, config.heads, head)
-    if views := PAGES[page]:
-        state.view = reader.option("view", views, views[0])
     _settle_for_page(state, page)
+    if page == "experiments":
+        names = list(hosting.experiments())
+        state.experiment = reader.option("experiment", names, names[0])
+    state.start = reader.option("start", ("", *HOME_MODEL.values()), "")
+    state.set = reader.entries("set", recipes.check)
+    state.open = reader.entries("open", lambda fold: _FOLDS[_FOLDS.index(fold)])
     state.off = reader.entries("off", lambda code: str(Switch.parse(code, config)))
     state.force = reader.entries("force", lambda entry: _forced_token(entry, config))
     return state, reader.corrections
+
+
+def _open_model(state: State, reader: "_Reader", page: str, shelf: Shelf) -> None:
+    """The model that the link names, or else the translator that fits the text."""
+    language = guess_language(reader.query.get("text", "")[:500])
+    fitting = HOME_MODEL.get(language, HOME_MODEL[state.lang])
+    state.asked = asked = short_name(reader.query.get("model", ""))
+    state.model = asked if asked in shelf else reader.option("model", shelf.names(), fitting)
+    if page == "family":
+        family = "gpt2" if state.view == "continue" else "bert"
+        fits = ("bert", "gpt2") if state.view in ("halves", "trained") else (family,)
+        if shelf.published.get(state.model) not in fits:
+            in_chinese = (language or state.lang) == "zh"
+            state.model = shelf.best(family, in_chinese) or state.model
+    try:
+        state.opened = shelf.open(state.model)
+    except InputError as error:
+        state.trouble, state.model = error, fitting
+        state.opened = shelf.open(fitting)
+
+
+def _settle_kinds(state: State, query: Mapping[str, str], page: str) -> None:
+    """BERT and GPT-2 have one kind of attention each."""
+    present = [kind for kind in SUBLAYERS if depth(state.config, kind)]
+    name = {"attention": "kind", "heads": "kind", "masks": "kind", "block": "sublayer"}.get(page)
+    asked = getattr(state, name) if name and name in query else present[0]
+    state.lacks = "" if asked in present else asked
+    state.kind = state.kind if state.kind in present else present[0]
+    state.sublayer = state.sublayer if state.sublayer in present else present[0]
 
 
 def _settle_for_page(state: State, page: str) -> None:
     """Sizes start as the model's own, and a choice moves to one that the open view has."""
     config = state.config
     state.d_model, state.d_ff = state.d_model or config.d_model, state.d_ff or config.d_ff
-    state.layers, state.heads = state.layers or config.encoder_layers, state.heads or config.heads
+    state.layers = state.layers or config.encoder_layers or config.decoder_layers
+    state.heads = state.heads or config.heads
     state.pair = min(state.pair, state.d_model // 2 - 1)
     if page == "positions":
         state.length = min(state.length or MAX_TOKENS, 256)
@@ -165,7 +247,8 @@ def _settle_for_page(state: State, page: str) -> None:
 
 def _forced_token(entry: str, config: Config) -> str:
     step, token = map(int, entry.split("."))
-    if not (1 <= step <= MAX_TOKENS and END <= token < config.vocab_size):
+    lowest = END if config.encoder_layers else 0  # GPT-2 has no ids that are only ever fed
+    if not (1 <= step <= MAX_TOKENS and lowest <= token < config.vocab_size):
         raise ValueError(entry)
     return f"{step}.{token}"
 

@@ -2,6 +2,7 @@
 
 import { h } from "./dom.js";
 import { clamp, range, sum } from "./numbers.js";
+import { takeaway } from "./takeaway.js";
 
 export const WIDTH = 1100;
 
@@ -11,10 +12,11 @@ export function drawing({ width = WIDTH, height, label, fits = WIDTH, spot }, ..
   const share = full < fits * 1.25 ? 1 : (0.92 * full) / fits;
   const style = `width:${100 * share}%;min-width:${Math.round(full * 0.72)}px`;
   const frame = { viewBox: `0 0 ${full} ${height}`, style, role: "group", "aria-label": label };
+  const scroller = { "data-spot": spot, tabindex: 0, class: share === 1 && height < 560 ? "compact" : "" };
   return h(
-    "div.drawing",
-    { "data-spot": spot, class: share === 1 && height < 560 ? "compact" : "" },
-    h("svg", frame, children),
+    "div.picture",
+    h("div.drawing", scroller, h("svg", frame, children)),
+    takeaway(label, (button) => [button.closest(".picture").querySelector("svg")]),
   );
 }
 

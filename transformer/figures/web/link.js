@@ -45,7 +45,7 @@ function write(how, url) {
 /** Take in what the server read from the address. */
 export function heard(link) {
   ({ corrections, local } = link);
-  if (!new URLSearchParams(location.search).has("text")) {
+  if (!query().has("text") && answers(link)) {
     const url = new URL(location.href); // keep the opening example, whatever changes next
     url.searchParams.set("text", link.state.text);
     history.replaceState(null, "", url);
@@ -56,12 +56,14 @@ export function heard(link) {
 }
 
 /** Whether the server wrote `link` for the address as it is now. */
-export function answers({ query, page }) {
-  const now = new URLSearchParams(location.search);
-  const names = [...now.keys(), ...Object.keys(query)].filter((name) => !BOXES.includes(name));
-  const same = (name) => now.get(name)?.slice(0, 200) === query[name];
+export function answers({ query: read, page }) {
+  const now = query();
+  const names = [...now.keys(), ...Object.keys(read)].filter((name) => !BOXES.includes(name));
+  const same = (name) => now.get(name)?.slice(0, 200) === read[name];
   return location.pathname.endsWith(`/${page}`) && names.every(same);
 }
+
+export const query = () => new URLSearchParams(location.search);
 
 export const current = (state) => ({ ...state, ...pending });
 
@@ -76,18 +78,18 @@ export function preview(changes) {
 
 /** The address after `changes`; null removes a parameter. `fresh` forgets all the others. */
 export function address(changes = {}, { page, fresh } = {}) {
-  const query = new URLSearchParams(fresh ? "" : location.search);
+  const next = new URLSearchParams(fresh ? "" : location.search);
   const left = page === undefined ? {} : Object.fromEntries(local.map((name) => [name, null]));
   for (const [name, value] of Object.entries({
     ...(!fresh && { ...corrections, ...typed }),
     ...left,
     ...changes,
   })) {
-    if (value === null) query.delete(name);
-    else query.set(name, [...String(value)].slice(0, LONGEST).join(""));
+    if (value === null) next.delete(name);
+    else next.set(name, [...String(value)].slice(0, LONGEST).join(""));
   }
   const url = new URL(page === undefined ? location.pathname : `./${page}`, location.href);
-  url.search = query;
+  url.search = next;
   return url.href;
 }
 

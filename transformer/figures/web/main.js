@@ -5,6 +5,7 @@ import { h, patch } from "./dom.js";
 import { relight } from "./light.js";
 import { answers, current, heard, onChoice } from "./link.js";
 import { unpack } from "./numbers.js";
+import { beginView } from "./takeaway.js";
 
 const mounted = new Map();
 const modules = new Map();
@@ -50,6 +51,7 @@ function draw(root) {
     if (!(key in words)) throw new Error(`No words for "${key}"`);
     return Array.isArray(words[key]) ? words[key].map((p) => fill(p, values)) : fill(words[key], values);
   };
+  beginView(t);
   root.toggleAttribute("data-current", answers(link));
   patch(root, [view(data, current(link.state), t)].flat(Infinity).filter(Boolean));
 }

@@ -4,6 +4,7 @@ import { h } from "./dom.js";
 import { arrowKeys, box, plain, rich, text, textWidth } from "./draw.js";
 import { light, showTip } from "./light.js";
 import { clamp, fixed, range } from "./numbers.js";
+import { tabulateMatrix } from "./takeaway.js";
 import { label, widest } from "./tokens.js";
 
 const SHADES = 40;
@@ -71,6 +72,8 @@ export function matrix(options) {
   const { labels = "rows columns", title, maskedText = "" } = options;
   const [height, width] = [data.shape[0] * cell[1], data.shape[1] * cell[0]];
   const hidden = (row, column) => mask && !mask.get(row, column);
+  if (!options.bare || options.name)
+    tabulateMatrix(options.table ?? title ?? options.name, data, rows, columns, hidden);
 
   const under = (event) => {
     const area = event.currentTarget.getBoundingClientRect();
@@ -83,8 +86,8 @@ export function matrix(options) {
     if (ends.length) light(ends.map((end) => (ends.length > 1 ? end.role : end.name)));
     const value = hidden(row, column) ? `▨ ${maskedText || "0"}` : fixed(data.get(row, column), 3);
     const place = [
-      data.shape[0] > 1 && (rows?.[row].tip ?? `[${row + 1}]`),
-      columns?.[column].tip ?? `[${column + 1}]`,
+      data.shape[0] > 1 && (rows?.[row].tip ?? `[${row * (data.strides?.[0] ?? 1) + 1}]`),
+      columns?.[column].tip ?? `[${column * (data.strides?.[1] ?? 1) + 1}]`,
     ];
     showTip([...place.filter(Boolean), value].join("  ·  "), event);
   };
@@ -111,7 +114,7 @@ export function matrix(options) {
     box(x, y, width, height, "surface", surface),
     rows && labels.includes("rows") && rowLabels(options),
     columns && labels.includes("columns") && columnLabels(options),
-    title && caption(x + width / 2, y + height + 13, title, data.shape, colour),
+    title && caption(x + width / 2, y + height + 13, title, data.whole ?? data.shape, colour),
   );
 }
 
@@ -171,7 +174,8 @@ function columnLabels({ x, y, cell, columns }) {
 export function legend(x, y, { limit, masked, ends } = {}) {
   const signed = limit !== undefined || ends;
   const values = range(21).map((step) => (signed ? step / 10 - 1 : step / 20));
-  const [low, high] = ends ?? (signed ? [fixed(-limit, 1), fixed(limit, 1)] : ["0", "1"]);
+  const [low, high] =
+    ends ?? (signed ? [-limit, limit].map((end) => fixed(end, limit < 0.5 ? 2 : 1)) : ["0", "1"]);
   return h(
     "g.legend",
     text(x - 5, y, low, "end muted small"),

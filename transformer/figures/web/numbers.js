@@ -38,7 +38,8 @@ export function unpack(value) {
     const text = atob(value.float32);
     const bytes = new Uint8Array(text.length);
     for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-    return new Tensor(value.shape, new Float32Array(bytes.buffer));
+    const { shape, whole, strides } = value; // the last two, if only every nth row was sent
+    return Object.assign(new Tensor(shape, new Float32Array(bytes.buffer)), { whole, strides });
   }
   return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, unpack(inner)]));
 }
@@ -49,6 +50,9 @@ export function extent(...tensors) {
   for (const { values } of tensors) for (const v of values) most = Math.max(most, Math.abs(v));
   return most;
 }
+
+/** The mean size. A few huge numbers, as GPT-2 has, would otherwise wash out all the rest. */
+export const typical = ({ values }) => values.reduce((total, v) => total + Math.abs(v), 1e-9) / values.length;
 
 export const range = (length) => Array.from({ length }, (_, index) => index);
 export const sum = (list) => list.reduce((a, b) => a + b, 0);

@@ -13,7 +13,7 @@ export const button = (content, onclick, more = {}) =>
   h("button", { type: "button", onclick, ...more }, content);
 
 /** One of several. `options` are [value, words]. */
-export function choice({ name, label, options, tabs, clears = [] }, state) {
+export function choice({ name, label, options, tabs, unnamed = tabs, clears = [] }, state) {
   const cleared = Object.fromEntries(clears.map((other) => [other, null]));
   const buttons = options.map(([value, words]) =>
     button(prose(String(words)), () => go({ [name]: value, ...cleared }), {
@@ -23,7 +23,7 @@ export function choice({ name, label, options, tabs, clears = [] }, state) {
   return h(
     "div.control",
     { role: "group", "aria-label": label, "data-control": name },
-    !tabs && h("span.name", prose(label)),
+    !unnamed && h("span.name", prose(label)),
     h("div", { class: tabs ? "tabs" : "segments" }, buttons),
   );
 }
@@ -86,4 +86,26 @@ export function menu(id, title, items) {
     h("button", { type: "button", popovertarget: id }, title, h("span.muted", " ▾")),
     h("div.menu", { id, popover: "auto", onbeforetoggle: place, onclick: close }, items),
   ];
+}
+
+/** `options` are [value, words]. It needs a label around it. */
+export const select = (options, value, choose) =>
+  h(
+    "select",
+    { value, onchange: (event) => choose(event.target.value) },
+    options.map(([one, words]) => h("option", { value: one, selected: one === value ? "" : null }, words)),
+  );
+
+/** A button that asks for files. The browser's own would speak the browser's language. */
+export function filePicker(label, take, more = {}) {
+  const onchange = (event) => {
+    const files = [...event.target.files];
+    event.target.value = ""; // so that the same file can be chosen again
+    if (files.length) take(files);
+  };
+  return h(
+    "span",
+    button(label, (event) => event.currentTarget.nextSibling.click()),
+    h("input", { type: "file", hidden: "", onchange, ...more }),
+  );
 }

@@ -4,19 +4,21 @@ import { h } from "../dom.js";
 import { box, drawing, plain, sideCurve, text, textWidth } from "../draw.js";
 import { fixed, sum } from "../numbers.js";
 import { player } from "../player.js";
+import { placed, tabulate } from "../takeaway.js";
 import { described, spelled } from "../tokens.js";
 
-export default function beam({ steps, finished, width }, state, t) {
+export default function beam({ steps, finished, width, root }, state, t) {
+  const start = Math.max(44, textWidth(root, 15) + 12);
   const shown = Math.min(state.step || steps.length, steps.length);
   const needs = steps.map((nodes) =>
     Math.max(44, ...nodes.map((node) => textWidth(spelled(node.token)) + 14)),
   );
   const gap = Math.max(20, Math.min(60, (1050 - sum(needs)) / steps.length));
-  const left = (step) => 44 + sum(needs.slice(0, step)) + gap * (step + 1);
+  const left = (step) => start + sum(needs.slice(0, step)) + gap * (step + 1);
   const pitch = Math.min(66, 300 / width);
   const y = (seat) => 24 + (seat + 0.5) * pitch;
   const node = ({ token, parent, total, wins, ends }, step, seat) => {
-    const from = step ? [left(step - 1) + needs[step - 1], y(parent)] : [44, y(0)];
+    const from = step ? [left(step - 1) + needs[step - 1], y(parent)] : [start, y(0)];
     const best = wins && shown === steps.length;
     return h(
       "g",
@@ -31,6 +33,17 @@ export default function beam({ steps, finished, width }, state, t) {
       ),
     );
   };
+  tabulate(t("picture"), () => ({
+    columns: ["", ...t("tree_columns")],
+    rows: steps.flatMap((nodes, step) =>
+      nodes.map((one, seat) => [
+        placed(seat, one.token.text),
+        step + 1,
+        step ? one.parent + 1 : null,
+        one.total,
+      ]),
+    ),
+  }));
   const picture = drawing(
     {
       width: left(steps.length) - gap + 2,
@@ -38,7 +51,7 @@ export default function beam({ steps, finished, width }, state, t) {
       label: t("picture"),
       spot: "beam",
     },
-    text(22, y(0), "<s>", "middle large"),
+    text(start / 2, y(0), plain(root), "middle large"),
     steps.map((nodes, step) => [
       text(left(step) + needs[step] / 2, 10, String(step + 1), "middle muted small"),
       nodes.map((entry, seat) => node(entry, step, seat)),

@@ -4,6 +4,7 @@
 import { h } from "../dom.js";
 import { box, drawing, line, text } from "../draw.js";
 import { percent } from "../numbers.js";
+import { tabulateTokens } from "../takeaway.js";
 import { chip, spread } from "../tokens.js";
 import { offSwitch, prose } from "../widgets.js";
 
@@ -43,6 +44,7 @@ function outcome({ tokens, before, after, outputs, cut }, state, t) {
       chip(plainToken, places[index], 106, { name: `c${index}`, glossed }),
     ];
   };
+  tabulateTokens(t("probability"), tokens, { [t("intact")]: before, [t("broken")]: after });
   const same = outputs[0] === outputs[1];
   return [
     h(
@@ -55,7 +57,7 @@ function outcome({ tokens, before, after, outputs, cut }, state, t) {
       ),
     ),
     drawing(
-      { width: right, fits: 1060, height: 140, label: t("chances") },
+      { width: right, fits: 1060, height: 140, label: t("probability") },
       line(0, 86, Math.max(right, 1060), 86, "rule"),
       tokens.map(column),
     ),

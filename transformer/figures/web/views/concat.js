@@ -52,6 +52,7 @@ export default function concat(data, _state, t) {
     { width: x + 870, fits: 1060, height: y + Math.max(tall, 150) + 30, label: t("concat") },
     text(0, 12, t("own_matrices", { head, d_k: joined.shape[1] / heads }), "bold"),
     projections,
+    mixer.strides[0] > 1 && text(1050, 12, t("thinned", { stride: mixer.strides[0] }), "end muted small"),
     text(0, 286, t("joined"), "bold"),
     sheet(x, joined, { title: t("concat") }),
     slices(x, y, 280, tall, true),

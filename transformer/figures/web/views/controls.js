@@ -8,7 +8,7 @@ const kinds = {
   choice,
   slider,
   switch: ({ code, label }, state) => offSwitch(state, code, label),
-  button: ({ label, changes }) => button(label, () => go(changes)),
+  button: ({ label, changes, page }) => button(label, () => go(changes, { page })),
 };
 
 export default ({ controls }, state) =>

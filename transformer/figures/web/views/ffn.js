@@ -3,6 +3,7 @@
 import { arrow, drawing, stage, text } from "../draw.js";
 import { legend, matrix } from "../matrix.js";
 import { clamp, extent } from "../numbers.js";
+import { tabulateVectors } from "../takeaway.js";
 import { axis, widest } from "../tokens.js";
 import { tokenRow } from "./norm.js";
 
@@ -28,6 +29,16 @@ export default function ffn(data, state, t) {
   const rows = axis(data.tokens, data.side);
   const [left, pitch] = [widest(rows) + 12, clamp(140 / rows.length, 12, 22)];
   const bottom = 312 + rows.length * pitch;
+  const named = [
+    ["x", input],
+    [t("hidden"), hidden],
+    [t("activation"), activation],
+    ["FFN(x)", out],
+  ];
+  tabulateVectors(
+    t("picture"),
+    named.map(([name, vectors]) => [name, vectors.at(chosen)]),
+  );
   return drawing(
     { width: right, height: bottom + 26, label: t("picture"), spot: "ffn" },
     marks,
@@ -39,7 +50,7 @@ export default function ffn(data, state, t) {
     tile(20, 64, input, extent(input.at(chosen)), "x"),
     step(84, 110, "· W₁ + b₁", `${d_model}×${d_ff}`),
     tile(194, 256, hidden, limit, t("hidden")),
-    step(450, 96, "ReLU", "max(0, ·)"),
+    step(450, 96, ...t("bend")),
     tile(546, 256, activation, extent(activation.at(chosen)), t("activation")),
     step(802, 130, "· W₂ + b₂", `${d_ff}×${d_model}`),
     tile(932, 64, out, extent(out.at(chosen)), "FFN(x)"),

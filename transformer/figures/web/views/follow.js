@@ -4,8 +4,9 @@ import { h } from "../dom.js";
 import { arrowKeys, bars, box, drawing, line, paragraph, plain, text } from "../draw.js";
 import { go } from "../link.js";
 import { cells } from "../matrix.js";
-import { extent, fixed, percent, Tensor } from "../numbers.js";
+import { extent, fixed, percent, Tensor, typical } from "../numbers.js";
 import { player } from "../player.js";
+import { tabulateVectors } from "../takeaway.js";
 import { chip, spelled, spread } from "../tokens.js";
 
 const [TRACK, TALL, DETAIL] = [128, 112, 276];
@@ -26,7 +27,9 @@ export default function follow({ tokens, stops, followed }, state, t) {
     );
     return { right, marks: [text(0, y, t(`row_${side}`), "muted"), chips] };
   };
-  const rows = [row("source", 20), row("target", 53)];
+  const rows = ["source", "target"]
+    .filter((side) => tokens[side].length)
+    .map((side, i) => row(side, 20 + 33 * i));
 
   const handover = stops.findIndex(({ side }) => side === "target");
   const pitch = (1096 - (handover > 0 ? 22 : 0)) / stops.length;
@@ -56,7 +59,7 @@ export default function follow({ tokens, stops, followed }, state, t) {
         y: TRACK,
         data: upright,
         cell: [pitch - 4, TALL / vector.shape[0]],
-        limit: extent(vector),
+        limit: Math.min(extent(vector), 5 * typical(vector)),
         merged: true,
       }),
       box(x(index), TRACK, pitch - 4, TALL, "outline touch"),
@@ -81,6 +84,10 @@ export default function follow({ tokens, stops, followed }, state, t) {
   const limit = extent(stop.vector, before || stop.vector);
   const slot = 740 / stop.vector.shape[0];
   const crossing = now === handover && handover > 0;
+  tabulateVectors(
+    t("picture"),
+    stops.map((one) => [title(one, t), one.vector]),
+  );
   const picture = drawing(
     {
       width: Math.max(...rows.map(({ right }) => right)),
@@ -89,8 +96,8 @@ export default function follow({ tokens, stops, followed }, state, t) {
       spot: "follow",
     },
     rows.map(({ marks }) => marks),
-    handover > 0 && stack(0, "source"),
-    stack(handover, "target"),
+    handover !== 0 && stack(0, "source"),
+    handover >= 0 && stack(handover, "target"),
     h(
       "g",
       {

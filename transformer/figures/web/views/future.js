@@ -2,6 +2,7 @@
 
 import { arrow, box, drawing, line, stage, text } from "../draw.js";
 import { fixed } from "../numbers.js";
+import { tabulateTokens } from "../takeaway.js";
 import { chip, spreadRows } from "../tokens.js";
 
 const LEFT = 250;
@@ -30,6 +31,12 @@ export default function future({ tokens, swapped, at, change }, state, t) {
     ];
   };
   const leaked = change.list.slice(0, at).some((value) => value > 0);
+  const texts = (all) => all.map((token) => token.text);
+  tabulateTokens(t("picture"), tokens.target, {
+    [t("stage_expected")[0]]: texts(tokens.predicted),
+    [t("stage_swap")[0]]: texts(swapped),
+    [t("stage_moved")[0]]: change,
+  });
   return drawing(
     { width: right, height: 440, label: t("picture"), spot: "future" },
     at > 0 && box(LEFT, 262, places[at].x - places[at].width / 2 - LEFT - 4, 170, "zone", { rx: 8 }),

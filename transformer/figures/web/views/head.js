@@ -6,6 +6,7 @@ import { drawing, sideCurve, text, thread } from "../draw.js";
 import { go } from "../link.js";
 import { headroom, matrix } from "../matrix.js";
 import { clamp } from "../numbers.js";
+import { tabulateMatrix } from "../takeaway.js";
 import { attentionAxes, label, widest } from "../tokens.js";
 import { button } from "../widgets.js";
 
@@ -14,12 +15,13 @@ const [FITS, TALL] = [550, 410];
 export function enlarged({ weights, mask, tokens, kind }, state, t, prefix = "") {
   const { queries, keys } = attentionAxes(tokens, kind, { glossed: state.gloss === 1, prefix });
   const titles = [t(kind === "encoder" ? "queries" : "queries_decoder"), t(`keys_${kind}`)];
+  if (state.style === "lines") tabulateMatrix(t("weights"), weights, queries, keys);
   const draw = state.style === "lines" ? lines : heatmap;
-  const { width, height, marks } = draw(weights, mask, queries, keys, titles);
+  const { width, height, marks } = draw(weights, mask, queries, keys, titles, t("weights"));
   return drawing({ width, height, fits: FITS, label: titles.join("; ") }, marks);
 }
 
-function heatmap(weights, mask, rows, columns, titles) {
+function heatmap(weights, mask, rows, columns, titles, table) {
   const x = widest(rows) + 14;
   const wide = clamp((FITS - x - 40) / columns.length, 13, 52);
   const y = 20 + headroom(columns, wide);
@@ -27,7 +29,7 @@ function heatmap(weights, mask, rows, columns, titles) {
   const bottom = y + rows.length * cell[1];
   const marks = [
     text(x, 9, `${titles[1]} →`, "bold k"),
-    matrix({ x, y, data: weights, mask, cell, rows, columns, name: "weights" }),
+    matrix({ x, y, data: weights, mask, cell, rows, columns, name: "weights", table }),
     text(0, bottom + 14, `↑ ${titles[0]}`, "bold q"),
     text(Math.max(x + columns.length * wide, 420), bottom + 14, weights.shape.join("×"), "end shape"),
   ];

@@ -5,6 +5,8 @@ import { arrowKeys, box, drawing, pressable, text } from "../draw.js";
 import { go } from "../link.js";
 import { cells, legend } from "../matrix.js";
 import { range } from "../numbers.js";
+import { placed, tabulate } from "../takeaway.js";
+import { attentionAxes } from "../tokens.js";
 import { button, choice, flip, isOff, offSwitch } from "../widgets.js";
 import { enlarged } from "./head.js";
 
@@ -39,10 +41,24 @@ export default function heads(data, state, t) {
       "g.thumbnail",
       { class: off ? "silent" : "", onclick, "data-tip": name, "data-head": `${row + 1}.${column + 1}` },
       box(x, y, size, size, "outline touch"),
-      off && text(x + size / 2, y + size / 2, t("off"), "middle bold warn"),
+      off && text(x + size / 2, y + size / 2, size < 30 ? "×" : t("off"), "middle bold warn"),
     );
   };
   const [x, y] = corner(layer - 1, head - 1);
+  tabulate(t("picture"), () => {
+    const axes = attentionAxes(tokens, kind);
+    const rowsOf = (row, column) =>
+      axes.queries.map((entry, i) => [
+        placed(i, entry.label),
+        row + 1,
+        column + 1,
+        ...weights.at(row).at(column).at(i).list,
+      ]);
+    return {
+      columns: ["", t("layer"), t("head"), ...axes.keys.map((entry, i) => placed(i, entry.label))],
+      rows: range(layers).flatMap((row) => range(count).flatMap((column) => rowsOf(row, column))),
+    };
+  });
   const grid = drawing(
     { width: FITS, fits: FITS, height: 66 + layers * pitch, label: t("picture"), spot: "grid" },
     text(34 + (count * pitch) / 2, 8, t("head"), "middle muted small"),
@@ -81,9 +97,10 @@ export default function heads(data, state, t) {
     h(
       "div.controls",
       h("h2", t("head_name", { layer, head })),
-      choice({ name: "style", label: "", options: styles }, state),
+      choice({ name: "style", label: t("style"), options: styles, unnamed: true }, state),
       offSwitch(state, code(layer, head), t("switch_off")),
       button(t(pinned ? "unpin" : "pin"), () => go({ pin: pinned ? "" : state.text }), {
+        class: "setter",
         "data-tip": t("pin_help"),
       }),
     ),

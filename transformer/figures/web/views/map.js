@@ -21,15 +21,19 @@ addEventListener("lab-drawn", () => {
   relight();
 });
 
-export default function map({ lit, layers }, state, t) {
+export default function map({ lit, layers, credit }, state, t) {
   const lights = lit.map((name) => name.replace("{kind}", state.kind).replace("{sublayer}", state.sublayer));
+  // BERT keeps the left half, and a linear map and softmax; GPT-2 the right, less cross-attention.
+  const lacks = (name) =>
+    (!layers[0] && /^(encoder|cross)/.test(name)) || (!layers[1] && /^(decoder|cross)/.test(name));
   const part = (name, page, changes, ...shapes) =>
     h(
       "a.part",
       {
         ...linkTo(changes, { page }),
+        class: lacks(name) ? "dropped" : "",
         "data-part": name,
-        "data-own": lights.includes(name) || lights.includes("all"),
+        "data-own": !lacks(name) && (lights.includes(name) || lights.includes("all")),
       },
       shapes,
     );
@@ -50,8 +54,12 @@ export default function map({ lit, layers }, state, t) {
     const from = y + (feedsForward ? 35 : 51);
     const residual = `M${x} ${from}h${side * 45}V${y - 13}h${-side * 7}`;
     return [
-      h("path.wire", { d: residual }),
-      !feedsForward && inputs(kind, x, y + 28),
+      h(
+        "g",
+        { class: lacks(kind) ? "dropped" : "" },
+        h("path.wire", { d: residual }),
+        !feedsForward && inputs(kind, x, y + 28),
+      ),
       part(
         kind,
         page,
@@ -87,7 +95,7 @@ export default function map({ lit, layers }, state, t) {
     text(x, 447, t(`map_${stack}_input`), "middle muted"),
   ];
 
-  return h(
+  const picture = h(
     "svg.map",
     { viewBox: "0 0 212 456", role: "group", "aria-label": t("map") },
     box(4, 204, 93, 175, "stack", { rx: 9 }),
@@ -99,7 +107,11 @@ export default function map({ lit, layers }, state, t) {
       {},
       text(110, 104, t("map_decoder_stack", { count: layers[1] }), "end bold"),
     ),
-    h("path.wire", { d: `M${ENCODER} 437V200M${DECODER} 437V263M${DECODER} 212V30` }),
+    h("path.wire", { d: `M${ENCODER} 437V200`, class: layers[0] ? "" : "dropped" }),
+    h("path.wire", { d: `M${DECODER} 437V263M${DECODER} 212V92`, class: layers[1] ? "" : "dropped" }),
+    h("path.wire", {
+      d: `M${DECODER} 92V30${layers[0] ? "" : `M${DECODER} 263V212`}${layers[1] ? "" : `M${ENCODER} 200V186H106V92H${DECODER}`}`,
+    }),
     arrow(DECODER, 36, DECODER, 20),
     sublayer("encoder", ENCODER, 320, "attention", { kind: "encoder" }),
     sublayer("encoder-ffn", ENCODER, 244, "block", { sublayer: "encoder-ffn", view: "ffn" }),
@@ -112,4 +124,5 @@ export default function map({ lit, layers }, state, t) {
     part("softmax", "output", {}, block(DECODER, 36, 20, "Softmax", "outputs")),
     text(DECODER, 10, t("map_output"), "middle muted"),
   );
+  return [picture, h("p.credit", credit)];
 }

@@ -144,9 +144,10 @@ function projected(data, name, rows, chosen, left, pitch) {
       cell: [28 / w.shape[1], 64 / w.shape[0]],
       limit: extent(w) * 0.7,
       colour: name,
+      name: `W^${letter}`,
     }),
     text(x + 120, middle - 42, `W^${letter}`, `middle bold ${name}`),
-    text(x + 120, middle + 42, w.shape.join("×"), "middle shape"),
+    text(x + 120, middle + 42, w.whole.join("×"), "middle shape"),
     text(x + 149, middle, "=", "middle large"),
     matrix({
       x: at,

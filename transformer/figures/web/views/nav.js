@@ -2,6 +2,7 @@
 
 import { h } from "../dom.js";
 import { go, linkTo } from "../link.js";
+import { invite, share } from "../share.js";
 import { button } from "../widgets.js";
 import { leftAt, openStep } from "./tour.js";
 
@@ -9,13 +10,13 @@ addEventListener("keydown", (event) => {
   if (event.key === "Escape") document.querySelector('[data-present][aria-pressed="true"]')?.click();
 });
 
-export default function nav({ pages, page, steps }, state, t) {
+export default function nav({ pages, page, steps, classroom }, state, t) {
   document.documentElement.lang = state.lang === "zh" ? "zh-CN" : "en";
-  const chapters = pages.map(([slug, title], number) =>
+  const chapters = pages.map(([slug, title, isChapter], number) =>
     h(
       "a",
       { ...linkTo({}, { page: slug }), "aria-current": slug === page ? "page" : null },
-      number > 0 && h("span.chapter", String(number)),
+      number > 0 && isChapter && h("span.chapter", String(number)),
       title,
     ),
   );
@@ -29,13 +30,16 @@ export default function nav({ pages, page, steps }, state, t) {
     h("nav", { "aria-label": t("chapters") }, chapters),
     h(
       "div.tools",
+      h("span.brand", "Attention Lab"),
+      button(other[1], () => go({ lang: other[0], ...(!state.text && { model: state.model }) }), {
+        lang: other[0],
+      }),
       !state.tour &&
         button(tour, () => openStep(steps, step, state), { class: `invite ${leftAt() ? "" : "primary"}` }),
       toggle("gloss", { "data-tip": t("gloss_help") }),
       toggle("present", { "data-present": "", "data-tip": t("present_help") }),
-      button(other[1], () => go({ lang: other[0], ...(!state.text && { model: state.model }) }), {
-        lang: other[0],
-      }),
+      button(t("share"), (event) => share(event.target, state, classroom, t)),
+      classroom && button(t("class_address"), (event) => invite(event.target, t), { class: "joins" }),
     ),
   );
 }

@@ -4,6 +4,7 @@ import { h } from "../dom.js";
 import { bars, box, drawing, stage, text } from "../draw.js";
 import { go } from "../link.js";
 import { extent, fixed } from "../numbers.js";
+import { tabulateVectors } from "../takeaway.js";
 import { chip, spread } from "../tokens.js";
 
 /** The sentence as chips to choose a token from. */
@@ -42,22 +43,29 @@ export default function norm(data, state, t) {
     ),
     index > 0 && h("path.wire.arrow", { d: `M${LEFT + WIDE / 2} ${y(index) - 12}v12` }),
   ]);
-  const cut = rows[2].off;
+  const [sum, normed] = ["sum", "norm"].map((name) => rows.findIndex((row) => row.name === name));
+  const cut = rows[sum].off;
+  const area = (spot, from, to) =>
+    box(LEFT - 44, y(from) - 5, 1100 - LEFT + 43, (to - from + 1) * PITCH - 2, "area", {
+      rx: 8,
+      "data-spot": spot,
+    });
+  tabulateVectors(
+    t("picture"),
+    rows.map(({ name, vector, off }) => [t(`stage_${name}${off ? "_off" : ""}`)[0], vector]),
+  );
   return drawing(
     { width: right, height: y(rows.length) + 12, label: t("picture") },
     marks,
-    box(LEFT - 44, y(0) - 5, 1100 - LEFT + 43, 3 * PITCH - 2, "area", { rx: 8, "data-spot": "add" }),
-    box(LEFT - 44, y(2) - 5, 1100 - LEFT + 43, (rows.length - 2) * PITCH - 2, "area", {
-      rx: 8,
-      "data-spot": "norm",
-    }),
+    area("add", 0, sum),
+    area("norm", sum < normed ? sum : 0, normed),
     drawn,
     h("path.wire.strong.arrow", {
       class: cut ? "cut" : "",
-      d: `M${LEFT - 8} ${y(0) + 34}h-22V${y(2) + 34}h22`,
+      d: `M${LEFT - 8} ${y(0) + 34}h-22V${y(sum) + 34}h22`,
     }),
-    h("circle.plus", { cx: LEFT - 30, cy: y(2) + 4, r: 9 }),
-    text(LEFT - 30, y(2) + 4, cut ? "×" : "+", `middle bold ${cut ? "warn" : ""}`),
+    h("circle.plus", { cx: LEFT - 30, cy: y(sum) + 4, r: 9 }),
+    text(LEFT - 30, y(sum) + 4, cut ? "×" : "+", `middle bold ${cut ? "warn" : ""}`),
     text(
       LEFT,
       y(rows.length) + 2,

@@ -19,11 +19,11 @@ export default function notes({ off, notes: all }, state, t) {
       "aria-label": `${t("restore")}: ${words}`,
     }),
   );
-  const lines = all.map(({ text, action, changes, opens }) =>
+  const lines = all.map(({ text, action, changes, opens, page }) =>
     h(
       "span.note",
       h("span", { title: text }, text),
-      action && button(action, () => (opens ? openBox(opens) : go(changes)), { class: "text" }),
+      action && button(action, () => (opens ? openBox(opens) : go(changes, { page })), { class: "text" }),
     ),
   );
   const more = [...chips.slice(SHOWN), ...lines.slice(1)];

@@ -6,7 +6,7 @@ import { headroom, legend, matrix } from "../matrix.js";
 import { clamp, percent, range, sum } from "../numbers.js";
 import { attentionAxes, spelled, widest } from "../tokens.js";
 
-export default function padding({ rows, short, masks, weights, leak }, _state, t) {
+export default function padding({ rows, short, masks, weights, leak, stack }, _state, t) {
   const batch = (side, y) => {
     const widths = range(rows[0][side].length).map((index) =>
       Math.max(...rows.map((row) => textWidth(spelled(row[side][index])) + 14), 30),
@@ -28,24 +28,28 @@ export default function padding({ rows, short, masks, weights, leak }, _state, t
     ];
     return { marks, right: 130 + sum(widths) };
   };
-  const batches = [batch("source", 2), batch("target", 62)];
+  const sides = ["source", "target"].filter((side) => rows[0][side].length);
+  const batches = sides.map((side, index) => batch(side, 2 + 60 * index));
 
   const tokens = { ...rows[short], predicted: null };
-  const [encoder, decoder] = ["encoder", "decoder"].map((kind) => attentionAxes(tokens, kind));
+  const [encoder, decoder] = [stack, masks.both ? "decoder" : stack].map((kind) =>
+    attentionAxes(tokens, kind),
+  );
   const margins = [encoder, decoder].map(({ queries }) => widest(queries) + 12);
   const size = clamp(
     Math.min(
-      (1100 - sum(margins) - 170) / (encoder.keys.length + 3 * decoder.keys.length),
-      220 / encoder.keys.length,
+      (1100 - sum(margins) - 170) / (encoder.keys.length + (masks.both ? 3 * decoder.keys.length : 0)),
+      (280 - 30 * sides.length) / encoder.keys.length,
     ),
     13,
     26,
   );
-  const y = 158 + Math.max(headroom(encoder.keys, size), headroom(decoder.keys, size));
+  const top = 20 + 60 * sides.length;
+  const y = top + 18 + Math.max(headroom(encoder.keys, size), headroom(decoder.keys, size));
   const span = decoder.keys.length * size;
   const first = margins[0] + encoder.keys.length * size + 50 + margins[1];
   const square = { y, cell: [size, size], bare: true };
-  const three = ["padding", "causal", "both"].map((name, index) => [
+  const three = (masks.both ? ["padding", "causal", "both"] : []).map((name, index) => [
     matrix({
       ...square,
       x: first + index * (span + 44),
@@ -64,19 +68,19 @@ export default function padding({ rows, short, masks, weights, leak }, _state, t
   const bottom = y + Math.max(encoder.keys.length, decoder.keys.length) * size;
   return drawing(
     {
-      width: Math.max(first + 3 * span + 112, ...batches.map(({ right }) => right)),
+      width: Math.max(masks.both ? first + 3 * span + 112 : first, ...batches.map(({ right }) => right)),
       height: bottom + 54,
       label: t("picture"),
       spot: "batch",
     },
     batches.map(({ marks }) => marks),
-    text(0, 140, t("encoder_weights", { leak: leak ? percent(leak) : "0" }), `bold ${leak ? "warn" : ""}`),
-    text(Math.max(first, 440), 140, t("decoder_masks"), "bold"),
+    text(0, top, t("encoder_weights", { leak: leak ? percent(leak) : "0" }), `bold ${leak ? "warn" : ""}`),
+    masks.both && text(Math.max(first, 440), top, t("decoder_masks"), "bold"),
     matrix({
       ...square,
       x: margins[0],
       data: weights,
-      mask: masks.encoder,
+      mask: masks.first,
       rows: encoder.queries,
       columns: encoder.keys,
       title: t("weights"),

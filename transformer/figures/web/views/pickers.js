@@ -4,13 +4,13 @@ import { h } from "../dom.js";
 import { linkTo } from "../link.js";
 import { menu } from "../widgets.js";
 
-const item = ({ title, about, changes }) =>
-  h("a", linkTo(changes), h("strong", title), h("span.muted", about));
+const item = ({ title, about, changes, page }) =>
+  h("a", linkTo(changes, { page }), h("strong", title), h("span.muted", about));
 
-export default function pickers({ examples, models, direction }, _state, t) {
+export default function pickers({ examples, models, chosen }, _state, t) {
   return h(
     "div.pickers",
     menu("lab-examples", t("examples"), examples.map(item)),
-    menu("lab-models", direction, models.map(item)),
+    menu("lab-models", h("span.chosen-model", chosen), models.map(item)),
   );
 }

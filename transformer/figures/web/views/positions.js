@@ -3,20 +3,18 @@
 import { h } from "../dom.js";
 import { box, drawing, line, text } from "../draw.js";
 import { legend, matrix } from "../matrix.js";
-import { clamp, fixed } from "../numbers.js";
+import { clamp, extent, fixed } from "../numbers.js";
 import { axis, label, widest } from "../tokens.js";
 
-export default function positions({ tokens, embedding, positions: table, input, waves, fine }, _state, t) {
-  const rows = axis(tokens.source, "s");
+export default function positions({ tokens, sheets: parts, waves, fine, limit }, _state, t) {
+  const rows = axis(tokens, "s");
   const pitch = clamp(170 / rows.length, 12, 26);
   const left = Math.max(widest(rows) + 12, 44);
-  const wide = (1096 - left - 2 * 44) / 3;
+  const count = Object.keys(parts).length;
+  const wide = (1096 - left - (count - 1) * 44) / count;
   const [y, tall] = [26, rows.length * pitch];
-  const sheets = [
-    ["embedding", embedding],
-    ["position", table],
-    ["input", input],
-  ].map(([name, data], index) => {
+  const sheets = Object.entries(parts).map(([point, data], index) => {
+    const name = point.replace("positions", "position");
     const x = left + index * (wide + 44);
     const [title, about] = t(`sheet_${name}`);
     return [
@@ -27,13 +25,13 @@ export default function positions({ tokens, embedding, positions: table, input, 
         y,
         data,
         cell: [wide / data.shape[1], pitch],
-        limit: 2,
+        limit,
         rows,
         labels: index ? "" : "rows",
         title,
         name,
       }),
-      index > 0 && text(x - 22, y + tall / 2, index === 1 ? "+" : "=", "middle huge"),
+      index > 0 && text(x - 22, y + tall / 2, index < count - 1 ? "+" : "=", "middle huge"),
     ];
   });
 
@@ -42,15 +40,16 @@ export default function positions({ tokens, embedding, positions: table, input, 
   const x = (position) => 200 + step * (position + 0.5);
   const lanes = waves.map(({ dimension, period, curve }, lane) => {
     const middle = top + 22 + 46 * lane;
+    const swing = period ? 17 : 17 / extent(curve);
     const d = curve.list.map(
-      (value, i) => `${i ? "L" : "M"}${x(i / fine).toFixed(1)} ${(middle - 17 * value).toFixed(1)}`,
+      (value, i) => `${i ? "L" : "M"}${x(i / fine).toFixed(1)} ${(middle - swing * value).toFixed(1)}`,
     );
     const dot = (entry, position) => {
       const value = curve.at(position * fine);
       const marks = { "data-lit": entry.name, "data-points": entry.name, "data-tip": fixed(value, 3) };
       return h("circle.dot", {
         cx: x(position),
-        cy: middle - 17 * value,
+        cy: middle - swing * value,
         r: 4.5,
         class: value < 0 ? "negative" : "positive",
         ...marks,
@@ -58,7 +57,8 @@ export default function positions({ tokens, embedding, positions: table, input, 
     };
     return [
       text(0, middle - 7, t("dimension", { dimension }), "bold"),
-      text(0, middle + 9, t("period", { period: fixed(period, period < 100 ? 1 : 0) }), "muted small"),
+      period &&
+        text(0, middle + 9, t("period", { period: fixed(period, period < 100 ? 1 : 0) }), "muted small"),
       line(200, middle, x(rows.length - 0.5), middle, "rule"),
       h("path.wire.strong", { d: d.join("") }),
       rows.map(dot),
@@ -77,10 +77,9 @@ export default function positions({ tokens, embedding, positions: table, input, 
   return drawing(
     { width: x(rows.length - 0.5), height: bottom + 42, label: t("picture") },
     sheets,
-    legend(970, y + tall + 40, { limit: 2 }),
+    legend(970, y + tall + 40, { limit }),
     text(0, top - 18, t("waves"), "bold"),
-    text(190, bottom + 10, "pos", "end muted small"),
-    columns,
+    waves.length > 0 && [text(190, bottom + 10, "pos", "end muted small"), columns],
     lanes,
   );
 }

@@ -5,6 +5,7 @@ import { arrowKeys, box, drawing, line, sideCurve, stage, text } from "../draw.j
 import { go } from "../link.js";
 import { legend, strip } from "../matrix.js";
 import { argmax, clamp, extent, fixed, percent, sum, Tensor } from "../numbers.js";
+import { tabulateMatrix, tabulateTokens, tabulateVectors } from "../takeaway.js";
 import { attentionAxes, label, spelled, widest } from "../tokens.js";
 
 const TOP = 122;
@@ -73,6 +74,18 @@ export default function query(data, state, t) {
   });
   const height = Math.max(bottom, TOP + queries.length * pitch) + 66;
   const area = (spot, from, to) => box(from, 1, to - from, bottom + 42, "area", { rx: 8, "data-spot": spot });
+  const visible = scaled.at(row).list.map((value, key) => (mask.get(row, key) ? value : null));
+  tabulateTokens(t("weights"), keys, {
+    q·k: scores.at(row),
+    [t("scaled")]: visible,
+    [t("weights")]: weights.at(row),
+  });
+  tabulateVectors("q", [
+    ["q", q.at(row)],
+    [t("output"), heads.at(row)],
+  ]);
+  tabulateMatrix(t("keys"), k, keys);
+  tabulateMatrix(t("values"), v, keys);
   return drawing(
     { width: X.product + wide + 4, height, label: t("picture") },
     area("scores", K - Math.max(60, widest(keys) + 16), X.scaled + 14),

@@ -3,11 +3,12 @@
 import { h } from "../dom.js";
 import { box, drawing, sideCurve, text } from "../draw.js";
 import { matrix } from "../matrix.js";
-import { clamp, extent, fixed } from "../numbers.js";
+import { clamp, extent, fixed, typical } from "../numbers.js";
+import { tabulateTokens } from "../takeaway.js";
 import { axis, widest } from "../tokens.js";
 
 export default function shuffle({ tokens, order, before, after, change, outputs }, _state, t) {
-  const rows = axis(tokens.source, "s");
+  const rows = axis(tokens, "s");
   const moved = order.map((index) => rows[index]);
   const pitch = clamp(300 / rows.length, 13, 34);
   const margin = widest(rows) + 12;
@@ -17,7 +18,7 @@ export default function shuffle({ tokens, order, before, after, change, outputs 
   const sheet = {
     y,
     cell: [wide / before.shape[1], pitch],
-    limit: extent(before, after) * 0.8,
+    limit: Math.min(extent(before, after) * 0.8, 5 * typical(before)),
     title: t("encoder_output"),
   };
   const scale = Math.max(1, ...change.list);
@@ -30,6 +31,7 @@ export default function shuffle({ tokens, order, before, after, change, outputs 
     text(856 + (180 * change.at(to)) / scale, middle(to), fixed(change.at(to), 3), "number moves"),
   ];
   const same = Math.max(...change.list) < 5e-4;
+  tabulateTokens(t("difference"), moved, { [t("difference")]: change });
   return [
     drawing(
       { height: y + rows.length * pitch + 28, label: t("picture"), spot: "shuffle" },
@@ -37,8 +39,8 @@ export default function shuffle({ tokens, order, before, after, change, outputs 
       text(second, 12, t("shuffled"), "bold"),
       text(850, 12, t("difference"), "bold"),
       order.map(row),
-      matrix({ ...sheet, x: margin, data: before, rows }),
-      matrix({ ...sheet, x: second, data: after, rows: moved }),
+      matrix({ ...sheet, x: margin, data: before, rows, table: t("in_order") }),
+      matrix({ ...sheet, x: second, data: after, rows: moved, table: t("shuffled") }),
     ),
     h(
       "div.pair",

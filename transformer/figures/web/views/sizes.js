@@ -2,6 +2,7 @@
 
 import { h } from "../dom.js";
 import { arrow, box, drawing, text } from "../draw.js";
+import { tabulate } from "../takeaway.js";
 import { prose } from "../widgets.js";
 
 const PITCH = 58;
@@ -9,11 +10,16 @@ const PITCH = 58;
 export default function sizes({ stacks, columns, rows }, _state, t) {
   const stack = ({ name, layers, blocks }, side) => {
     const x = 8 + 280 * side;
-    const y = (index) => 330 - PITCH * index;
     const inner = blocks.filter(({ repeated }) => repeated).length;
+    tabulate(t(`stack_${name}`, { layers }), () => ({
+      columns: ["", ...t("shape_columns")],
+      rows: blocks.map(({ part, inside, out }) => [t(`block_${part}`), inside.join("×"), out.join("×")]),
+    }));
+    const tall = blocks.length > inner + 1;
+    const y = (index) => 330 - PITCH * index;
     return [
       box(x - 6, y(inner) - 8, 262, inner * PITCH + 3, "zone", { rx: 10 }),
-      text(x, y(side ? blocks.length : inner + 1) + (side ? 42 : 14), t(`stack_${name}`, { layers }), "bold"),
+      text(x, y(blocks.length) + (tall ? 42 : 14), t(`stack_${name}`, { layers }), "bold"),
       blocks.map(({ part, family, inside, out }, index) => [
         box(x, y(index), 250, 40, `kind ${family}`, { rx: 6 }),
         text(x + 10, y(index) + 12, t(`block_${part}`), "bold"),
@@ -31,7 +37,7 @@ export default function sizes({ stacks, columns, rows }, _state, t) {
   const picture = drawing(
     { width: 550, fits: 550, height: 376, label: t("picture") },
     stacks.map(stack),
-    h("path.wire.k.strong.arrow", { d: "M133 214V190H272V234H287" }),
+    stacks.length > 1 && h("path.wire.k.strong.arrow", { d: "M133 214V190H272V234H287" }),
   );
   const body = rows.map(([name, ...cells]) =>
     h(
@@ -43,12 +49,16 @@ export default function sizes({ stacks, columns, rows }, _state, t) {
   );
   const header = h(
     "tr",
-    h("th"),
+    h("td"),
     columns.map((name) => h("th.number", t(`column_${name}`))),
   );
   return h(
     "div.halves",
     picture,
-    h("div.sheet.whole", { "data-spot": "parameters" }, h("table", h("thead", header), h("tbody", body))),
+    h(
+      "div.sheet.whole",
+      { "data-spot": "parameters", tabindex: 0 },
+      h("table", h("thead", header), h("tbody", body)),
+    ),
   );
 }

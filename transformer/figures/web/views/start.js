@@ -4,8 +4,9 @@ import { h } from "../dom.js";
 import { box, downCurve, drawing, line, stage, text, thread } from "../draw.js";
 import { go } from "../link.js";
 import { cells, legend } from "../matrix.js";
-import { extent, fixed, percent } from "../numbers.js";
-import { chip, described, spelled, spread } from "../tokens.js";
+import { extent, fixed, percent, typical } from "../numbers.js";
+import { tabulateMatrix, tabulateTokens } from "../takeaway.js";
+import { axis, chip, described, spelled, spread, spreadRows } from "../tokens.js";
 
 const [LEFT, FITS] = [196, 900];
 const Y = {
@@ -23,11 +24,16 @@ const TILE = [32, 48];
 export default function start(data, state, t) {
   const { tokens, ids, embedding, memory, mixing, looks, confidence } = data;
   const glossed = state.gloss === 1;
-  const top = spread(tokens.source, LEFT, FITS - LEFT, { glossed, least: 34 });
-  const bottom = spread(tokens.predicted, LEFT, Math.max(FITS, top.right) - LEFT, { glossed });
+  // With one stack, each output stands under the position that it comes from.
+  const rows = looks ? [tokens.source] : [tokens.source, tokens.predicted];
+  const top = spreadRows(rows, LEFT, FITS - LEFT, { glossed, least: 34 });
+  const bottom = looks ? spread(tokens.predicted, LEFT, Math.max(FITS, top.right) - LEFT, { glossed }) : top;
   const width = Math.max(FITS, top.right, bottom.right);
   const chosen = Math.min(state.token || data.opening, tokens.source.length) - 1;
 
+  const limits = new Map(
+    [embedding, memory].map((vectors) => [vectors, Math.min(extent(vectors) * 0.7, 4 * typical(vectors))]),
+  );
   const tile = (vectors, index, y) => {
     const folded = vectors.at(index).folded(16);
     const [x, cell] = [top.places[index].x - TILE[0] / 2, [TILE[0] / folded.shape[1], TILE[1] / 16]];
@@ -38,7 +44,7 @@ export default function start(data, state, t) {
       .join(", ")}, …`;
     const marks = { "data-lit": `s${index}`, "data-points": `s${index}`, "data-tip": tip };
     return [
-      cells({ x, y, data: folded, cell, limit: extent(vectors) * 0.7, merged: true }),
+      cells({ x, y, data: folded, cell, limit: limits.get(vectors), merged: true }),
       box(x, y, ...TILE, "outline touch", marks),
     ];
   };
@@ -76,6 +82,7 @@ export default function start(data, state, t) {
         glossed,
         style: "written",
       }),
+      !looks && line(x, Y.memory + TILE[1], x, Y.output - 14, "wire arrow"),
       box(x - 15, Y.sure, 30, 5, "ground", { rx: 2 }),
       box(x - 15, Y.sure, 30 * sure, 5, "positive moves", { rx: 2 }),
       text(x, Y.sure + 16, percent(sure), "middle number muted"),
@@ -91,6 +98,14 @@ export default function start(data, state, t) {
     ["decoder", 292],
     ["output", 402],
   ];
+  const [read, wrote] = [axis(tokens.source, "s"), axis(tokens.predicted, "t")];
+  const title = (name) => t(`stage_${name}`, values)[0];
+  tabulateTokens(title("ids"), read, { [title("ids")]: ids });
+  tabulateMatrix(title("embedding"), embedding, read);
+  tabulateMatrix(t("weights"), mixing, read, read);
+  tabulateMatrix(title("encoder"), memory, read);
+  if (looks) tabulateMatrix(title("decoder"), looks, wrote, read);
+  if (confidence) tabulateTokens(title("output"), wrote, { [t("probability")]: confidence });
   const picture = drawing(
     { width, height: 500, fits: FITS, label: t("picture"), spot: "flow" },
     box(LEFT - 6, Y.encoder, width - LEFT + 6, Y.memory - Y.encoder - 8, "zone", {
@@ -104,9 +119,9 @@ export default function start(data, state, t) {
     box(LEFT - 6, 1, width - LEFT + 5, Y.encoder - 8, "area", { rx: 8, "data-spot": "tokens" }),
     stages.map(([name, y], index) => stage(0, y, index + 1, t(`stage_${name}`, values), LEFT - 20)),
     threads(mixing, top.places, Y.encoder, Y.memory, "s", 5),
-    threads(looks, bottom.places, Y.memory + TILE[1], Y.output - 14, "t"),
+    looks && threads(looks, bottom.places, Y.memory + TILE[1], Y.output - 14, "t"),
     tokens.source.map(column),
-    tokens.predicted.map(written),
+    confidence && tokens.predicted.map(written),
     legend(LEFT + 70, 488, { ends: [t("negative"), t("positive")] }),
     text(LEFT + 240, 488, t("key_line"), "muted small"),
   );

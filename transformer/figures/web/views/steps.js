@@ -4,18 +4,20 @@ import { h } from "../dom.js";
 import { arrow, box, downCurve, drawing, line, plain, pressable, stage, text } from "../draw.js";
 import { go } from "../link.js";
 import { cells, matrix } from "../matrix.js";
-import { extent, fixed, percent, Tensor } from "../numbers.js";
+import { extent, fixed, percent, Tensor, typical } from "../numbers.js";
 import { player } from "../player.js";
-import { chip, described, spelled, spread } from "../tokens.js";
+import { placed, tabulate, tabulateMatrix, tabulateTokens, tabulateVectors } from "../takeaway.js";
+import { axis, chip, described, spelled, spread } from "../tokens.js";
 import { button } from "../widgets.js";
 
 const [TOP, PITCH] = [196, 27];
 
 export default function steps(data, state, t) {
-  const { tokens, vectors, cache, sampled, forced } = data;
+  const { tokens, vectors, cache, sampled, forced, prompt } = data;
   const count = data.steps.length;
   const now = Math.min(state.step || data.opening, count) - 1;
   const { candidates, rest, guesses } = data.steps[now];
+  const fed = prompt + now; // the position that makes this step's choice
   const glossed = state.gloss === 1;
 
   const written = [tokens.target[0], ...tokens.predicted];
@@ -24,9 +26,16 @@ export default function steps(data, state, t) {
     chip(token, places[index], 32, {
       name: `t${index - 1}`,
       glossed,
-      chosen: index === now + 1,
-      style: index > now + 1 ? "future" : forced.includes(index) ? "forced" : "",
-      choose: index > 0 && (() => go({ step: index })),
+      chosen: index === fed + 1,
+      style:
+        index > fed + 1
+          ? "future"
+          : forced.includes(index - prompt)
+            ? "forced"
+            : prompt && index > prompt
+              ? "written"
+              : "",
+      choose: index > prompt && (() => go({ step: index - prompt })),
     }),
   );
 
@@ -55,13 +64,13 @@ export default function steps(data, state, t) {
         [spelled(token), glossed && token.gloss && h("tspan.gloss", ` ${token.gloss}`)],
         `end ${taken ? "bold" : ""}`,
       ),
-      text(400, y, fixed(logit), "end number"),
+      text(400, y, fixed(logit, Math.abs(logit) < 100 ? 2 : 1), "end number"),
       bar(424, probability, "positive"),
       sampled && bar(576, chance, "after"),
     );
   };
   const guess = ({ token, probability }, layer) => {
-    const y = TOP + (guesses.length - layer - 0.5) * PITCH;
+    const y = TOP + (guesses.length - layer - 0.5) * Math.min(PITCH, (8.6 * PITCH) / guesses.length);
     const agrees = token.text === guesses.at(-1).token.text;
     return [
       text(760, y, t("layer_number", { layer: layer + 1 }), "muted small"),
@@ -73,23 +82,39 @@ export default function steps(data, state, t) {
   const vector = vectors.at(now).folded(16);
   const kept = (name, x) => {
     const all = cache[name];
-    const data = new Tensor([now + 1, all.shape[1]], all.values.subarray(0, (now + 1) * all.shape[1]));
-    const tall = Math.min(16, 190 / count);
+    const data = new Tensor([fed + 1, all.shape[1]], all.values.subarray(0, (fed + 1) * all.shape[1]));
+    const tall = Math.min(16, 190 / (prompt + count));
+    tabulateMatrix(name.toUpperCase(), data, axis(tokens.target, "t"));
     return [
       cells({ x, y: TOP, data, cell: [60 / all.shape[1], tall], limit: extent(all) * 0.7, merged: true }),
-      box(x, TOP, 60, (now + 1) * tall, `outline ${name} moves`),
-      box(x, TOP + now * tall, 60, tall, "cursor moves"),
+      box(x, TOP, 60, (fed + 1) * tall, `outline ${name} moves`),
+      box(x, TOP + fed * tall, 60, tall, "cursor moves"),
       text(x + 30, TOP - 12, `${name.toUpperCase()} ${data.shape.join("×")}`, `middle bold small ${name}`),
     ];
   };
   const bottom = TOP + candidates.length * PITCH;
   const values = { d_model: vectors.shape[1], vocabulary: data.vocabulary.toLocaleString("en") };
+  tabulate(t("probability"), () => ({
+    columns: ["", "logit", t("probability"), ...(sampled ? [t("chance")] : [])],
+    rows: candidates.map((one, i) => [
+      placed(i, one.token.text),
+      one.logit,
+      one.probability,
+      ...(sampled ? [one.chance] : []),
+    ]),
+  }));
+  tabulateTokens(
+    t("stage_layers")[0],
+    guesses.map(({ token }) => token),
+    { [t("probability")]: guesses.map((one) => one.probability) },
+  );
+  tabulateVectors(t("stage_vector", values)[0], [["x", vectors.at(now)]]);
   const picture = drawing(
     { width: right, height: TOP + 8 * PITCH + 30, label: t("picture") },
     box(188, 90, 546, 8 * PITCH + 134, "area", { rx: 8, "data-spot": "candidates" }),
     box(748, 90, 351, 8 * PITCH + 134, "area", { rx: 8, "data-spot": "layers" }),
-    h("path.wire.arrow.moves", { d: downCurve(places[now].x, glossed ? 64 : 47, 60, 92) }),
-    h("path.wire.arrow.moves", { d: downCurve(500, 92, places[now + 1].x, glossed ? 66 : 49) }),
+    h("path.wire.arrow.moves", { d: downCurve(places[fed].x, glossed ? 64 : 47, 60, 92) }),
+    h("path.wire.arrow.moves", { d: downCurve(500, 92, places[fed + 1].x, glossed ? 66 : 49) }),
     chips,
     [
       ["vector", 0, 176],
@@ -103,7 +128,7 @@ export default function steps(data, state, t) {
       y: TOP,
       data: vector,
       cell: [80 / vector.shape[1], 11],
-      limit: extent(vectors) * 0.7,
+      limit: Math.min(extent(vectors) * 0.7, 4 * typical(vectors)),
       bare: true,
     }),
     arrow(108, TOP + 88, 190, TOP + 88),

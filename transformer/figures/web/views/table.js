@@ -38,5 +38,5 @@ export default function table({ columns, rows }, state, t) {
         measures.map((value) => h("td.number", fixed(value, 3))),
       ),
     );
-  return h("div.sheet", h("table.choosable", h("thead", h("tr", header)), h("tbody", body)));
+  return h("div.sheet", { tabindex: 0 }, h("table.choosable", h("thead", h("tr", header)), h("tbody", body)));
 }

@@ -3,6 +3,7 @@
 import { h } from "../dom.js";
 import { arrow, box, drawing, line, stage, text } from "../draw.js";
 import { fixed, percent, sum } from "../numbers.js";
+import { tabulateTokens } from "../takeaway.js";
 import { chip, spreadRows } from "../tokens.js";
 
 const LEFT = 250;
@@ -38,6 +39,14 @@ export default function teacher({ tokens, guesses, confidence, plain, smoothed, 
   };
   const mean = (losses) => fixed(sum(losses.list) / losses.shape[0]);
   const key = (x, style, words) => [box(x, 407, 12, 12, style, { rx: 2 }), text(x + 18, 413, words)];
+  const texts = (all) => all.map((token) => token.text);
+  tabulateTokens(t("picture"), tokens.target, {
+    [t("stage_guess")[0]]: texts(guesses),
+    [t("stage_truth")[0]]: texts(tokens.predicted),
+    [t("probability")]: confidence,
+    [t("stage_loss")[0]]: plain,
+    [`ε = ${state.smoothing}`]: smoothed,
+  });
   return [
     drawing(
       { width: right, height: 426, label: t("picture"), spot: "teacher" },

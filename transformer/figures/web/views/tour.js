@@ -1,28 +1,13 @@
 // The guided lesson: a card that sets the state, lights one thing and says one thing.
 
 import { h } from "../dom.js";
-import { go } from "../link.js";
+import { go, query } from "../link.js";
+import { stored } from "../stored.js";
 import { button, prose } from "../widgets.js";
 import { answer, guessed, options } from "./quiz.js";
 
-const MEMORY = "attention-lab-tour";
-
-/** The step at which this browser left the tour, or 0. */
-export function leftAt() {
-  try {
-    return Number(localStorage.getItem(MEMORY)) || 0;
-  } catch {
-    return 0; // storage is blocked
-  }
-}
-
-function remember(step) {
-  try {
-    localStorage.setItem(MEMORY, step);
-  } catch {
-    // Storage is blocked: the tour will start again from its first step.
-  }
-}
+// The step at which this browser left the tour, or 0.
+export const { read: leftAt, write: remember } = stored("attention-lab-tour", 0);
 
 export function openStep(steps, number, state, more = {}) {
   const { page, link } = steps[number - 1];
@@ -48,8 +33,8 @@ addEventListener("lab-drawn", () => {
   const spot = card && document.querySelector(`[data-spot="${card.dataset.spotlight}"]`);
   for (const old of document.querySelectorAll(".spotlit")) old.classList.toggle("spotlit", old === spot);
   spot?.classList.add("spotlit");
-  if (spot?.closest("[data-current]") && scrolledFor !== location.href && !card.dataset.strayed) {
-    scrolledFor = location.href;
+  if (spot?.closest("[data-current]") && scrolledFor !== String(query()) && !card.dataset.strayed) {
+    scrolledFor = String(query());
     if (spot.matches(".card")) spot.scrollIntoView({ block: "nearest" });
   }
 });
@@ -63,9 +48,8 @@ export default function tour({ steps, step, page, bare }, state, t) {
 
   const id = `tour-${state.lang}-${number}`;
   const asking = step.options && !guessed(id);
-  const query = new URLSearchParams(location.search);
   const holds = (wanted) =>
-    Object.entries(wanted).every(([name, value]) => query.get(name) === String(value));
+    Object.entries(wanted).every(([name, value]) => query().get(name) === String(value));
   const revealed = { ...link, ...reveal };
   const strayed = page !== steps[number - 1].page || !(holds(link) || holds(revealed));
   const show = () => openStep(steps, number, state, { changes: reveal, replace: true });
@@ -78,6 +62,7 @@ export default function tour({ steps, step, page, bare }, state, t) {
       answer(id, -1);
       show();
     } else if (number < steps.length) openStep(steps, number + 1, state);
+    else if (state.offline) openStep(steps, 1, state);
     else leave(1);
   };
   return h(
@@ -104,7 +89,7 @@ export default function tour({ steps, step, page, bare }, state, t) {
         class: "primary",
       }),
       strayed && !bare && button(t("return"), () => openStep(steps, number, state), { class: "text" }),
-      button(t("leave"), () => leave(number), { class: "text" }),
+      !state.offline && button(t("leave"), () => leave(number), { class: "text" }),
     ),
   );
 }

@@ -2,7 +2,6 @@
 
 import { h } from "../dom.js";
 import { box, drawing, paragraph, text } from "../draw.js";
-import { go } from "../link.js";
 import { headroom, legend, matrix } from "../matrix.js";
 import { clamp, sum } from "../numbers.js";
 import { attentionAxes, widest } from "../tokens.js";
@@ -12,13 +11,17 @@ const FROM = { encoder: ["source", "source"], decoder: ["target", "target"], cro
 export default function uses({ panels, tokens }, _state, t) {
   const axes = panels.map(({ kind }) => attentionAxes(tokens, kind));
   const margins = axes.map(({ queries }) => widest(queries) + 22);
-  const wide = clamp((1100 - sum(margins) - 3 * 34) / sum(axes.map(({ keys }) => keys.length)), 12, 34);
+  const wide = clamp(
+    (1100 - sum(margins) - panels.length * 34) / sum(axes.map(({ keys }) => keys.length)),
+    12,
+    34,
+  );
   const y = 128 + Math.max(...axes.map(({ keys }) => headroom(keys, wide)));
   const longest = Math.max(tokens.source.length, tokens.target.length);
   const tall = clamp((440 - y) / longest, 12, wide * 1.3);
   const bottom = y + longest * tall;
   const needs = axes.map(({ keys }, index) => Math.max(260, margins[index] + keys.length * wide + 26));
-  const spare = Math.max(0, 1100 - sum(needs) - 16) / 3;
+  const spare = Math.max(0, 1100 - sum(needs) - 8 * (panels.length - 1)) / panels.length;
 
   let left = 0;
   const drawn = panels.map(({ kind, weights, mask }, index) => {
@@ -28,7 +31,6 @@ export default function uses({ panels, tokens }, _state, t) {
     const [asks, answers] = FROM[kind].map((name) => t(`from_${name}`));
     return h(
       "g",
-      { onclick: () => go({ kind }) },
       box(x + 1, 1, width - 2, bottom + 26, "zone", { rx: 10, "data-spot": kind }),
       text(x + 14, 20, t(`use_${kind}`)[0], "bold large"),
       paragraph(x + 14, 42, t(`use_${kind}`)[1], width - 28),
@@ -44,6 +46,7 @@ export default function uses({ panels, tokens }, _state, t) {
         columns: keys,
         title: t("weights"),
         name: kind,
+        table: t(`use_${kind}`)[0],
       }),
     );
   });

@@ -1,0 +1,25 @@
+"""Train: where do the weights come from?"""
+
+from transformer.text.tasks import TASKS
+from transformer.training import loop
+from transformer.training.trainer import Trainer
+from transformer.ui import controls, training
+from transformer.ui.frame import frame
+
+lesson = frame("train", lit=["all"])
+state = lesson.state
+
+if state.view == "recorded":
+    lesson.controls(controls.tabs(lesson))
+    lesson.show(training.recorded(lesson))
+else:
+    if state.view == "task":
+        lesson.controls(controls.tabs(lesson), controls.choice(lesson, "task", TASKS))
+    else:
+        lesson.controls(controls.tabs(lesson), training.start_from(lesson))
+        lesson.show(training.corpus())
+    with lesson.refusals():
+        lesson.show(training.live(lesson))
+lesson.show(training.kept(lesson))
+
+lesson.close(loop.learn, loop.learning_rate, Trainer.advance)

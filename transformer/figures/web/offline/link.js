@@ -1,0 +1,39 @@
+// Stands in for ../link.js in an exported file, where choices live in memory and no server answers.
+
+const NEED_A_SERVER = ["off", "pin", "force", "side", "pencil"];
+
+let chosen = {};
+let shown = {};
+let redraw = () => {};
+let handlers = {};
+
+export function onChoice(callback) {
+  redraw = callback;
+}
+
+/** `open(query)` shows another scene; `refuse()` says that this needs the app. */
+export function handle(given) {
+  handlers = given;
+}
+
+export function heard(link) {
+  shown = link.query;
+}
+
+export const answers = () => true;
+export const current = (state) => ({ ...state, ...chosen, offline: true });
+export const query = () => new URLSearchParams(shown);
+
+export function preview(changes) {
+  chosen = { ...chosen, ...changes };
+  redraw();
+}
+
+export function go(changes, where = {}) {
+  if (where.fresh) chosen = {};
+  if (where.fresh || "lang" in changes) handlers.open(changes);
+  else if (NEED_A_SERVER.some((name) => name in changes)) handlers.refuse();
+  else if (!("tour" in changes)) preview(changes);
+}
+
+export const linkTo = () => ({});

@@ -1,0 +1,46 @@
+// The frame of an exported file: a heading, the sentence and its output, and the scene's views.
+
+import { h, patch } from "../dom.js";
+import { go, handle } from "../link.js";
+import { show } from "../main.js";
+import { button } from "../widgets.js";
+
+const bytes = Uint8Array.from(atob(document.getElementById("scenes").textContent), (c) => c.charCodeAt(0));
+const scenes = await new Response(
+  new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")),
+).json();
+const main = document.getElementById("scene");
+const [top, below] = ["header", "div"].map((tag) => main.appendChild(document.createElement(tag)));
+let scene;
+
+function heading(notice = "") {
+  const { title, state, output, words } = scene;
+  const other = scenes.find((one) => one.state.lang !== state.lang)?.state.lang;
+  top.className = "lab";
+  patch(top, [
+    h(
+      "div.controls.apart",
+      h("h1", title),
+      h("span.warn", { role: "status" }, notice),
+      other && button(other === "zh" ? "中文" : "English", () => go({ lang: other }), { lang: other }),
+    ),
+    h("div.pair", h("div", h("p", state.text)), h("div.after", h("p", output))),
+    h("p.muted", words.recorded_file),
+  ]);
+}
+
+/** Of the scenes that this query asks for, the one that it says most about. */
+async function open(query) {
+  const fits = (one) => Object.entries(one.query).every(([name, value]) => String(query[name]) === value);
+  scene = scenes.findLast(fits) ?? scenes[0];
+  const { state, words, views = scenes[0].views } = scene;
+  document.documentElement.lang = state.lang === "zh" ? "zh-CN" : "en";
+  heading();
+  while (below.children.length > views.length) below.lastChild.remove();
+  while (below.children.length < views.length) below.append(document.createElement("div"));
+  const link = { state, query: scene.query };
+  await Promise.all(views.map((view, index) => show(below.children[index], { ...view, link, words })));
+}
+
+handle({ open, refuse: () => heading(scene.words.needs_app) });
+await open(scenes[0].query);

@@ -1,0 +1,60 @@
+// Handing the view to others: its link, a link for an exercise, a file, and the class's address.
+
+import { apiUrl, ask } from "./api.js";
+import { showDialog } from "./dialog.js";
+import { h } from "./dom.js";
+import { address } from "./link.js";
+import { button } from "./widgets.js";
+
+/** All that another browser might decide differently is spelled out. */
+function exactLink({ lang, model, text }, origin, more = {}) {
+  const folds = [...document.querySelectorAll('[class*="st-key-fold-"]:has(details[open])')];
+  const open = folds.map((fold) => fold.className.match(/st-key-fold-\w*-(\w+)/)[1]).join(",");
+  const url = new URL(address({ lang, model, text, open: open || null, ...more }));
+  return origin + url.pathname + url.search;
+}
+
+function copyable(label, value, t) {
+  const copy = (event) => {
+    event.target.previousSibling.select();
+    // The newer clipboard needs https, which a laptop in a lecture hall has not.
+    if (document.execCommand("copy")) event.target.firstChild.data = t("copied");
+  };
+  const input = h("input.wide", { readonly: "", value, "aria-label": label });
+  return h("div", h("p", h("strong", label)), h("div.controls.tight", input, button(t("copy"), copy)));
+}
+
+export async function share(opener, state, classroom, t) {
+  const { invitations = [] } = classroom ? await ask("invitations", {}) : {};
+  const origin = invitations[0]?.url ?? location.origin;
+  const file = apiUrl("export", new URL(exactLink(state, origin)).searchParams);
+  showDialog(
+    opener,
+    t("share"),
+    t("close"),
+    copyable(t("link_exact"), exactLink(state, origin), t),
+    copyable(t("link_exercise"), exactLink(state, origin, { controls: 0 }), t),
+    state.model.startsWith("mine-") && h("p.warn", t("link_private")),
+    document.querySelector(".st-key-translation")?.textContent &&
+      h("p", h("a", { href: file, download: "attention.html" }, t("save_html")), " ", t("save_html_about")),
+  );
+}
+
+export async function invite(opener, t, chosen = 0) {
+  const { invitations = [] } = await ask("invitations", {});
+  const { url, code } = invitations[chosen] ?? { url: location.origin, code: [] };
+  const squares = code.flatMap((row, y) => [...row].map((dark, x) => (+dark ? `M${x} ${y}h1v1h-1z` : "")));
+  const frame = { viewBox: `-4 -4 ${code.length + 8} ${code.length + 8}`, role: "img", "aria-label": url };
+  const others = invitations.map(
+    (one, index) => index !== chosen && button(one.url, () => invite(opener, t, index)),
+  );
+  showDialog(
+    opener,
+    t("join"),
+    t("close"),
+    h("p.address", url),
+    h("svg.code", frame, h("path", { d: squares.join("") })),
+    h("p.muted", t("join_about")),
+    h("div.controls", others),
+  );
+}

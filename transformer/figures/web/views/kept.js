@@ -1,0 +1,32 @@
+// This browser's own models: open one, download it, or bring a file back.
+
+import { apiUrl, upload } from "../api.js";
+import { h } from "../dom.js";
+import { go, linkTo, preview } from "../link.js";
+import { filePicker } from "../widgets.js";
+
+let problem = "";
+
+export default function kept({ models, megabytes, most, opening }, _state, t) {
+  const send = async ([file]) => {
+    const refusal = { problem: t("too_large", { size: (file.size / 1e6).toFixed(1), megabytes }) };
+    const answer = file.size > megabytes * 1e6 ? refusal : await upload("model", [file]);
+    problem = answer.problem ?? (answer.lost ? t("lost") : "");
+    if (answer.model) go({ ...opening, model: answer.model });
+    else preview({});
+  };
+  const row = ({ name, title }) =>
+    h(
+      "div.controls",
+      h("strong", title),
+      h("a", linkTo({ ...opening, model: name }, { page: "" }), t("open")),
+      h("a", { href: apiUrl("model", { name }), download: `${name}.safetensors` }, t("download")),
+    );
+  return h(
+    "section.card",
+    h("div.controls.apart", h("h2", t("your_models")), filePicker(t("open_file"), send)),
+    problem && h("p.warn", { role: "alert" }, problem),
+    models.map(row),
+    h("p.muted", t("kept_about", { most })),
+  );
+}

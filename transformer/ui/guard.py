@@ -1,0 +1,71 @@
+"""What every request passes: who may ask, and the random cookie that names a browser's desk."""
+
+import re
+import secrets
+from collections.abc import Mapping
+from urllib.parse import urlsplit
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import HTTPConnection
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from .hosting import is_classroom, is_loopback
+
+COOKIE = "attention_lab"
+_LONGEST_MESSAGE = 1_000_000  # bytes from a browser; a pasted page of text is far less
+
+
+def cookie_in(cookies: Mapping[str, str]) -> str:
+    value = cookies.get(COOKIE, "")
+    return value if re.fullmatch("[0-9a-f]{32}", value) else ""
+
+
+class Guard:
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            return await self.app(scope, receive, send)
+        request = HTTPConnection(scope)
+        refusal = _refusal(request)
+        if scope["type"] == "websocket":
+            if refusal:
+                return await send({"type": "websocket.close", "code": 1008})
+            return await self.app(scope, _bounded(receive, send), send)
+        if refusal:
+            return await PlainTextResponse(refusal, 403)(scope, receive, send)
+
+        async def with_cookie(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                if message["status"] == 304 or "text/html" in headers.get("content-type", ""):
+                    rules = "Path=/; Max-Age=31536000; HttpOnly; SameSite=Lax"
+                    headers.append("set-cookie", f"{COOKIE}={secrets.token_hex(16)}; {rules}")
+            await send(message)
+
+        await self.app(scope, receive, send if cookie_in(request.cookies) else with_cookie)
+
+
+def _refusal(request: HTTPConnection) -> str:
+    """Another site must not reach this server through the learner's own browser."""
+    host, origin = request.headers.get("host", ""), request.headers.get("origin")
+    if not is_classroom() and not is_loopback(re.sub(r":\d+$", "", host).strip("[]")):
+        return "This server answers on loopback only. To share it: attention-lab serve --classroom"
+    if origin and urlsplit(origin).netloc != host:
+        return "This request comes from another site. A proxy must pass on the Host header."
+    if "/_stcore/upload_file" in request.scope["path"]:
+        return "Files go to the Train page."
+    return ""
+
+
+def _bounded(receive: Receive, send: Send) -> Receive:
+    async def bounded() -> Message:
+        message = await receive()
+        if len(message.get("bytes") or message.get("text") or "") <= _LONGEST_MESSAGE:
+            return message
+        await send({"type": "websocket.close", "code": 1009})
+        return {"type": "websocket.disconnect", "code": 1009}
+
+    return bounded

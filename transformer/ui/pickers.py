@@ -1,0 +1,88 @@
+"""The menus beside the sentence, and what the side column says about the model."""
+
+import streamlit as st
+
+from .. import lessons
+from ..figures.view import Data, View
+from ..pretrained.hub import OFFERS
+from .guides import guide
+from .lesson import Lesson
+from .state import HOME_MODEL
+
+_FRESH = dict.fromkeys(("target", "force", "query", "key", "token", "step"))
+_OF_ONE_MODEL = dict.fromkeys(("kind", "sublayer", "layer", "head", "off", "pin", "second", "text"))
+
+
+def opening(name: str, text: str | None = None) -> Data:
+    """The changes to an address that open another model. Without a text, it opens on its own."""
+    return _FRESH | _OF_ONE_MODEL | {"model": name, "text": text}
+
+
+def pickers(lesson: Lesson) -> View:
+    state = lesson.state
+    examples = [
+        {"title": one["text"], "about": one[state.lang], "changes": _FRESH | {"text": one["text"]}}
+        for one in state.guide["sentences"].values()
+    ]
+    models = [_entry(lesson, name) for name in lesson.shelf.names()]
+    if not OFFERS.keys() <= lesson.shelf.published.keys():
+        title, about = lesson.words["more_models"]
+        models.append({"title": title, "about": about, "changes": {}, "page": "family"})
+    chosen = _entry(lesson, state.model)["title"]
+    return View("pickers", {"examples": examples, "models": models, "chosen": chosen})
+
+
+def _entry(lesson: Lesson, name: str) -> Data:
+    """It opens no model that is large or a learner's own."""
+    words, state, shelf = lesson.words, lesson.state, lesson.shelf
+    family, text = shelf.published.get(name, ""), None
+    if family:
+        title, about = name, words["family_about"][family]
+    elif name in shelf.own:
+        title, about = shelf.own[name].title[state.lang], words["own_model_about"]
+    else:
+        model = shelf.open(name)
+        title, about = name, words["offered_model_about"]
+        text = guide(name, model)["sentences"]["first"]["text"]
+        if name in HOME_MODEL.values():
+            title = " → ".join(words["language"][code] for code in model.card.languages)
+            about = words["model_about"].format(
+                pairs=model.card.pairs, **_scores(model.card.scores)
+            )
+        elif name in lessons.read("examples"):
+            title, about = words["dates_model"]
+    changes = {"model": name} if name == state.model else opening(name, text)
+    entry: Data = {"title": title, "about": about, "changes": changes}
+    if lesson.page == "family" and not family:
+        entry["page"] = ""
+    elif lesson.page == "family" and state.view in ("fill", "continue"):
+        changes["view"] = "fill" if family == "bert" else "continue"
+    return entry
+
+
+def _scores(scores: dict[str, float]) -> Data:
+    return {name: scores[name] for name in ("bleu", "chrf", "exact")}
+
+
+def credit(lesson: Lesson) -> str:
+    words, card = lesson.words, lesson.model.card
+    if lesson.state.model not in HOME_MODEL.values():
+        return words["other_credit"].format(pairs=card.pairs)
+    said = words["credit"].format(pairs=card.pairs, bleu=card.scores["bleu"])
+    return f"{said} {words['gloss_credit']}" if lesson.state.gloss else said
+
+
+def card(lesson: Lesson) -> None:
+    """A model file may come from anyone, so what it says stays plain text."""
+    model, facts = lesson.model, lesson.model.card
+    count = sum(weights.numel() for weights in model.network.parameters())
+    lesson.say("card", **vars(model.config), parameters=count, pairs=facts.pairs)
+    if model.family != "transformer":
+        st.text(OFFERS[name].repository if (name := lesson.state.model) in OFFERS else name)
+        return
+    if facts.credit:
+        st.text(facts.credit, width="stretch")
+    if facts.scores.keys() >= {"bleu", "chrf", "exact", "pairs"}:
+        lesson.say("card_scores", pairs=facts.scores["pairs"], **_scores(facts.scores))
+    lesson.say("card_training", minutes=facts.minutes)
+    st.code(facts.command, language=None, wrap_lines=True)

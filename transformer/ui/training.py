@@ -1,0 +1,59 @@
+"""What the Train page's views are given. A running training reaches them through api.py."""
+
+from .. import storage
+from ..figures.view import Data, View
+from ..jobs.recipes import CHOICES, Recipe
+from . import controls, hosting
+from .lesson import Lesson
+from .pickers import opening
+from .state import HOME_MODEL
+
+
+def start_from(lesson: Lesson) -> Data:
+    return controls.choice(lesson, "start", ("", *HOME_MODEL.values()))
+
+
+def corpus() -> View:
+    megabytes = hosting.lab().limits.corpus_megabytes
+    return View("corpus", {"megabytes": megabytes, "paths": not hosting.is_classroom()})
+
+
+def live(lesson: Lesson) -> View:
+    state, lab = lesson.state, hosting.lab()
+    lab.trainers.warm()
+    task, base = ("corpus", state.start) if state.view == "corpus" else (state.task, "")
+    defaults = Recipe(task, "", base).shown()
+    settings = [
+        {
+            "name": name,
+            "default": default,
+            "options": [str(option) for option in CHOICES.get(name, ())],
+        }
+        for name, default in defaults.items()
+    ]
+    order = {"task": task, "start": base}
+    data = {"settings": settings, "order": order, "minutes": lab.limits.minutes}
+    return View("train", data | {"opening": opening("")})
+
+
+def kept(lesson: Lesson) -> View:
+    models = [
+        {"name": name, "title": one.title[lesson.state.lang]}
+        for name, one in reversed(lesson.shelf.own.items())
+    ]
+    limits = hosting.lab().limits
+    facts = {"megabytes": limits.model_megabytes, "most": limits.models}
+    return View("kept", facts | {"models": models, "opening": opening("")})
+
+
+def recorded(lesson: Lesson) -> View:
+    """The curves in each shipped model's file, and in the open model's."""
+    names = [name for name in lesson.shelf.names() if name in storage.shipped()]
+    cards = {name: storage.shipped_model(name).card for name in names}
+    if lesson.state.model not in cards and lesson.model.card.history:
+        cards = {lesson.state.model: lesson.model.card} | cards
+    runs = [
+        {"name": name, "history": card.history, "command": card.command, "task": card.task}
+        for name, card in cards.items()
+    ]
+    return View("histories", {"runs": runs})
