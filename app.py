@@ -4,20 +4,12 @@ from pathlib import Path
 
 import streamlit as st
 
-from transformer.figures.view import WEB
 from transformer.ui.server import MIDDLEWARE, lifespan, routes
-from transformer.ui.state import PAGES
-
-HERE = Path(__file__).parent
+from transformer.ui.navigation import run_page
 
 
 def main() -> None:
-    st.set_page_config(layout="wide", page_icon=WEB / "icon.svg")
-    pages = [
-        st.Page(HERE / "pages" / f"{slug or 'start'}.py", url_path=slug or None, default=not slug)
-        for slug in PAGES
-    ]
-    st.navigation(pages, position="hidden").run()  # the frame draws its own
+    run_page(Path(__file__).parent / "pages")
 
 
 # With a function as its entry, Streamlit runs `main` for a deep link too, rather than pages/ alone.

@@ -1,11 +1,14 @@
-"""A server on loopback and a browser to visit it, for the benchmarks and the browser tests."""
+"""Servers on loopback and a browser to visit them, for the benchmarks and the tests."""
 
+import os
+import re
+import shutil
 import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,25 +19,35 @@ from run import ROOT, installed_browser
 from transformer.ui.launch import is_ready
 
 APP = ("transformer", "serve", "--no-browser", "--port")
+CLASSROOM = (*APP[:-1], "--classroom", "--address", "127.0.0.1", "--port")
+NGINX = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
 
 
 @dataclass
 class Server:
     url: str
-    pid: int
+    pids: list[int]
     log: Path
 
 
-@contextmanager
-def server(*module: str, folder: Path = ROOT) -> Iterator[Server]:
-    """Run `python -m MODULE... PORT` on a free port until the block ends."""
+def free_port() -> int:
     with socket.socket() as spare:
         spare.bind(("127.0.0.1", 0))
-        port = spare.getsockname()[1]
+        return spare.getsockname()[1]
+
+
+@contextmanager
+def _running(
+    command: list[str], port: int, folder: Path, env: Mapping[str, str] | None = None
+) -> Iterator[Server]:
     with TemporaryDirectory() as scratch, (log := Path(scratch, "log")).open("wb") as output:
-        command = [sys.executable, "-u", "-m", *module, str(port)]
         process = subprocess.Popen(
-            command, cwd=folder, stdin=subprocess.DEVNULL, stdout=output, stderr=output
+            command,
+            cwd=folder,
+            env={**os.environ, **(env or {})},
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
         )
         try:
             deadline = time.monotonic() + 120
@@ -42,10 +55,45 @@ def server(*module: str, folder: Path = ROOT) -> Iterator[Server]:
                 if process.poll() is not None or time.monotonic() > deadline:
                     raise RuntimeError(f"The server did not start:\n{log.read_text()}")
                 time.sleep(0.2)
-            yield Server(f"http://127.0.0.1:{port}", process.pid, log)
+            yield Server(f"http://127.0.0.1:{port}", [process.pid], log)
         finally:
             process.kill()
             process.wait()
+
+
+@contextmanager
+def server(
+    *module: str,
+    folder: Path = ROOT,
+    env: Mapping[str, str] | None = None,
+    python: str = sys.executable,
+) -> Iterator[Server]:
+    """Run `python -m MODULE... PORT` on a free port until the block ends."""
+    port = free_port()
+    with _running([python, "-u", "-m", *module, str(port)], port, folder, env) as running:
+        yield running
+
+
+@contextmanager
+def behind_nginx(count: int) -> Iterator[Server]:
+    """docs/nginx.conf as it is, but for its ports, in front of `count` servers."""
+    if not NGINX:
+        raise RuntimeError("nginx is not installed.")
+    with ExitStack() as stack:
+        apps = [stack.enter_context(server(*CLASSROOM)) for _ in range(count)]
+        folder, port = Path(stack.enter_context(TemporaryDirectory())), free_port()
+        upstream = "".join(f"server {app.url.removeprefix('http://')};" for app in apps)
+        site = (ROOT / "docs" / "nginx.conf").read_text(encoding="utf-8")
+        site = re.sub(r"(\s*server 127\S+;)+", upstream, site)
+        site = site.replace("listen 8080", f"listen 127.0.0.1:{port}")
+        kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        own = "access_log off;" + "".join(f"{kind}_temp_path {folder};" for kind in kinds)
+        alone = f"daemon off; master_process off; pid {folder}/pid;"
+        events = "events { worker_connections 768; }"  # Debian's default
+        (folder / "conf").write_text(f"{alone} {events} http {{ {own}\n{site} }}")
+        command = [NGINX, "-e", "stderr", "-c", str(folder / "conf")]
+        proxy = stack.enter_context(_running(command, port, folder))
+        yield Server(proxy.url, [pid for app in apps for pid in app.pids], proxy.log)
 
 
 @contextmanager

@@ -11,7 +11,7 @@ import psutil
 from playwright.sync_api import Browser, Page
 
 import transformer
-from transformer.ui.state import PAGES
+from transformer.ui.state import CHAPTERS
 
 from .serving import APP, chromium, server
 
@@ -94,7 +94,7 @@ def main() -> int:
         print(f"baseline: {baseline:.0f} ms")
 
         with server(*APP) as running:
-            order = ["heads", *(slug for slug in PAGES if slug != "heads")]
+            order = ["heads", *(slug for slug in CHAPTERS if slug != "heads")]
             times = {}
             for slug, sentences in zip(order, batches, strict=False):
                 page = open_page(browser, f"{running.url}/{slug}?lang=en&model=zh-en", ".drawing")
@@ -108,11 +108,11 @@ def main() -> int:
             print(f"another head: {another:.0f} ms, {another / baseline:.2f} of the baseline")
             page.get_by_text("a sortable table").click()
             page.wait_for_selector("table")
-            for slug, views in PAGES.items():
+            for slug, views in CHAPTERS.items():
                 for view in views or [""]:
                     url = f"{running.url}/{slug}?view={view}&text={'我喜欢读书，' * 10}他也是。"
                     open_page(browser, url, "[data-view=quiz]").close()
-            memory = peak_megabytes(running.pid)
+            memory = peak_megabytes(running.pids[0])
             print(f"server, after every view on 64 tokens too: {memory:.0f} MB at most")
     return int(max(times.values()) > baseline / 2 or another >= 100 or memory >= 600)
 

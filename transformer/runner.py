@@ -56,6 +56,10 @@ class Model:
     def device(self) -> torch.device:
         return self.network.embedding.weight.device
 
+    def room(self, source: Sequence[Token]) -> int:
+        """How many tokens decoding may write, </s> included."""
+        return min(MAX_TOKENS, 2 * len(source) + 12)
+
     @property
     def limit(self) -> int:
         return MAX_TOKENS
@@ -97,10 +101,10 @@ class Model:
             rows = order[start : start + _BATCH]
             batch = [sources[row] for row in rows]
             written = decoding.generate(
-                self.network, ids_of(batch).to(self.device), _limit(batch[-1])
+                self.network, ids_of(batch).to(self.device), self.room(batch[-1])
             )
             for row, ids in zip(rows, written, strict=True):
-                results[row] = ids[: _limit(sources[row])]
+                results[row] = ids[: self.room(sources[row])]
         return results
 
     @torch.inference_mode()
@@ -108,7 +112,7 @@ class Model:
         self, source: Sequence[Token], width: int, edits: Edits | None = None
     ) -> list[list[decoding.Hypothesis]]:
         probe = Recorder(edits) if edits else UNWATCHED
-        ids, limit = ids_of([source]), _limit(source)
+        ids, limit = ids_of([source]), self.room(source)
         return decoding.beam_search(self.network, ids, limit, width, probe, not edits)
 
     @torch.inference_mode()
@@ -120,9 +124,15 @@ class Model:
     ) -> list[Token]:
         """Decode one sentence. An edit must see whole tensors, so edits turn the cache off."""
         probe = Recorder(edits) if edits else UNWATCHED
-        ids, limit = ids_of([source]), _limit(source)
+        ids, limit = ids_of([source]), self.room(source)
         [written] = decoding.generate(self.network, ids, limit, choose, probe, not edits)
         return self.vocabulary.tokens(written)
+
+    def forward(self, source: Tensor, fed: Tensor, edits: Edits | None) -> Recorder:
+        memory = self.network.encode(source, probe := Recorder(edits or {}))
+        self.network.probabilities(self.network.decode(fed, memory, source, probe), probe)
+        probe.check_edits_were_used()
+        return probe
 
     @torch.no_grad()
     def record(
@@ -133,10 +143,8 @@ class Model:
     ) -> list[Trace]:
         """One pass over a padded batch, and a padded trace for each of its rows."""
         fed = [[self.vocabulary.token(START), *row[:-1]] for row in written]
-        source_ids, fed_ids, probe = ids_of(sources), ids_of(fed), Recorder(edits or {})
-        memory = self.network.encode(source_ids, probe)
-        self.network.probabilities(self.network.decode(fed_ids, memory, source_ids, probe), probe)
-        probe.check_edits_were_used()
+        source_ids, fed_ids = ids_of(sources), ids_of(fed)
+        probe = self.forward(source_ids, fed_ids, edits)
 
         def fill(tokens: Sequence[Token], ids: Tensor) -> list[Token]:
             return [*tokens, *[self.vocabulary.padding] * (ids.size(1) - len(tokens))]
@@ -166,11 +174,6 @@ def check_beam(beam: int) -> None:
 
 def ids_of(rows: Sequence[Sequence[Token]]) -> Tensor:
     return decoding.padded([[token.id for token in row] for row in rows])
-
-
-def _limit(source: Sequence[Token]) -> int:
-    """How many tokens decoding may write, </s> included."""
-    return min(MAX_TOKENS, 2 * len(source) + 12)
 
 
 def checked(

@@ -25,7 +25,7 @@ class Trace(Mapping[str, Tensor]):
 
     def __init__(
         self,
-        tensors: dict[str, Tensor],
+        tensors: Mapping[str, Tensor],
         source: Sequence[Token],
         target: Sequence[Token],
         predicted: Sequence[Token],
@@ -69,6 +69,22 @@ class Trace(Mapping[str, Tensor]):
         return self["probabilities"][range(len(ids)), ids]
 
 
+class _Row(Mapping[str, Tensor]):
+    """One row of a batch's tensors. A page reads few of them, so each is cut out when asked for."""
+
+    def __init__(self, tensors: dict[str, Tensor], index: int) -> None:
+        self._tensors, self._index = tensors, index
+
+    def __getitem__(self, name: str) -> Tensor:
+        return self._tensors[name][self._index]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._tensors)
+
+    def __len__(self) -> int:
+        return len(self._tensors)
+
+
 class Recorder(Probe):
     """The probe that keeps every tensor, after applying the caller's edit to it."""
 
@@ -89,8 +105,8 @@ class Recorder(Probe):
         self.tensors[name] = tensor
         return tensor
 
-    def row(self, index: int) -> dict[str, Tensor]:
-        return {name: tensor[index] for name, tensor in self.tensors.items()}
+    def row(self, index: int) -> Mapping[str, Tensor]:
+        return _Row(self.tensors, index)
 
     def check_edits_were_used(self) -> None:
         for name in self.edits:

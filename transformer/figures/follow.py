@@ -1,7 +1,5 @@
 """Chapter 7: one token's way from its embedding to a prediction."""
 
-from itertools import pairwise
-
 import torch
 from torch import Tensor
 from torch.nn.functional import cosine_similarity
@@ -56,20 +54,20 @@ def _stack(model: Model, trace: Trace, tokens: Data, side: str, position: int) -
             vector = trace[site.result(model.config)][position]
             found = _inside(model, trace, tokens, site, position)
             stops.append(_stop(site.kind, side, vector, layer=site.layer + 1, **found))
-    for before, stop in pairwise(stops):
-        similarity = cosine_similarity(before["vector"], stop["vector"], dim=0)
-        stop["similarity"] = similarity.nan_to_num().item()
+    vectors = torch.stack([stop["vector"] for stop in stops])
+    similarities = cosine_similarity(vectors[:-1], vectors[1:]).tolist()
+    for stop, similarity in zip(stops[1:], similarities, strict=True):
+        stop["similarity"] = similarity
+    if ends := [at for at, stop in enumerate(stops) if stop["part"] == "decoder-ffn"]:
+        for at, guess in zip(ends, early_guess(model, vectors[ends]), strict=True):
+            stops[at] |= {"lists": "guess", "list": _listed(likeliest(model, guess, _LISTED))}
     return stops
 
 
 def _inside(model: Model, trace: Trace, tokens: Data, site: Site, position: int) -> Data:
     """Whom the position read in an attention sublayer, or what fired in a feed-forward one."""
     if site.kind.endswith("ffn"):
-        found: Data = {"fired": int((trace[site.point("activation")][position] > 0).sum())}
-        if site.stack == "decoder":
-            guess = early_guess(model, trace[site.result(model.config)][position])
-            found |= {"lists": "guess", "list": _listed(likeliest(model, guess, _LISTED))}
-        return found
+        return {"fired": int((trace[site.point("activation")][position] > 0).sum())}
     keys = tokens["target" if site.kind == "decoder" else "source"]
     weights = trace[site.point("weights")][:, position].mean(0).tolist()
     read = sorted(zip(keys, weights, strict=True), key=lambda pair: -pair[1])[:_LISTED]

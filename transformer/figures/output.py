@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import count
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -40,31 +41,28 @@ def steps(model: Model, trace: Trace, sampler: Sampler | None, forced: Mapping[i
     config, writable = model.config, model.writable
     prompt = len(trace.target) - len(trace.written)  # positions before the first step, in GPT-2
     layers = [trace[site.result(config)][prompt:] for site in sites(config, "decoder-ffn")]
-    guesses = early_guess(model, torch.stack(layers, dim=1)).nan_to_num().max(-1)
+    guesses = early_guess(model, torch.stack(layers, dim=1)).max(-1)
     logits, probabilities = trace["logits"][prompt:], trace["probabilities"][prompt:]
     sampled = sampler is not None and sampler.temperature > 0
     chances = sampler.chances(writable(probabilities)) if sampler and sampled else probabilities
 
-    def step(at: int, taken: int) -> Data:
-        ids = (
-            writable(probabilities[at])
-            .topk(min(_CANDIDATES, len(model.vocabulary)))
-            .indices.tolist()
-        )
-        if taken not in ids:
-            ids[-1] = taken
-        columns = (logits, probabilities, chances)
-        numbers = torch.stack([column[at, ids] for column in columns], dim=1).nan_to_num().tolist()
+    likeliest = writable(probabilities).topk(min(_CANDIDATES, len(model.vocabulary))).indices
+    taken = torch.tensor([token.id for token in trace.written])
+    likeliest[:, -1] = likeliest[:, -1].where((likeliest == taken[:, None]).any(1), taken)
+    columns = [column.gather(1, likeliest) for column in (logits, probabilities, chances)]
+    rows = (likeliest, torch.stack(columns, dim=-1).nan_to_num(), taken, *guesses)
+
+    def step(ids: list[int], numbers: list[Any], chosen: int, sure: list[float], said: Any) -> Data:
         return {
             "candidates": [
-                {"token": label(model, i, "target"), "id": i, "taken": i == taken}
+                {"token": label(model, i, "target"), "id": i, "taken": i == chosen}
                 | dict(zip(("logit", "probability", "chance"), row, strict=True))
                 for i, row in zip(ids, numbers, strict=True)
             ],
             "rest": max(0, 1 - sum(row[1] for row in numbers)),
             "guesses": [
                 {"token": label(model, token, "target"), "probability": value}
-                for value, token in zip(*(part[at].tolist() for part in guesses), strict=True)
+                for value, token in zip(sure, said, strict=True)
             ],
         }
 
@@ -73,7 +71,7 @@ def steps(model: Model, trace: Trace, sampler: Sampler | None, forced: Mapping[i
         "steps",
         {
             "tokens": sentence(model, trace),
-            "steps": [step(at, token.id) for at, token in enumerate(trace.written)],
+            "steps": list(map(step, *(column.tolist() for column in rows))),
             "prompt": prompt,
             "vectors": trace[stack_output(config, "decoder")][prompt:],
             "cache": {name: trace[last.point(name)].transpose(0, 1).flatten(1) for name in "kv"},

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import torch
 from torch import Tensor
@@ -21,6 +22,8 @@ from ..trace import Trace
 WEB = Path(__file__).parent / "web"
 Data = dict[str, Any]
 _DRAWN = 128
+_PLAIN = (str, bool, int)
+_labels: WeakKeyDictionary[Model, dict[tuple[int, str], Data]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,7 @@ class Thinned:
 def _pack(value: Any, half: bool) -> Any:
     kind = type(value)
     if kind is dict:
-        return {key: _pack(inner, half) for key, inner in value.items()}
+        return {key: v if type(v) in _PLAIN else _pack(v, half) for key, v in value.items()}
     if kind is list or kind is tuple:
         return [_pack(inner, half) for inner in value]
     if kind is Thinned:
@@ -56,7 +59,7 @@ def _pack(value: Any, half: bool) -> Any:
             numbers = numbers.half().float().nan_to_num()
         encoded = base64.b64encode(numbers.numpy().data).decode()
         return {"shape": list(value.shape), "float32": encoded}
-    return value
+    return value if kind is not float or math.isfinite(value) else 0.0
 
 
 @cache
@@ -71,6 +74,7 @@ def labels(model: Model | None, tokens: Sequence[Token], side: str) -> list[Data
     lexicon = card.glosses[side == "target"]
     if side == "source" and card.languages[1] not in ("en", "zh"):
         lexicon = {}  # its glosses would be in neither language of the interface
+    befores = [None, *tokens] if len(tokens) > 1 else tokens  # a token alone may be any piece
     sounds = pinyin(tuple(token.text for token in tokens))
     return [
         {
@@ -79,19 +83,21 @@ def labels(model: Model | None, tokens: Sequence[Token], side: str) -> list[Data
             "pinyin": sound,
             "unknown": not token.known,
             "padding": token.is_padding,
-            "continues": _continues(token) and _is_spelled(before),
+            "continues": _continues(token) and before is not None and _is_spelled(before),
         }
         for token, before, gloss, sound in zip(
-            tokens, [*tokens[:1], *tokens], glosses(tokens, lexicon), sounds, strict=False
+            tokens, befores, glosses(tokens, lexicon), sounds, strict=False
         )
     ]
 
 
 def label(model: Model, token_id: int, side: str) -> Data:
     """One entry of the vocabulary, out of any sentence."""
-    token = model.vocabulary.token(token_id)
-    [alone] = labels(model, [token], side)
-    return alone | {"gloss": ""} if _continues(token) else alone
+    known = _labels.setdefault(model, {})
+    if (token_id, side) not in known:
+        [alone] = labels(model, [token := model.vocabulary.token(token_id)], side)
+        known[token_id, side] = alone | {"gloss": ""} if _continues(token) else alone
+    return known[token_id, side]
 
 
 def sentence(model: Model | None, trace: Trace) -> Data:

@@ -1,6 +1,6 @@
 """BERT and GPT-2 as `Model`s: the same calls and the same traces as our own translators."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import torch
@@ -81,7 +81,7 @@ class Bert(_Half):
             traces.append(Trace(tensors, row, [], predicted, source, filled, output))
         return traces
 
-    def _filled(self, source: Sequence[Token], tensors: dict[str, Tensor]) -> list[Token]:
+    def _filled(self, source: Sequence[Token], tensors: Mapping[str, Tensor]) -> list[Token]:
         mask = self.vocabulary.mask
         return [
             self.vocabulary.token(int(tensors["logits"][at].argmax()))
@@ -125,7 +125,7 @@ class Gpt2(_Half):
     ) -> list[Token]:
         probe, ids = Recorder(edits) if edits else UNWATCHED, ids_of([source])
         cache: Cache | None = None if edits else {}
-        for _ in range(self._room(source)):
+        for _ in range(self.room(source)):
             x = self.network(ids, probe, cache)
             chances = self.network.probabilities(x if edits else x[:, -1:], probe)[:, -1]
             ids = torch.cat([ids, choose(self.writable(chances))[:, None]], dim=1)
@@ -139,7 +139,7 @@ class Gpt2(_Half):
     ) -> list[list[decoding.Hypothesis]]:
         writer: Any = _AsTranslator(self.network, self.vocabulary.end)
         probe = Recorder(edits) if edits else UNWATCHED
-        ids, room = ids_of([source]), self._room(source)
+        ids, room = ids_of([source]), self.room(source)
         steps = decoding.beam_search(writer, ids, room, width, probe, not edits)
         return [[h._replace(ids=tuple(map(writer.own_id, h.ids))) for h in step] for step in steps]
 
@@ -162,7 +162,7 @@ class Gpt2(_Half):
             for i, new in enumerate(written)
         ]
 
-    def _room(self, source: Sequence[Token]) -> int:
+    def room(self, source: Sequence[Token]) -> int:
         return min(CONTINUATION, self.config.max_positions + 1 - len(source))
 
 

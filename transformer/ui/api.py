@@ -23,8 +23,9 @@ from . import downloads, hosting, uploads
 from .guard import cookie_in
 from .hosting import lab
 from .models import run
-from .shelf import Shelf
+from .shelf import Shelf, is_large
 from .state import read_state
+from .turns import LARGE, SMALL
 
 Handler = Callable[[Request], Any]
 _MOST_FRAMES = 60  # in one answer
@@ -233,7 +234,8 @@ def _invitations(request: Request) -> Data:
 
 
 def _export(request: Request) -> Response:
-    state, _ = read_state(request.query_params, "heads", "", Shelf(_found(request)))
-    trace = run(state.opened, state.text, state.target, state.switches)
-    opening = {name: getattr(state, name) for name in ("lang", "kind", "layer", "head", "off")}
-    return _attachment(heads_page(trace, state.opened, **opening), "attention.html")
+    with (LARGE if is_large(request.query_params.get("model", "")) else SMALL).turn():
+        state, _ = read_state(request.query_params, "heads", "", Shelf(_found(request)))
+        trace = run(state.opened, state.text, state.target, state.switches)
+        opening = {name: getattr(state, name) for name in ("lang", "kind", "layer", "head", "off")}
+        return _attachment(heads_page(trace, state.opened, **opening), "attention.html")

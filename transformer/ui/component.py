@@ -1,4 +1,4 @@
-"""The one Streamlit component, which hands a view to figures/web/main.js."""
+"""The one Streamlit component, which hands a view to figures/web/receive.js."""
 
 import zlib
 from functools import cache
@@ -20,8 +20,8 @@ def register() -> Any:
     """Once in each run, since a registration belongs to the server that is running."""
     loader = f"""
         export default async function ({{ data, parentElement }}) {{
-          const {{ show }} = await import(new URL("{web_folder()}/main.js", location.href));
-          return show(parentElement, data);
+          const {{ receive }} = await import(new URL("{web_folder()}/receive.js", location.href));
+          return receive(parentElement, JSON.parse(new TextDecoder().decode(data)));
         }}
     """
     return st.components.v2.component("attention_lab", js=loader, isolate_styles=False)

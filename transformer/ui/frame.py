@@ -32,44 +32,39 @@ def frame(page: str, lit: list[str], decode: Decode | None = None) -> Lesson:
     `lit` names the parts of the map that the page is about. `decode` replaces greedy decoding.
     """
     if lesson := STAND_IN.get():
-        lesson.trace = decode(lesson) if decode else lesson.trace
+        lesson.made = decode(lesson) if decode else None
         return lesson
     st.html(_styles())
     top = st.container(key="top", gap="xsmall")
-    bar = top.container()
     row = top.container(key="sentence", horizontal=True, vertical_alignment="center")
     side = st.container(key="side")
-    about = side.container(gap="xsmall")
     lesson = _open(page, row, side)
     state, words = lesson.state, lesson.words
-    st.set_page_config(page_title=f"{words['title']} · Attention Lab")
+    st.set_page_config(page_title=f"{words['title']} · Attention Lab", layout="wide")
     for mode, is_on in (("presenter", state.present), ("exercise", not state.controls)):
         if is_on:
             st.html(_HERE / f"{mode}.css")
-    with bar:
-        lesson.show(_nav(lesson))
-    with row:
-        translation = st.container(key="translation")
-        lesson.show(pickers.pickers(lesson))
 
     remarks = notes.about_link(lesson) + notes.about_model(lesson) + notes.about_language(lesson)
     try:
         if decode:
-            lesson.trace = decode(lesson)
+            lesson.made = decode(lesson)
         remarks += notes.about_sentence(lesson, lesson.trace)
-        translation.text(lesson.trace.output)
     except InputError as error:
         lesson.refusal = error.worded(state.lang)
+    row.container(key="translation").text("" if lesson.refusal else lesson.trace.output)
     off = [(str(switch), notes.describe(lesson, switch)) for switch in state.switches]
     with top:
-        lesson.show(View("notes", {"off": off, "notes": remarks}))
+        lesson.show_frame(
+            View("notes", {"off": off, "notes": remarks}),
+            (_nav(lesson), "top", "start"),
+            (pickers.pickers(lesson), "sentence", "end"),
+            (_map(lesson, lit), "side", "start"),
+        )
 
-    with about:
-        _map(lesson, lit)
-    with (
-        card := side.popover(words["card_title"], width="stretch", key="card", on_change="rerun")
-    ):
-        if card.open:
+    card = side.popover(words["card_title"], width="stretch", key="card", on_change="rerun")
+    if card.open:
+        with card:
             pickers.card(lesson)
     with st.container(key="tour" if state.tour else "heading"):
         _heading(lesson)
@@ -104,14 +99,15 @@ def _open(page: str, row: DeltaGenerator, side: DeltaGenerator) -> Lesson:
             "text", words["text_box"], first, hint, labelled=False, locked=not linked.controls
         )
     with side.popover(words["own_translation"], width="stretch", key="opens-target"):
-        query["target"] = text_box("target", words["target_box"])
-        st.caption(words["target_about"])
+        query["target"] = text_box("target", f"**{words['target_box']}** · {words['target_about']}")
     return Lesson(page, *read_state(query, page, locale, shelf), component.register(), shelf)
 
 
 @cache
 def _styles() -> str:
-    return f"<style>{styles()}{(_HERE / 'page.css').read_text(encoding='utf-8')}</style>"
+    """On one line, since Streamlit looks at each line's indentation on every rerun."""
+    rules = styles() + (_HERE / "page.css").read_text(encoding="utf-8")
+    return f"<style>{' '.join(rules.split())}</style>"
 
 
 def _nav(lesson: Lesson) -> View:
@@ -120,11 +116,9 @@ def _nav(lesson: Lesson) -> View:
     return View("nav", data | {"classroom": hosting.is_classroom()})
 
 
-def _map(lesson: Lesson, lit: list[str]) -> None:
-    if not lesson.state.present:
-        config = lesson.model.config
-        layers = [config.encoder_layers, config.decoder_layers]
-        lesson.show(View("map", {"lit": lit, "layers": layers, "credit": pickers.credit(lesson)}))
+def _map(lesson: Lesson, lit: list[str]) -> View:
+    layers = [lesson.model.config.encoder_layers, lesson.model.config.decoder_layers]
+    return View("map", {"lit": lit, "layers": layers, "credit": pickers.credit(lesson)})
 
 
 def _heading(lesson: Lesson) -> None:

@@ -1,6 +1,7 @@
 """What a page script works with: the state, the trace, and ways to say and show things."""
 
 import inspect
+import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -23,6 +24,8 @@ from .shelf import Shelf
 from .state import CHAPTERS, HOME_MODEL, LOCAL, State
 from .words import traits, words_for
 
+_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
 
 @dataclass
 class Lesson:
@@ -32,6 +35,7 @@ class Lesson:
     component: Callable[..., object]
     shelf: Shelf
     refusal: str = ""  # why the sentence could not be run
+    made: Trace | None = None
 
     @property
     def model(self) -> Model:
@@ -41,34 +45,53 @@ class Lesson:
     def edits(self) -> Edits:
         return edits_for(self.state.switches, self.model.config)
 
-    @cached_property
+    @property  # in Python 3.11 a `cached_property` would make all browsers wait for one lock
     def trace(self) -> Trace:
         """The learner's sentence, through the model as it is switched now."""
-        return models.run(self.model, self.state.text, self.state.target, self.state.switches)
+        if self.made is None:
+            state = self.state
+            self.made = models.run(self.model, state.text, state.target, state.switches)
+        return self.made
 
     @cached_property
     def words(self) -> Data:
         return words_for(self.state.lang, self.page, self.state.view, traits(self.model))
 
     @cached_property
-    def _link(self) -> Data:
+    def _shared(self) -> Data:
+        """What every view needs. Only the frame carries it, and the others name it by a stamp."""
         query = {name: value[:200] for name, value in st.query_params.items()}
-        return {
+        link = {
             "state": self.state.parameters(),
             "query": query,
             "page": self.page,
             "corrections": self.corrections,
             "local": LOCAL,
         }
+        return {"link": link, "words": self.words["draws"]}
+
+    @cached_property
+    def _stamp(self) -> str:
+        return f"{hash(_json(self._shared['link'])):x}"
 
     def show(self, view: View, key: str = "") -> None:
-        data = {
-            "name": view.name,
-            "data": view.packed(),
-            "link": self._link,
-            "words": self.words["draws"],
-        }
-        self.component(data=data, key=f"view-{key or view.name}")
+        self._send({"name": view.name, "data": view.packed()}, key or view.name)
+
+    def show_frame(self, view: View, *guests: tuple[View, str, str]) -> None:
+        """Every element costs the server a millisecond, so the frame's views travel as one.
+
+        A guest is drawn at the "start" or the "end" of the container with the given key.
+        """
+        elsewhere = [
+            {"name": guest.name, "data": guest.data, "into": f".st-key-{key}", "at": at}
+            for guest, key, at in guests
+        ]
+        message = {"name": view.name, "data": view.data, "guests": elsewhere}
+        self._send(message | {"shared": self._shared}, view.name)
+
+    def _send(self, message: Data, key: str) -> None:
+        """As bytes, since Streamlit would search anything else for data frames, and sort it."""
+        self.component(data=_json(message | {"stamp": self._stamp}).encode(), key=f"view-{key}")
 
     def controls(self, *controls: Data, key: str = "") -> None:
         self.show(View("controls", {"controls": list(filter(None, controls))}), key)

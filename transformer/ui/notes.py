@@ -92,7 +92,7 @@ def about_sentence(lesson: Lesson, trace: Trace) -> list[Data]:
     reasons = []
     if len(trace.source) > card.usual_length:
         reasons.append(words["long"])
-    rare = set(card.rare)
+    rare = {token.id for token in trace.source_tokens}.intersection(card.rare)
     if seldom := [t.text for t in trace.source_tokens if t.known and t.id in rare]:
         reasons.append(words["rare"].format(tokens=_some(seldom)))
     if any(token.text in FINAL_MARKS for token in trace.source_tokens[1:-2]):

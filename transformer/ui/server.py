@@ -14,11 +14,13 @@ from starlette.staticfiles import StaticFiles
 
 from .. import storage
 from ..figures.view import WEB, sentence
-from . import api
+from ..quick.model import Helper, QuickModel
+from . import api, outbox, shelf
 from .component import web_folder
 from .guard import Guard
 from .hosting import lab
 from .models import run
+from .turns import SMALL
 
 MIDDLEWARE = [Middleware(Guard)]
 
@@ -36,11 +38,13 @@ def routes() -> list[Mount]:
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     torch.set_num_threads(1)  # the matrices are tiny, and each browser already has a thread
+    helper = Helper()
     for name in storage.shipped():
-        model = storage.shipped_model(name)
+        shelf.QUICK[name] = model = QuickModel(storage.load(name), helper, SMALL.aside)
         sentence(model, run(model, "0 好"))
-    jobs = lab()
+    jobs, outbox.loop = lab(), asyncio.get_running_loop()
     gc.freeze()  # torch's millions of objects would slow every collection
+    gc.set_threshold(10_000)  # most of a rerun's objects are gone again by then
 
     async def tidy() -> None:
         while True:
@@ -53,3 +57,4 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     finally:
         tidying.cancel()
         jobs.close()
+        helper.close()

@@ -14,6 +14,7 @@ from ..pretrained.folder import family_of
 from ..runner import Model
 from .hosting import OFFERED
 
+QUICK: dict[str, Model] = {}  # the shipped models, once a server has made them quick
 _MOST_LARGE = 2
 _MOST_BYTES = 80_000_000  # of learners' own model files that are open at once
 _large: dict[str, Model] = {}  # the last used comes last
@@ -46,7 +47,11 @@ class Shelf:
             return _open_own(self.own[name].file)
         if name in self.published:
             return _open_large(name)
-        return OFFERED.models.get(name) or storage.shipped_model(name)
+        return QUICK.get(name) or OFFERED.models.get(name) or storage.shipped_model(name)
+
+
+def is_large(name: str) -> bool:
+    return hub.short_name(name) in published()
 
 
 def reads_chinese(name: str) -> bool:

@@ -49,7 +49,7 @@ def kept(lesson: Lesson) -> View:
 def recorded(lesson: Lesson) -> View:
     """The curves in each shipped model's file, and in the open model's."""
     names = [name for name in lesson.shelf.names() if name in storage.shipped()]
-    cards = {name: storage.shipped_model(name).card for name in names}
+    cards = {name: lesson.shelf.open(name).card for name in names}
     if lesson.state.model not in cards and lesson.model.card.history:
         cards = {lesson.state.model: lesson.model.card} | cards
     runs = [

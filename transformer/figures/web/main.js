@@ -77,8 +77,8 @@ export async function show(parent, { name, data, link, words }) {
   root.classList.add("lab");
   Object.assign(root.dataset, { view: name, text: link.state.text });
   heard(link);
+  for (const old of mounted.keys()) if (!old.isConnected) mounted.delete(old);
   mounted.set(root, { view, data: unpack(data), link, words });
   draw(root);
   settle();
-  return () => mounted.delete(root);
 }

@@ -1,7 +1,7 @@
 // Curves on two axes, for what changes too often or too much for Plotly: trainings, experiments.
 
 import { h } from "./dom.js";
-import { box, line, plain, text, textWidth } from "./draw.js";
+import { box, line, text, textWidth } from "./draw.js";
 import { clamp, range, sum } from "./numbers.js";
 import { tabulate } from "./takeaway.js";
 
@@ -21,7 +21,7 @@ function scale(values, { log, min, max }, [from, to], count) {
   if (!(high > low)) high = low + 1;
   const power = 10 ** Math.floor(Math.log10((high - low) / count));
   let step = [1, 2, 5, 10].map((n) => n * power).find((size) => (high - low) / size <= count);
-  if (log) [step, low, high] = [Math.ceil(step), Math.floor(low), max ? high : Math.ceil(high)];
+  if (log) [step, low, high] = [Math.ceil(step), Math.floor(low), high - low < 1 ? Math.ceil(high) : high];
   const first = Math.ceil(low / step);
   const ticks = range(Math.floor(high / step + 1e-9) - first + 1).map((n) => (first + n) * step);
   return {
@@ -113,7 +113,7 @@ export function key(curves, top, width = 1100) {
       { class: `series series-${look}` },
       box(x - needs, y - 8, needs, 16, "area"),
       line(x - needs, y, x - needs + 28, y, "curve"),
-      text(x - needs + 34, y, plain(name)),
+      text(x - needs + 34, y, name),
     );
   });
   return { marks, bottom: y + 13 };

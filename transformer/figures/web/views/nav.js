@@ -6,6 +6,8 @@ import { invite, share } from "../share.js";
 import { button } from "../widgets.js";
 import { leftAt, openStep } from "./tour.js";
 
+document.querySelector('link[rel~="icon"]').href = new URL("../icon.svg", import.meta.url);
+
 addEventListener("keydown", (event) => {
   if (event.key === "Escape") document.querySelector('[data-present][aria-pressed="true"]')?.click();
 });

@@ -1,0 +1,129 @@
+"""Simulated students: what a browser says to the server, without the browser."""
+
+import asyncio
+import json
+import random
+import secrets
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import product
+from typing import Any
+from urllib.parse import urlencode
+from urllib.request import Request, urlopen
+
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.typing import Origin, Subprotocol
+
+_WHO = ("我", "你", "他", "她", "我们", "他们", "汤姆")
+_WHEN = ("昨天", "今天", "上周", "去年", "早上", "下午", "晚上", "刚才", "周一", "周末")
+_WHERE = (
+    "图书馆 火车站 电影院 博物馆 办公室 咖啡馆 学校 公园 医院 机场 银行 商店 家里 街上 饭店".split()
+)  # noqa: SIM905
+_DID = ("见到", "遇到", "看见", "帮助", "找到", "认识")
+_WHOM = ("她", "他", "你", "老师", "玛丽", "朋友", "医生")
+
+
+def sentences() -> Iterator[str]:
+    """44,100 sentences of 11 to 14 tokens. None comes twice, so that no cache can answer."""
+    every = ["{}{}在{}{}了{}。".format(*row) for row in product(_WHO, _WHEN, _WHERE, _DID, _WHOM)]
+    random.Random(0).shuffle(every)
+    return iter(every)
+
+
+@dataclass
+class Answer:
+    text: str
+    seconds: float = 0
+    translation: str = ""
+    drawn_for: str = ""  # the sentence that the frame was made for
+    stamps: list[str] = field(default_factory=list)  # of each view, naming the frame that it needs
+    error: str = ""
+
+
+class Student:
+    def __init__(self, url: str, page: str) -> None:
+        self.url, self.page = url, page
+        self.cookie = {"Cookie": f"attention_lab={secrets.token_hex(16)}"}
+        self._socket: ClientConnection
+        self._box = self._script = ""
+        self._cached: dict[str, ForwardMsg] = {}  # large messages, which a browser keeps too
+
+    async def arrive(self, text: str) -> Answer:
+        self._socket = await connect(
+            self.url.replace("http", "ws", 1) + "/_stcore/stream",
+            origin=Origin(self.url),
+            subprotocols=[Subprotocol("streamlit")],
+            additional_headers=self.cookie,
+            max_size=None,
+            open_timeout=120,
+            ping_interval=None,
+            proxy=None,
+        )
+        return await self.type(text, time.monotonic())
+
+    async def leave(self) -> None:
+        await self._socket.close()
+
+    async def type(self, text: str, due: float) -> Answer:
+        """Timed from when it was due, so that a late answer also counts against the next one."""
+        message, answer = BackMsg(), Answer(text)
+        rerun = message.rerun_script
+        rerun.query_string = urlencode({"model": "zh-en", "lang": "en", "text": text})
+        rerun.page_name, rerun.page_script_hash = self.page, self._script
+        rerun.cached_message_hashes.extend(self._cached)
+        if self._box:
+            rerun.widget_states.widgets.add(id=self._box, string_value=text)
+        await self._socket.send(message.SerializeToString())
+        kept, self._cached = self._cached, {}
+        while True:
+            heard = ForwardMsg.FromString(await self._socket.recv(decode=False))
+            heard = kept[heard.ref_hash] if heard.ref_hash else heard
+            if heard.metadata.cacheable:
+                self._cached[heard.hash] = heard
+            if heard.HasField("script_finished"):
+                break
+            self._read(heard, answer)
+        answer.seconds = time.monotonic() - due
+        return answer
+
+    def _read(self, heard: ForwardMsg, answer: Answer) -> None:
+        if heard.HasField("navigation"):
+            self._script = heard.navigation.page_script_hash
+        element = heard.delta.new_element
+        match element.WhichOneof("type"):
+            case "text_input" if element.text_input.id.endswith("box-text"):
+                self._box = element.text_input.id
+            case "text":
+                answer.translation = element.text.body
+            case "exception":
+                answer.error = element.exception.message
+            case "bidi_component":
+                view = json.loads(element.bidi_component.bytes)
+                answer.stamps.append(view["stamp"])
+                if "shared" in view:
+                    answer.drawn_for = view["shared"]["link"]["state"]["text"]
+
+    async def ask(self, name: str, method: str = "GET", **query: object) -> Any:
+        """One of the requests that the Train page makes."""
+        request = Request(
+            f"{self.url}/lab/{name}?{urlencode(query)}", None, self.cookie, method=method
+        )
+
+        def send() -> Any:
+            with urlopen(request, timeout=60) as response:
+                return json.load(response)
+
+        return await asyncio.to_thread(send)
+
+    async def follow(self) -> Any:
+        """Look at its training as the page does, until it is over. Yields the frames so far."""
+        known: dict[str, Any] = {"id": "", "since": 0}
+        while seat := (await self.ask("seat", kind="train", **known))["seat"]:
+            known = {"id": seat["id"], "since": seat["since"] + len(seat["frames"])}
+            yield seat
+            if seat["status"] not in ("waiting", "running"):
+                return
+            await asyncio.sleep(0.4)
