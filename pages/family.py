@@ -4,7 +4,6 @@ from transformer.figures import family, output
 from transformer.figures.view import View
 from transformer.model.halves import DecoderOnly, EncoderOnly
 from transformer.pretrained.runners import Bert
-from transformer.sites import depth
 from transformer.ui import controls, published
 from transformer.ui.decoding import choices, decode, sampler
 from transformer.ui.frame import frame, need_sentence
@@ -21,9 +20,7 @@ elif state.view == "continue" and model.family == "gpt2":
     need_sentence(lesson)
     lesson.show(output.steps(model, lesson.trace, sampler(state), state.forced))
 elif state.view == "halves":
-    layers = controls.slider(lesson, "layer", range(1, depth(model.config, state.kind) + 1))
-    heads = controls.slider(lesson, "head", range(1, model.config.heads + 1))
-    lesson.controls(tabs, layers, heads)
+    lesson.controls(tabs, controls.layer(lesson), controls.head(lesson))
     need_sentence(lesson)
     with lesson.refusals():
         lesson.show(View("halves", {"panels": published.both_masks(lesson)}))

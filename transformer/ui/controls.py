@@ -61,10 +61,13 @@ def kind(lesson: Lesson) -> Data:
 
 
 def layer(lesson: Lesson, of: str = "") -> Data:
-    return choice(
-        lesson, "layer", range(1, depth(lesson.model.config, of or lesson.state.kind) + 1)
-    )
+    return _numbered(lesson, "layer", depth(lesson.model.config, of or lesson.state.kind))
 
 
 def head(lesson: Lesson) -> Data:
-    return choice(lesson, "head", range(1, lesson.model.config.heads + 1))
+    return _numbered(lesson, "head", lesson.model.config.heads)
+
+
+def _numbered(lesson: Lesson, name: str, count: int) -> Data:
+    """More than eight buttons would not fit the row."""
+    return (choice if count <= 8 else slider)(lesson, name, range(1, count + 1))

@@ -52,7 +52,8 @@ def frame(page: str, lit: list[str], decode: Decode | None = None) -> Lesson:
         remarks += notes.about_sentence(lesson, lesson.trace)
     except InputError as error:
         lesson.refusal = error.worded(state.lang)
-    row.container(key="translation").text("" if lesson.refusal else lesson.trace.output)
+    output = "" if lesson.refusal else lesson.trace.output
+    row.container(key="translation").text(output.replace("\n", " ↵ "))
     off = [(str(switch), notes.describe(lesson, switch)) for switch in state.switches]
     with top:
         lesson.show_frame(

@@ -10,7 +10,9 @@ export function showDialog(opener, title, close, ...children) {
   dialog.className = "lab";
   dialog.ariaLabel = title;
   dialog.onkeydown = (event) => event.stopPropagation(); // the tour and presenter mode must wait
-  dialog.onclick = (event) => event.target === dialog && dialog.close();
+  dialog.onclick = (event) => {
+    if (event.target === dialog) dialog.close();
+  };
   if (!dialog.open) {
     const { colorScheme, fontFamily } = getComputedStyle(opener);
     Object.assign(dialog.style, { colorScheme, fontFamily });

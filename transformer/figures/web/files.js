@@ -3,7 +3,7 @@
 const SVG = "http://www.w3.org/2000/svg";
 const FONTS = `"Source Sans Pro", "Segoe UI", Helvetica, Arial, "PingFang SC", "Microsoft YaHei", "Noto Sans CJK SC", sans-serif`;
 const SHAPE = ["fill", "fill-opacity", "stroke", "stroke-width", "stroke-opacity", "stroke-dasharray"];
-const PLAIN = { opacity: "1", "marker-end": "none", "shape-rendering": "auto" };
+const PLAIN = { opacity: "1", "marker-end": "none", "shape-rendering": "auto", "image-rendering": "auto" };
 const TYPE = ["font-size", "font-weight", "font-style", "text-anchor", "dominant-baseline"];
 
 export function save(blob, name) {
@@ -25,7 +25,7 @@ function copied(element) {
   const marks = writes || element instanceof SVGGeometryElement;
   for (const name of [...(marks ? SHAPE : []), ...(writes ? TYPE : []), ...Object.keys(PLAIN)]) {
     const value = style.getPropertyValue(name).replace(/url\(".*(#.*)"\)/, "url($1)");
-    if (value !== PLAIN[name]) copy.setAttribute(name, value);
+    if (value !== PLAIN[name]) copy.setAttribute(name, value.replace("pixelated", "optimizeSpeed"));
   }
   for (const paint of marks ? ["fill", "stroke"] : []) {
     const [, mixed, numbers] = copy.getAttribute(paint).match(/^(?:rgba\(|(color\(srgb ))(.*)\)/) ?? [];

@@ -69,6 +69,10 @@ onChoice(() => {
   settle();
 });
 
+addEventListener("popstate", () => {
+  for (const [root, { link }] of mounted) root.toggleAttribute("data-current", answers(link));
+});
+
 export async function show(parent, { name, data, link, words }) {
   if (!modules.has(name)) modules.set(name, import(`./views/${name}.js`));
   const { default: view } = await modules.get(name);

@@ -82,7 +82,7 @@ function asRead({ pairs, remarks, columns, chosen: [source, target] }, state, t)
       h(
         "div",
         { role: "status" },
-        remarks.map((remark) => h("p", remark[+(state.lang === "zh")])),
+        remarks.map((remark) => h("span", remark[+(state.lang === "zh")], " ")),
       ),
       h(
         "div.controls.tight",
