@@ -122,8 +122,9 @@ def main() -> int:
             size = max(1, len(memory) // 4)
             quarters = [fmean(memory[start : start + size]) for start in range(0, 4 * size, size)]
             print(
-                f"{count} students: {len(answers)} answers, {errors} wrong; median {median:.0f} ms, "
-                f"95% within {late:.0f} ms; at most {max(memory):.0f} MB, and by quarters "
+                f"{count} students: {len(answers)} answers, {errors} wrong; "
+                f"median {median:.0f} ms, 95% within {late:.0f} ms; "
+                f"at most {max(memory):.0f} MB, and by quarters "
                 + ", ".join(f"{quarter:.0f}" for quarter in quarters),
                 flush=True,
             )

@@ -3,6 +3,7 @@ import torch
 from hypothesis import settings
 
 import transformer
+from tests import hub
 from transformer.model.config import Config
 from transformer.model.network import Transformer
 
@@ -58,3 +59,16 @@ def corpus_file(tmp_path_factory):
     path = tmp_path_factory.mktemp("corpus") / "pairs.tsv"
     path.write_text("zh\ten\n" + "".join(rows), encoding="utf-8")
     return path
+
+
+@pytest.fixture(scope="session")
+def published(tmp_path_factory):
+    """A folder with a tiny BERT and a tiny GPT-2, each under its name on the hub."""
+    hub.make_models(root := tmp_path_factory.mktemp("published"))
+    return root
+
+
+@pytest.fixture(autouse=True)
+def nothing_downloaded(monkeypatch):
+    """The app's state must not depend on what the tester's own cache holds."""
+    monkeypatch.setattr("transformer.pretrained.hub.downloaded", dict)

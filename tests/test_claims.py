@@ -25,7 +25,7 @@ def at_step(name, step, revealed=False):
     query = entry["link"] | (entry["reveal"] if revealed else {})
     state, _ = read_state({key: str(value) for key, value in query.items()}, entry["page"], "en")
     assert state.model == name
-    return state, models.run(models.shipped_model(name), state.text, off=state.switches)
+    return state, models.run(state.opened, state.text, off=state.switches)
 
 
 def head_of(state, trace, point="weights"):
@@ -143,7 +143,7 @@ def test_a_later_word_moves_earlier_positions_only_without_the_causal_mask(name,
 def test_padding_changes_the_short_sentence_only_without_its_mask(name, model):
     alone = [model.run(example(name, "first")), model.run(lessons.read("examples")[name]["second"])]
     short = alone[1]
-    masked = masks.together(model, alone)[1]
+    masked = model.again(alone)[1]
     assert masked["decoder.0.cross.weights"][..., len(short.source) :].count_nonzero() == 0
     assert torch.allclose(masked.confidence()[: len(short.target)], short.confidence(), atol=1e-5)
     assert model.vocabulary.text(model.write(masked.source_tokens)) == short.output

@@ -47,16 +47,35 @@ def test_train_then_evaluate(corpus_file, tmp_path, capsys):
     )
 
 
+def test_a_shipped_model_is_trained_further(corpus_file, tmp_path, zh_en):
+    out = str(tmp_path / "mine.safetensors")
+    assert (
+        main(["train", str(corpus_file), "--from", "zh-en", "--out", out, "--set", "steps=2"]) == 0
+    )
+    mine = transformer.load(out)
+    assert mine.run("我喜欢猫。").output == "I like cats." and mine.card.credit == zh_en.card.credit
+    assert not mine.network.embedding.weight.equal(zh_en.network.embedding.weight)
+
+
+def test_corpus_prints_just_the_pairs(tmp_path, capsys):
+    (file := tmp_path / "a.csv").write_bytes(
+        'zh,en\r\n好,"Well, OK"\r\n零,007\r\n'.encode("utf-16")
+    )
+    assert main(["corpus", str(file)]) == 0
+    assert capsys.readouterr().out == "好\tWell, OK\n零\t007\n"
+
+
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")
-def test_ctrl_c_leaves_a_checkpoint_to_resume(corpus_file, tmp_path):
+@pytest.mark.parametrize("killed", [False, True])
+def test_ctrl_c_or_a_kill_leaves_a_checkpoint_to_resume(corpus_file, tmp_path, killed):
     out = tmp_path / "mine.safetensors"
     words = ["train", str(corpus_file), "--out", str(out), *QUICK, "--set", "report_every=1"]
     command = [sys.executable, "-m", "transformer", *words, "--set", "steps=1000000"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8") as process:
         assert any("loss" in line for line in process.stderr)
-        process.send_signal(signal.SIGINT)
-        assert "Add --resume" in process.stderr.read()
-    assert process.returncode == 130
+        process.send_signal(signal.SIGKILL if killed else signal.SIGINT)
+        assert ("Add --resume" in process.stderr.read()) != killed
+    assert process.returncode == (-9 if killed else 130)
     assert main([*words, "--resume"]) == 0
     card = transformer.load(out).card
     assert [row["step"] for row in card.history][:300] == list(range(1, 301))
@@ -78,19 +97,22 @@ def test_evaluate_counts_skipped_lines_and_swaps_columns(tmp_path, capsys):
         (["translate", "--model", "nothing"], "neither a model file"),
         (["translate", "missing.txt"], "missing.txt"),
         (["translate", "--beam", "0"], "beam"),
-        (["translate", "latin.txt"], "Line 2 of latin.txt is not UTF-8"),
         (["evaluate", "one.txt"], "no sentence pairs"),
         (["train", "one.txt", "--out", "no/folder"], "folder that exists"),
         (["train", "one.txt", "--out", "one.txt"], "overwrite"),
         (["train", "one.txt", "--out", "new", "--resume"], "no new.checkpoint"),
         (["train", "one.txt", "--out", "new", "--minutes", "0"], "above 0"),
+        (["train", "sort", "--out", "new", "--device", "abacus"], "'abacus' cannot be used"),
+        (["experiment", "nothing"], "one of these experiments"),
+        (["export", "--out", "x.html"], "Give a sentence"),
+        (["export", " ", "--out", "x.html"], "empty"),
+        (["serve", "--model", "one.txt"], "not a safetensors file"),
         (["serve", "--port", "70000"], "port must be"),
     ],
 )
 def test_a_mistake_gets_a_message(tmp_path, monkeypatch, capsys, words, message):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "one.txt").write_text("Only one language.\n")
-    (tmp_path / "latin.txt").write_bytes("Hi\nGrüße\n".encode("cp1252"))
     assert main(words) == 1
     assert message in capsys.readouterr().err
 

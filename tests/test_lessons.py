@@ -8,7 +8,7 @@ import pytest
 from transformer import lessons
 from transformer.ui import tour
 from transformer.ui.lesson import resolve
-from transformer.ui.state import PAGES, State, read_state
+from transformer.ui.state import CHAPTERS, State, read_state
 
 FILES = sorted(path.stem for path in (Path(lessons.__file__).parent / "en").glob("*.toml"))
 
@@ -26,7 +26,7 @@ def outline(value, key=""):
 
 def is_valid(link, page):
     query = {name: str(value) for name, value in link.items() if value is not None}
-    return query.keys() <= vars(State()).keys() and read_state(query, page, "en")[1] == {}
+    return query.keys() <= State().parameters().keys() and read_state(query, page, "en")[1] == {}
 
 
 @pytest.mark.parametrize("file", FILES)
@@ -34,7 +34,7 @@ def test_chinese_matches_english(file):
     assert outline(lessons.read(f"zh/{file}")) == outline(lessons.read(f"en/{file}"))
 
 
-@pytest.mark.parametrize("slug", PAGES)
+@pytest.mark.parametrize("slug", [*CHAPTERS, "train", "family"])
 def test_every_page_has_a_question_with_a_valid_link(name, slug):
     questions = lessons.read(f"en/{slug or 'start'}")["question"]
     assert questions
@@ -46,7 +46,7 @@ def test_every_page_has_a_question_with_a_valid_link(name, slug):
 @pytest.mark.parametrize("lang", lessons.LANGUAGES)
 def test_the_tour_visits_every_chapter_in_order_by_valid_links(lang):
     steps = tour.links(lang)
-    assert list(dict.fromkeys(step["page"] for step in steps)) == list(PAGES)
+    assert list(dict.fromkeys(step["page"] for step in steps)) == list(CHAPTERS)
     assert all(is_valid(step["link"] | step["reveal"], step["page"]) for step in steps)
     asks = ["options" in words for words in lessons.read(f"{lang}/tour").values()]
     assert asks == [bool(step["reveal"]) for step in steps]

@@ -13,14 +13,16 @@ import run
 PACKAGE = run.ROOT / "transformer"
 # A part may import only from those before it.
 ORDER = [
-    {"errors", "card", "lessons"},
+    {"errors", "card", "lessons", "hollow"},
     {"model", "text"},
     {"trace", "sites"},
     {"runner", "switches"},
-    {"storage"},
-    {"figures", "training"},
-    {"ui"},
-    {"cli", "__init__"},
+    {"storage", "pretrained", "quick"},
+    {"figures", "training", "loading"},
+    {"experiments"},
+    {"jobs"},
+    {"ui", "__init__"},
+    {"cli"},
     {"__main__"},
 ]
 RANK = {part: rank for rank, parts in enumerate(ORDER) for part in parts}
@@ -41,11 +43,13 @@ def test_imports_point_one_way():
     for path in PACKAGE.rglob("*.py"):
         part = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
         for ours, name in imports(path):
-            if ours:
+            if ours and (part, name) != ("trace", "figures"):  # lazily, for a notebook
+                name = name if name in RANK else "__init__"
                 assert RANK[name] < RANK[part] and part != "model", f"{path} imports {name}"
             elif part == "model":
                 assert name in {"torch", *sys.stdlib_module_names}, f"{path} imports {name}"
             else:
+                assert name != "transformers", f"{path} imports transformers"
                 assert name != "streamlit" or part == "ui", f"{path} imports Streamlit"
 
 

@@ -10,6 +10,7 @@ from transformer.text.corpus import read_corpus
 from transformer.training import batches, loop, scores
 from transformer.training.alignment import learn_glosses
 from transformer.training.loss import loss_of
+from transformer.training.material import Material
 from transformer.training.settings import Settings
 from transformer.training.trainer import Trainer
 
@@ -28,7 +29,7 @@ SMALL = Settings(
 
 @pytest.fixture(scope="module")
 def corpus(corpus_file):
-    return read_corpus(corpus_file)
+    return Material.of_corpus(read_corpus(corpus_file))
 
 
 def finish(trainer):
@@ -69,27 +70,27 @@ def test_word_dropout_spares_padding_and_the_answers():
 
 
 def test_a_resumed_run_is_the_same_run(corpus, tmp_path):
-    stopped = Trainer(corpus, [], SMALL)
+    stopped = Trainer(corpus, SMALL)
     for _ in range(7):
         stopped.advance()
     stopped.save(tmp_path / "checkpoint")
-    resumed = finish(Trainer(corpus, [], SMALL, resume=tmp_path / "checkpoint"))
-    assert_close(resumed, finish(Trainer(corpus, [], SMALL)), atol=0, rtol=0)
-    other = finish(Trainer(corpus, [], replace(SMALL, seed=1)))
+    resumed = finish(Trainer(corpus, SMALL, resume=tmp_path / "checkpoint"))
+    assert_close(resumed, finish(Trainer(corpus, SMALL)), atol=0, rtol=0)
+    other = finish(Trainer(corpus, replace(SMALL, seed=1)))
     assert not torch.equal(other["embedding.weight"], resumed["embedding.weight"])
 
 
 def test_a_resumed_run_may_change_its_dropout_but_not_its_size(corpus, tmp_path):
-    Trainer(corpus, [], SMALL).save(tmp_path / "checkpoint")
+    Trainer(corpus, SMALL).save(tmp_path / "checkpoint")
     harder = replace(SMALL, dropout=0.5)
-    resumed = finish(Trainer(corpus, [], harder, resume=tmp_path / "checkpoint"))
-    assert_close(resumed, finish(Trainer(corpus, [], harder)), atol=0, rtol=0)
+    resumed = finish(Trainer(corpus, harder, resume=tmp_path / "checkpoint"))
+    assert_close(resumed, finish(Trainer(corpus, harder)), atol=0, rtol=0)
     with pytest.raises(InputError, match="another d_model"):
-        Trainer(corpus, [], replace(SMALL, d_model=32), resume=tmp_path / "checkpoint")
+        Trainer(corpus, replace(SMALL, d_model=32), resume=tmp_path / "checkpoint")
 
 
 def test_a_nan_loss_stops_training_with_the_last_good_weights(corpus):
-    trainer = Trainer(corpus, [], SMALL)
+    trainer = Trainer(corpus, SMALL)
     trainer.advance()
     network = trainer.model.network
     before = {name: tensor.clone() for name, tensor in network.state_dict().items()}
@@ -100,7 +101,7 @@ def test_a_nan_loss_stops_training_with_the_last_good_weights(corpus):
 
 
 def test_a_time_limit_ends_the_run(corpus):
-    trainer = Trainer(corpus, [], replace(SMALL, steps=10**6), minutes=1e-9)
+    trainer = Trainer(corpus, replace(SMALL, steps=10**6), minutes=1e-9)
     finish(trainer)
     assert trainer.step == 1
 
@@ -128,6 +129,8 @@ def test_alignment_finds_words_and_their_meanings(corpus):
         ("heads=1.5", "whole number"),
         ("heads=7", "128 is not divisible by 7"),
         ("dropout=nan", "from 0 to 0.9"),
+        ("norm=batch", "one of post, pre, none"),
+        ("scaling=maybe", "on or off"),
     ],
 )
 def test_a_bad_setting_is_named(assignment, message):

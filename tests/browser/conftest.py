@@ -1,9 +1,13 @@
+import os
+import subprocess
+import sys
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
 from benchmarks.serving import APP, chromium, server
+from tests import hub
 
 expect.set_options(timeout=20_000)
 
@@ -74,7 +78,7 @@ RETURN_TO = """(url) => {
 SETTLED = """() =>
   document.querySelector('[data-testid="stApp"]').dataset.testScriptState === "notRunning" &&
   !document.querySelector('[data-stale="true"]') &&
-  [...document.querySelectorAll('[class*="st-key-view-"]')]
+  [...document.querySelectorAll('[class*="st-key-view-"], [class^="guest-"]')]
     .every((e) => e.querySelector(".lab[data-current]"))
 """
 
@@ -86,8 +90,13 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def app():
-    with server(*APP) as running:
+def app(published, tmp_path_factory):
+    """A server that has already fetched a tiny BERT and GPT-2, and whose hub is then gone."""
+    with hub.serving(published) as (address, _):
+        env = hub.environment(address, tmp_path_factory.mktemp("cache"))
+        code = f"import transformer; [*map(transformer.load, {[hub.BERT, hub.GPT2]})]"
+        subprocess.run([sys.executable, "-c", code], env=os.environ | env, check=True)
+    with server(*APP, env=env) as running:
         yield running
 
 

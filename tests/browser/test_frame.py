@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.serving import server
+from benchmarks.serving import CLASSROOM, server
 
 TEXT = "我昨天在图书馆见到了她。"
 
@@ -16,7 +16,7 @@ def test_a_deep_link_on_a_cold_server_started_by_streamlit_itself(visitor, zh_en
         page = visit.open("heads", text=TEXT, lang="zh", kind="encoder", layer=2, head=3)
         expect(page.locator('[data-showing="2.3"] h2')).to_have_text("第 2 层第 3 头")
         expect(visit.translation).to_have_text(zh_en.run(TEXT).output)
-        expect(page.locator("nav a")).to_have_count(8)
+        expect(page.locator("nav a")).to_have_count(12)
         expect(page.get_by_text("Deploy")).to_have_count(0)
         visit.page.close()
         assert not re.search(r"Traceback|mail|usage statistics|Warning", cold.log.read_text())
@@ -172,3 +172,18 @@ def test_presenter_mode_keeps_only_the_picture_and_makes_it_larger(visit):
     assert page.locator(".drawing").first.bounding_box()["width"] > 1.15 * before
     page.keyboard.press("Escape")
     expect(page.locator(".map")).to_be_visible()
+
+
+def test_a_class_is_shown_the_address_with_its_code_and_is_offered_no_path(visitor):
+    import segno
+
+    with server(*CLASSROOM) as hall:
+        visit = visitor(hall.url)
+        page = visit.open("train", view="corpus")
+        expect(page.locator(".corpus form")).to_have_count(1)
+        visit.press("Join")
+        expect(page.locator("dialog .address")).to_have_text(hall.url)
+        drawn = re.findall(r"M(\d+) (\d+)", page.locator(".code path").get_attribute("d"))
+        code = segno.make_qr(hall.url).matrix
+        assert len(drawn) == sum(map(sum, code)) and all(code[int(y)][int(x)] for x, y in drawn)
+        page.close()

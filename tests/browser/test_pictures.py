@@ -5,9 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from transformer.ui.state import PAGES
+from transformer.ui.state import CHAPTERS, PAGES
 
-VIEWS = [(slug, view) for slug, views in PAGES.items() for view in views or [""]]
+VIEWS = [(slug, view) for slug, views in CHAPTERS.items() for view in views or [""]]
 PICTURE = ".drawing, .js-plotly-plot"
 TEXT = "我昨天在图书馆见到了她。"
 MARKUP = "<s> <b>a</b> $x$ *y* :red[z] ![p](q) %{x}"
@@ -32,13 +32,30 @@ COLLISIONS = """() => [...document.querySelectorAll(".drawing svg")].flatMap((sv
 })"""
 
 
+def tour_of_views(visit, **query):
+    """Open every view of the chapters. Returns the labels that collide."""
+    page, faults = visit.page, []
+    for slug, view in VIEWS:
+        visit.move(slug, **query, **{"view": view} if view else {})
+        says_why = slug == "output" and "bert" in query.get("model", "")
+        shown = page.get_by_text("has no decoder") if says_why else page.locator(PICTURE)
+        expect(shown.first).to_be_visible()
+        drawn = page.locator('[data-testid="stMain"]').inner_html()
+        assert not re.search(r"NaN|undefined|Infinity|<b>a|src=\"q\"", drawn), (slug, view)
+        if "off" not in query:
+            faults += [(slug, view, fault) for fault in page.evaluate(COLLISIONS)]
+    return faults
+
+
 @pytest.mark.parametrize(("lang", "scheme"), [("en", "light"), ("zh", "dark")])
 def test_every_view_fits_the_first_screen(visitor, lang, scheme):
     visit = visitor(color_scheme=scheme, reduced_motion="reduce")
     page = visit.open(lang=lang)
     text, faults = visit.box.input_value(), []
-    for slug, view in VIEWS:
-        visit.move(slug, lang=lang, text=text, **{"view": view} if view else {})
+    others = [("train", "task"), ("experiments", ""), *(("family", v) for v in PAGES["family"])]
+    for slug, view in VIEWS + others:
+        text = "the cat" if slug == "family" else text  # the tiny BERT has few words
+        visit.move(slug, lang=lang, text=text, reveal=1, **{"view": view} if view else {})
         picture = page.locator(PICTURE).first.bounding_box()
         if picture["y"] + picture["height"] > 768 or page.locator("h1").bounding_box()["y"] > 150:
             faults.append((slug, view, picture))
@@ -60,15 +77,8 @@ def test_every_view_fits_the_first_screen(visitor, lang, scheme):
 )
 def test_every_view_draws_an_awkward_input(visitor, query):
     visit = visitor(reduced_motion="reduce")
-    page, faults = visit.open(**query), []
-    for slug, view in VIEWS:
-        visit.move(slug, **query, **{"view": view} if view else {})
-        expect(page.locator(PICTURE).first).to_be_visible()
-        drawn = page.locator('[data-testid="stMain"]').inner_html()
-        assert not re.search(r"NaN|undefined|Infinity|<b>a|src=\"q\"", drawn), (slug, view)
-        if "off" not in query:
-            faults += [(slug, view, fault) for fault in page.evaluate(COLLISIONS)]
-    assert faults == []
+    visit.open(**query)
+    assert tour_of_views(visit, **query) == []
 
 
 def test_markup_stays_text(visit):

@@ -24,7 +24,9 @@ def _list(values: Iterable[float], digits: int = 3) -> str:
 
 
 def _attend(dice: random.Random, row: int, mask: torch.Tensor) -> Exercise:
-    q, k = (torch.tensor([dice.choices((-1.0, 0, 1, 2), k=4) for _ in range(3)]) for _ in "qk")
+    q, k = (
+        torch.tensor([dice.choices((-1.0, 0.0, 1.0, 2.0), k=4) for _ in range(3)]) for _ in "qk"
+    )
     v = torch.tensor([[float(value)] for value in dice.sample(range(1, 10), 3)])
     out = attention(q[None], k[None], v[None], mask[None], probe := Recorder({}))[0, row, 0].item()
     found = {name: probe.tensors[name][0, row].tolist() for name in ("scores", "scaled", "weights")}

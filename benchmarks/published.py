@@ -1,0 +1,95 @@
+"""BERT-base on 32 tokens: our trace beside `transformers`, and our Heads page beside BertViz.
+
+pip install bertviz==1.4.1 ipython
+python -m benchmarks.published
+"""
+
+import sys
+import time
+from collections.abc import Callable
+from statistics import median
+from typing import Any
+
+import torch
+from bertviz import model_view
+from playwright.sync_api import Browser, Route
+from transformers import AutoTokenizer, BertForMaskedLM
+
+import transformer
+
+from .npm import npm_file
+from .serving import APP, chromium, server
+from .speed import open_page, typing
+
+NAME = "google-bert/bert-base-uncased"
+SENTENCES = [
+    f"The {animal} that my sister found in the old garden behind the school last summer still "
+    "sleeps under the kitchen table every night, although we bought it a bed."
+    for animal in ("cat", "dog", "rabbit", "bird", "fox", "mouse")
+]
+# BertViz asks a CDN for these. The browser gets them from disk.
+_SCRIPTS = {
+    "require.min.js": ("requirejs@2.3.6", "require.js"),
+    "d3.min.js": ("d3@5.7.0", "dist/d3.min.js"),
+    "jquery.min.js": ("jquery@2.2.4", "dist/jquery.min.js"),
+}
+_PAINTED = """() => new Promise((resolve) => {
+  const check = () => document.querySelectorAll(".attn_background").length < 144
+    ? requestAnimationFrame(check) : setTimeout(resolve);
+  requestAnimationFrame(check);
+})"""
+
+
+def milliseconds(work: Callable[[str], object], text: str) -> float:
+    began = time.perf_counter()
+    work(text)
+    return 1000 * (time.perf_counter() - began)
+
+
+def with_bertviz(browser: Browser, attentions: Callable[[str], Any], tokenizer: Any) -> float:
+    files = {name: npm_file(*place) for name, place in _SCRIPTS.items()}
+
+    def from_disk(route: Route) -> None:
+        route.fulfill(path=files[route.request.url.rpartition("/")[2]])
+
+    times = []
+    for text in SENTENCES:
+        page = browser.new_page(viewport={"width": 1366, "height": 768})
+        page.route("**/*", from_disk)
+        began = time.perf_counter()
+        tokens = tokenizer.convert_ids_to_tokens(tokenizer(text).input_ids)
+        page.set_content(model_view(attentions(text), tokens, html_action="return").data, timeout=0)
+        page.evaluate(_PAINTED)
+        times.append(1000 * (time.perf_counter() - began))
+        page.close()
+    return median(times[1:])
+
+
+def main() -> int:
+    ours, tokenizer = transformer.load(NAME), AutoTokenizer.from_pretrained(NAME)
+    theirs = BertForMaskedLM.from_pretrained(NAME, attn_implementation="eager").eval()
+    assert {len(ours.read(text)) for text in SENTENCES} == {32}
+
+    @torch.no_grad()
+    def attentions(text: str) -> Any:
+        return theirs(**tokenizer(text, return_tensors="pt"), output_attentions=True).attentions
+
+    ratios = []
+    for threads in (1, torch.get_num_threads()):
+        torch.set_num_threads(threads)
+        pairs = [[milliseconds(f, text) for f in (ours.run, attentions)] for text in SENTENCES * 8]
+        traced, plain = map(median, zip(*pairs[3:], strict=True))
+        ratios.append(median(one / other for one, other in pairs[3:]))
+        print(f"{threads} threads: trace {traced:.0f} ms, theirs {plain:.0f} ms, {ratios[-1]:.2f}×")
+
+    with chromium() as browser:
+        viewer = with_bertviz(browser, attentions, tokenizer)
+        with server(*APP) as running:
+            page = open_page(browser, f"{running.url}/heads?model={NAME}", ".thumbnail")
+            painted = typing(page, SENTENCES, '.lab[data-text="{}"] .thumbnail', count=144)
+    print(f"144 heads painted: {painted:.0f} ms, BertViz {viewer:.0f} ms, {painted / viewer:.2f}×")
+    return int(max(ratios) > 1.15 or painted >= viewer)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,48 @@
+import pytest
+from playwright.sync_api import expect
+
+from transformer import lessons
+from transformer.figures.exercises import exercises
+from transformer.ui.interview import questions
+
+
+@pytest.mark.parametrize("lang", lessons.LANGUAGES)
+def test_every_proof_opens(visitor, lang):
+    visit = visitor(reduced_motion="reduce")
+    page = visit.open("questions", lang=lang)
+    for question in questions(lang):
+        visit.move(question["page"], **question["changes"])
+        expect(page.locator(".drawing, .js-plotly-plot, [data-exercise]").first).to_be_visible()
+        mended = lessons.read(f"{lang}/frame")["note"]["corrected"][:10]
+        assert mended not in visit.notes.inner_text(), question["id"]
+        if question["page"] == "experiments":
+            expect(page.locator(".conclusion")).to_be_visible()
+
+
+def test_answering_ends_in_a_score_and_a_sheet_that_prints(visit):
+    first, second, *_ = every = questions("en")
+    page = visit.open("questions")
+    page.locator(".column button").nth(first["answer"]).click()
+    visit.press("See the proof →", "link")
+    expect(visit.box).to_have_value(first["changes"]["text"])
+    visit.open("questions", question=2, mode="recall")
+    expect(page.locator(".conclusion")).to_have_count(0)
+    visit.press("Show the model answer")
+    visit.press("Not quite")
+    visit.press("Score")
+    expect(page.locator(".asked")).to_contain_text(f"1 right of 2 answered, out of {len(every)}")
+    expect(page.locator(".asked li")).to_contain_text(second["question"])
+    visit.press("Revision sheet")
+    expect(page.locator(".entry .warn")).to_have_count(1)
+    assert 3 <= page.pdf().count(b"/Type /Page\n") <= 8
+    page.emulate_media(media="print")
+    expect(page.locator("nav")).to_be_hidden()
+
+
+def test_a_pencil_answer_is_checked(visit):
+    card = visit.open("questions", view="pencil", seed=7).locator('[data-exercise="norm"]')
+    answer = exercises(7, lessons.read("en/questions")["exercise"])[2]["answer"]
+    for typed, verdict in ((f"{answer:.2f}", "Right"), ("9", "Not yet"), ("abc", "not a number")):
+        card.locator("input").fill(typed)
+        card.locator("input").press("Enter")
+        expect(card.get_by_role("status")).to_contain_text(verdict)

@@ -1,0 +1,109 @@
+"""The Train and Experiments pages, and a learner's own model on the other pages."""
+
+import re
+
+from playwright.sync_api import expect
+
+import transformer
+from tests.browser.test_pictures import tour_of_views
+
+QUICK = "d_model:16,steps:100"
+LONG = {"timeout": 120_000}
+
+
+def status(page, kind="train"):
+    return page.locator(f'[data-follows="{kind}"]')
+
+
+def test_a_run_is_shared_survives_a_reload_and_is_paused_for_one_alone(visitor):
+    one, other = visitor(), visitor(locale="zh-CN")
+    page = one.open("train", task="sort", set="d_model:16,steps:10000")
+    other.open("train", task="sort", set="d_model:16,steps:10000")
+    one.press("Start")
+    other.press("开始")
+    expect(status(page)).to_contain_text("Shared by 2 browsers")
+    expect(page.locator("output")).not_to_have_text("0", **LONG)
+    page.locator('[data-setting="heads"] select').select_option("2")
+    page.click("nav a >> text=Masks")
+    expect(page.locator("h1")).to_contain_text("whom")
+    page.go_back()
+    page.reload()
+    expect(status(page)).to_have_attribute("data-status", "running")
+    one.press("Pause")
+    expect(status(page)).to_have_attribute("data-status", "paused")
+    held = page.locator("output").inner_text()
+    other.page.wait_for_function(f"+document.querySelector('output').textContent > {held} + 50")
+    expect(page.locator("output")).to_have_text(held)
+    one.press("Continue")
+    expect(page.locator("output")).not_to_have_text(held)
+    page.locator(".scrubber").press("Home")
+    expect(page.locator("output")).to_have_text("0")
+    one.press("Reset")
+    expect(status(page)).to_have_attribute("data-status", "none")
+    expect(status(other.page)).to_have_attribute("data-status", "running")
+    other.press("重置")
+
+
+def test_a_variant_works_on_every_page_is_private_and_can_be_kept(visitor, tmp_path):
+    visit, stranger = visitor(reduced_motion="reduce"), visitor()
+    page = visit.open("train", set=f"{QUICK},norm:pre,positions:rotary,scaling:off,residuals:off")
+    visit.press("Start")
+    expect(status(page)).to_have_attribute("data-status", "done", **LONG)
+    expect(page.locator("#lab-models")).to_contain_text("Reverse · ")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download").click()
+    download.value.save_as(file := tmp_path / "kept.safetensors")
+    visit.press("Open the model →", "link")
+    expect(visit.notes).to_contain_text("trained with rotary positions")
+    expect(visit.translation).to_have_text(
+        transformer.load(file).run(visit.box.input_value()).output
+    )
+    assert tour_of_views(visit, model="mine-1", text="3 1 4", off="head.cross.1.1") == []
+
+    page = stranger.open("train", model="mine-1")
+    expect(stranger.notes).to_contain_text("model=en-de")
+    chooser = page.locator('[data-view="kept"] input')
+    chooser.set_input_files({"name": "x.safetensors", "mimeType": "", "buffer": b"no model"})
+    expect(page.get_by_role("alert")).to_contain_text("x.safetensors is cut short")
+    chooser.set_input_files(file)
+    expect(page.locator(".chosen-model")).to_have_text("kept")
+
+
+def test_own_sentences_are_uploaded_pasted_or_named_then_swapped_and_trained(visit, corpus_file):
+    page = visit.open("train", view="corpus", set=QUICK)
+    first = page.locator(".corpus tbody td").first
+    page.locator(".corpus textarea").fill("Only one language.\nAnd more of it.")
+    visit.press("Read")
+    expect(page.locator(".corpus .warn")).to_contain_text("pair", **LONG)
+    page.locator(".corpus textarea").fill("<b>好</b> ||| good\n坏 ||| bad")
+    visit.press("Read")
+    expect(first).to_have_text("<b>好</b>")
+    sides = {"a.zh": "猫\n狗\n".encode("gb18030"), "a.en": b"cat\ndog\n"}
+    files = [{"name": name, "mimeType": "", "buffer": data} for name, data in sides.items()]
+    page.locator(".corpus [type=file]").set_input_files(files)
+    expect(page.locator(".corpus tbody tr").first).to_contain_text("cat")
+    page.locator(".corpus input.wide").fill(str(corpus_file))
+    visit.press("Open")
+    expect(first).to_have_text("我喜欢茶。")
+    expect(page.locator(".corpus")).to_contain_text("memorise")
+    visit.press("Swap columns")
+    expect(first).to_have_text("I like tea.")
+    visit.press("Start")
+    expect(status(page)).to_have_attribute("data-status", "done", **LONG)
+    visit.press("Open the model →", "link")
+    expect(visit.box).to_have_value(re.compile("^(I|You|We) "))
+
+
+def test_an_experiment_waits_for_a_prediction_then_runs_live(visit):
+    page = visit.open("experiments", experiment="causal-mask")
+    expect(page.locator(".plot .curve")).to_have_count(0)
+    visit.press("Its loss never falls")
+    expect(page.locator(".conclusion")).to_contain_text("not one held-out answer")
+    expect(page.locator(".plot .spread")).to_have_count(4)
+    expect(page.locator("code")).to_have_text("attention-lab experiment causal-mask")
+    visit.press("Run it now")
+    expect(status(page, "experiment")).to_have_attribute("data-status", "done", **LONG)
+    scores = [float(cell) for cell in page.locator("tbody td:nth-child(2)").all_inner_texts()]
+    assert scores[0] > 80 and scores[1] < 10
+    page.get_by_role("link", name="Open the model →").last.click()
+    expect(visit.notes).to_contain_text("trained with no causal mask")

@@ -1,0 +1,158 @@
+"""Trainings in worker processes: sharing, pausing, limits, and the ways in which they end."""
+
+import subprocess
+import sys
+import time
+from dataclasses import replace
+
+import psutil
+import pytest
+
+import transformer
+from transformer import InputError
+from transformer.jobs.lab import Lab
+from transformer.jobs.limits import Limits
+from transformer.jobs.recipes import Recipe
+
+SHORT, LONG = Recipe("sort", "d_model:16,steps:100"), Recipe("sort", "d_model:16,steps:10000")
+TITLE = {"en": "mine", "zh": "我的"}
+
+
+def until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+@pytest.fixture(scope="module")
+def running():
+    yield (lab := Lab(Limits(workers=1, queue=2)))
+    lab.close()
+
+
+@pytest.fixture
+def lab(running):
+    limits = running.limits
+    yield running
+    running.limits = limits
+    running.tidy(gone_seconds=1e-9)
+    until(lambda: running.tidy() or not list(running.folder.iterdir()))
+
+
+def start(lab, cookie, recipe):
+    lab.train(lab.desk(cookie), recipe, TITLE)
+    return lab.desk(cookie).seats["train"]
+
+
+def workers():
+    return [child for child in psutil.Process().children() if "--warm" in child.cmdline()]
+
+
+def test_equal_orders_share_a_run_and_each_pauses_only_their_own_view(lab):
+    one, other = (start(lab, cookie, LONG) for cookie in "ab")
+    assert one.job is other.job and lab.sharers(one.job) == 2
+    until(lambda: one.shown() > 1)
+    lab.pause(one, True)
+    held = one.shown()
+    until(lambda: other.shown() > held + 1)
+    assert (one.shown(), one.status, other.status) == (held, "paused", "running")
+    assert [worker.nice() for worker in workers()] == [getattr(psutil, "IDLE_PRIORITY_CLASS", 19)]
+    lab.leave(lab.desk("b"), "train")
+    until(lambda: one.job.status == "paused")  # nobody is watching, so its worker is freed
+    assert transformer.load(lab.find("a").models["mine-1"].file).card.task == "sort"
+    assert lab.find("b").models == {} and lab.find("c") is None
+
+
+def test_a_paused_run_goes_on_to_the_same_curves(lab):
+    curves = []
+    for pauses in (False, True):
+        seat = start(lab, "a", Recipe("sort", "d_model:16,steps:300,dropout:0.1"))
+        if pauses:
+            until(lambda seat=seat: len(seat.job.frames) > 1)
+            lab.pause(seat, True)
+            until(lambda seat=seat: seat.job.status == "paused")
+            lab.pause(seat, False)
+        until(lambda seat=seat: seat.job.status == "done")
+        curves.append(seat.job.frames)
+        lab.leave(lab.desk("a"), "train")
+    assert curves[0] is not curves[1] and curves[0] == curves[1]
+
+
+def test_the_queue_is_visible_and_bounded(lab):
+    first = start(lab, "0", LONG)
+    until(lambda: first.job.status == "running")
+    waiting = [start(lab, str(n), replace(SHORT, changes=f"seed:{n}")) for n in (1, 2)]
+    assert [(seat.status, lab.trainers.ahead_of(seat.job)) for seat in waiting] == [
+        ("waiting", 1),
+        ("waiting", 2),
+    ]
+    with pytest.raises(InputError, match="2 jobs are waiting"):
+        start(lab, "3", SHORT)
+
+
+def test_the_time_limit_stops_a_run_and_keeps_its_weights(lab):
+    lab.limits = replace(lab.limits, minutes=0.02)
+    seat = start(lab, "a", LONG)
+    until(lambda: seat.status == "late")
+    assert lab.find("a").models.keys() == {"mine-1"}
+
+
+def test_a_worker_that_dies_leaves_a_message_and_the_last_weights(lab):
+    seat = start(lab, "a", LONG)
+    until(lambda: len(seat.job.frames) > 1)
+    workers()[0].kill()
+    until(lambda: seat.status == "failed")
+    assert "ended unexpectedly" in seat.job.problem[0]
+    assert transformer.load(lab.find("a").models["mine-1"].file).run("3 1 2").source == [*"312"]
+    again = start(lab, "a", SHORT)
+    until(lambda: again.job.status == "done")
+
+
+def test_an_abandoned_run_is_paused(lab):
+    seat = start(lab, "a", LONG)
+    until(lambda: seat.job.status == "running")
+    lab.limits = replace(lab.limits, away_seconds=0)
+    lab.tidy()
+    until(lambda: seat.job.status == "paused")
+
+
+def test_twenty_pairs_train_with_a_warning_and_are_shared_with_nobody(lab, corpus_file, tmp_path):
+    (few := tmp_path / "few.tsv").write_bytes(
+        b"".join(corpus_file.read_bytes().splitlines(True)[:21])
+    )
+    recipe, seats = Recipe("corpus", "steps:100,d_model:16"), []
+    for cookie in "ab":
+        lab.read(lab.desk(cookie), [few], [1, 0])
+        reading = lab.desk(cookie).seats["read"].job
+        until(lambda job=reading: job.status == "done")
+        assert reading.frames[0]["pairs"][0] == ["I like tea.", "我喜欢茶。"]
+        assert "memorise" in str(reading.frames[0]["remarks"])
+        seats.append(start(lab, cookie, recipe))
+    assert seats[0].job is not seats[1].job
+    until(lambda: seats[0].job.status == "done")
+
+
+@pytest.mark.parametrize("changes", ["d_model:4096", "steps:99999999", "dev:x", "seed:-1", "heads"])
+def test_no_setting_beyond_the_pages_is_accepted(changes):
+    with pytest.raises(InputError, match="no such setting"):
+        _ = Recipe("sort", changes).settings
+
+
+def test_no_worker_outlives_a_killed_server():
+    script = (
+        "import time; from transformer.jobs.pool import Pool\n"
+        "pool = Pool(1, 1); pool.warm(); print(flush=True); time.sleep(120)"
+    )
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as server:
+        server.stdout.readline()
+        [worker] = psutil.Process(server.pid).children()
+        server.kill()
+
+    def is_gone():
+        try:
+            return worker.status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return True
+
+    until(is_gone)
