@@ -47,9 +47,9 @@ def test_every_view_draws_them_or_says_why_not(visitor, name, lacks):
 
 
 def test_bert_fills_a_clicked_token_from_two_segments(visit, published):
-    page = visit.open("family", view="fill", text="the cat", target="a book")
+    page = visit.open("family", view="fill", text="the milk", target="a book")
     visit.press("book")
-    trace = transformer.load(published / hub.BERT).run("the cat", "a [MASK]")
+    trace = transformer.load(published / hub.BERT).run("the milk", "a [MASK]")
     expect(page.locator('[data-gap="6"] .end.bold')).to_have_text(trace.predicted[5])
     assert "".join(page.locator(".drawing .tiny").all_text_contents()) == "AAAABBB"
 

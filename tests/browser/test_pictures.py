@@ -186,7 +186,7 @@ def test_decoding_plays_in_the_browser_and_a_word_can_be_forced(visit):
     visit.press("Pause")
     visit.move("output", text=TEXT, step=1)
     second = page.locator(".choice").nth(1)
-    word = second.get_attribute("aria-label").removeprefix("Force ")
+    word = second.get_attribute("aria-description").removeprefix("Force ")
     second.click()
     expect(visit.translation).to_have_text(re.compile(f"^{word}"))
 

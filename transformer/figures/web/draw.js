@@ -83,12 +83,12 @@ export const thread = (d, weight, lit, widest = 7) =>
     "stroke-opacity": (0.1 + 0.8 * weight).toFixed(2),
   });
 
-/** The attributes that make a part of a drawing a button. */
+/** The attributes that make a part of a drawing a button. Its own text names it. */
 export function pressable(action, label, pressed) {
   return {
     role: "button",
     tabindex: 0,
-    "aria-label": label,
+    "aria-description": label,
     "aria-pressed": pressed,
     onclick: action,
     onkeydown(event) {
