@@ -23,7 +23,7 @@ from .speed import open_page, typing
 
 NAME = "google-bert/bert-base-uncased"
 SENTENCES = [
-    f"The {animal} that my sister found in the old garden behind the school last summer still "
+    f"The {animal} that my sister found in the garden behind the school last summer still "
     "sleeps under the kitchen table every night, although we bought it a bed."
     for animal in ("cat", "dog", "rabbit", "bird", "fox", "mouse")
 ]

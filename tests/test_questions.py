@@ -23,6 +23,10 @@ def test_the_questions_cover_the_syllabus_alike_in_both_languages():
         (q["answer"], len(q["options"])) for q in chinese
     ]
     assert {question["answer"] for question in english} == {0, 1, 2}
+    for question in english + chinese:
+        query = {name: str(value) for name, value in question["changes"].items()}
+        assert query.keys() <= State().parameters().keys()
+        assert read_state(query, question["page"], "")[1] == {}, question["id"]
 
 
 @pytest.mark.parametrize("seed", range(20))

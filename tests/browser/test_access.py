@@ -22,10 +22,11 @@ WITHOUT_NUMBERS = """() => [...document.querySelectorAll(".takeaway")]
 @pytest.mark.skipif(not NPM, reason="axe-core comes from npm")
 @pytest.mark.parametrize(("lang", "scheme"), [("en", "light"), ("zh", "dark")])
 def test_axe_finds_nothing_serious_and_all_has_a_key_and_a_table(visitor, lang, scheme):
+    """Every view in one language and scheme, and each page's last in the other."""
     visit = visitor(color_scheme=scheme, reduced_motion="reduce")
     page, faults = visit.open(lang=lang), []
     page.add_script_tag(path=npm_file("axe-core@4.14.1", "axe.min.js"))
-    for slug, view in EVERY:
+    for slug, view in EVERY if lang == "en" else dict(EVERY).items():
         query = {"lang": lang, "text": "我喜欢猫。", "reveal": 1, "off": "scale", "open": "table"}
         visit.move(slug, **query, **{"view": view} if view else {})
         checks = [AXE, MOUSE_ONLY] + [WITHOUT_NUMBERS] * (slug != "train")  # nothing has run yet

@@ -33,5 +33,7 @@ export async function receive(parent, message) {
   const shared = await share.arrived;
   if (newest.get(parent) !== message) return;
   const guests = (message.guests ?? []).map((guest) => [seat(guest), guest]).filter(([place]) => place);
-  await Promise.all([...guests, [parent, message]].map(([place, view]) => show(place, { ...view, ...shared })));
+  await Promise.all(
+    [...guests, [parent, message]].map(([place, view]) => show(place, { ...view, ...shared })),
+  );
 }
