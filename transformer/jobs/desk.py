@@ -58,7 +58,6 @@ class Desk:
     seen: float = field(default_factory=time.monotonic)
     seats: dict[str, Seat] = field(default_factory=dict)  # "train", "experiment", "read"
     models: dict[str, Kept] = field(default_factory=dict)
-    files: list[Path] = field(default_factory=list)  # of its corpus
     _count: int = 0
     _receiving: bool = False
 

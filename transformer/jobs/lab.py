@@ -84,7 +84,6 @@ class Lab:
         with self.lock:
             order = {"kind": "read", "files": [*map(str, files)], "columns": columns}
             self._sit(desk, "read", order, [], {}, private=True)
-            desk.files = files
 
     def drop_unused_uploads(self, desk: Desk) -> None:
         with self.lock:

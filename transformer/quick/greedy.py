@@ -10,12 +10,13 @@ import signal
 import sys
 from collections.abc import Mapping, Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load
 
-Array = NDArray[np.float32]
+Array = NDArray[np.floating[Any]]  # always float32
 _PAD, _START, _END = range(3)
 _TIE = 1e-3  # logits this close could come out in either order, by rounding
 

@@ -106,7 +106,7 @@ class QuickModel(Model):
     def forward(self, source: Tensor, fed: Tensor, edits: Edits | None) -> Recorder:
         if edits or not self._replay:
             return super().forward(source, fed, edits)
-        with self._aside(), torch.jit.optimized_execution(False):
+        with self._aside(), torch.jit.optimized_execution(False):  # type: ignore[attr-defined]
             tensors = self._replay(source, fed)
         return Recorder({}, dict(zip(self._names, tensors, strict=True)))
 

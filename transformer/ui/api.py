@@ -161,7 +161,10 @@ def _pause(request: Request) -> None:
 
 
 def _leave(request: Request) -> None:
-    lab().leave(_desk(request), request.query_params.get("kind", ""))
+    desk, kind = _desk(request), request.query_params.get("kind", "")
+    with desk.receiving():
+        lab().leave(desk, kind)
+        lab().drop_unused_uploads(desk)
 
 
 async def _upload_corpus(request: Request) -> None:
@@ -203,8 +206,9 @@ def _name_corpus(request: Request) -> None:
 
 
 def _choose_columns(request: Request) -> None:
-    if (desk := _desk(request)).files:
-        lab().read(desk, desk.files, [_number(request, "source"), _number(request, "target")])
+    if reading := (desk := _desk(request)).seats.get("read"):
+        files = [*map(Path, reading.job.order["files"])]
+        lab().read(desk, files, [_number(request, "source"), _number(request, "target")])
 
 
 def _attachment(content: bytes | str, name: str) -> Response:
