@@ -98,5 +98,7 @@ def behind_nginx(count: int) -> Iterator[Server]:
 
 @contextmanager
 def chromium() -> Iterator[Browser]:
+    """It can reach loopback only."""
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=installed_browser())
+        flags = ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+        yield playwright.chromium.launch(executable_path=installed_browser(), args=flags)

@@ -23,9 +23,7 @@ class Visit:
         self.page = page = self.context.new_page()
         page.on("pageerror", lambda error: self.problems.append(str(error)))
         page.on("console", self._hear)
-        self.context.route(
-            lambda address: not address.startswith((url, "blob:", "data:")), self._stop
-        )
+        page.on("request", self._watch)
         self.box = page.locator(".st-key-box-text input")
         self.translation = page.locator(".st-key-translation")
         self.notes = page.locator(".notes")
@@ -35,9 +33,9 @@ class Visit:
         if message.type == "error" and "/_stcore/" not in message.location["url"]:
             self.problems.append(message.text)
 
-    def _stop(self, route):
-        self.problems.append(f"asked another host for {route.request.url}")
-        route.abort()
+    def _watch(self, request):
+        if not request.url.startswith((self.url, "blob:", "data:")):
+            self.problems.append(f"asked another host for {request.url}")
 
     def open(self, slug="", **query):
         self.page.goto(f"{self.url}/{slug}?{urlencode(query)}")

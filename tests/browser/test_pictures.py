@@ -12,6 +12,8 @@ PICTURE = ".drawing, .js-plotly-plot"
 TEXT = "我昨天在图书馆见到了她。"
 MARKUP = "<s> <b>a</b> $x$ *y* :red[z] ![p](q) %{x}"
 
+NONSENSE = """() => document.querySelector('[data-testid="stMain"]').innerHTML
+  .match(/NaN|undefined|Infinity|<b>a|src="q"/)?.[0]"""
 # Pairs of upright labels that overlap, and labels that leave their drawing.
 COLLISIONS = """() => [...document.querySelectorAll(".drawing svg")].flatMap((svg) => {
   const frame = svg.getBoundingClientRect();
@@ -33,15 +35,16 @@ COLLISIONS = """() => [...document.querySelectorAll(".drawing svg")].flatMap((sv
 
 
 def tour_of_views(visit, **query):
-    """Open every view of the chapters. Returns the labels that collide."""
+    """Open every view that draws the sentence. Returns the labels that collide."""
     page, faults = visit.page, []
     for slug, view in VIEWS:
+        if view in ("pencil", "table", "kinds", "cost"):
+            continue
         visit.move(slug, **query, **{"view": view} if view else {})
         says_why = slug == "output" and "bert" in query.get("model", "")
         shown = page.get_by_text("has no decoder") if says_why else page.locator(PICTURE)
         expect(shown.first).to_be_visible()
-        drawn = page.locator('[data-testid="stMain"]').inner_html()
-        assert not re.search(r"NaN|undefined|Infinity|<b>a|src=\"q\"", drawn), (slug, view)
+        assert page.evaluate(NONSENSE) is None, (slug, view)
         if "off" not in query:
             faults += [(slug, view, fault) for fault in page.evaluate(COLLISIONS)]
     return faults
@@ -67,8 +70,8 @@ def test_every_view_fits_the_first_screen(visitor, lang, scheme):
     "query",
     [
         {"text": "好"},
-        {"text": "我在学Python。我爱机器学习🦊"},
         {"text": "我喜欢读书，" * 10 + "他也是。"},
+        {"text": "我在学Python。我爱机器学习🦊"},
         {"text": MARKUP, "target": MARKUP, "second": MARKUP, "pin": MARKUP},
         {"text": "Tom", "off": "head,norm,residual,ffn,scale,positions,causal,padding"},
         {"text": "I like tea.", "off": "norm,scale", "method": "top-p", "kind": "decoder"},
