@@ -1,6 +1,5 @@
 """A server with --classroom, as a student's browser meets it."""
 
-import asyncio
 import json
 import socket
 from http.client import HTTPConnection
@@ -15,6 +14,7 @@ from benchmarks.serving import CLASSROOM, NGINX, behind_nginx, server
 from benchmarks.students import Student, sentences
 from run import ROOT
 from tests import hub
+from tests.waiting import result_of
 from transformer import storage
 from transformer.ui import hosting
 from transformer.ui.guard import _refusal
@@ -108,13 +108,14 @@ def test_students_are_shown_the_real_network_first(monkeypatch):
 
 
 def test_nobody_gets_anothers_answer(hall):
-    answers, _ = asyncio.run(load.lesson(hall, 16, 5, sentences()))
+    answers, _ = result_of(load.lesson(hall, 16, 5, sentences()))
     assert len(answers) == 16 and load.wrong(answers) == 0
     answers[0].translation = answers[1].translation
     assert load.wrong(answers) == 1
 
 
 @pytest.mark.skipif(not NGINX, reason="nginx is not installed")
+@pytest.mark.thorough
 def test_behind_nginx_pages_are_drawn_and_each_browser_stays_with_its_server():
     async def visit(url):
         student = Student(url, "heads")
@@ -123,7 +124,7 @@ def test_behind_nginx_pages_are_drawn_and_each_browser_stays_with_its_server():
         return answer.translation
 
     with behind_nginx(2) as running:
-        assert asyncio.run(visit(running.url)) == "I like cats."
+        assert result_of(visit(running.url)) == "I like cats."
         for cookie in (digit * 32 for digit in "0123456789"):
             query = {"name": "m", "size": TINY.stat().st_size}
             ask(running, "POST", "/lab/model", query, TINY.read_bytes(), cookie)

@@ -85,6 +85,7 @@ def test_reversing_needs_positions_and_sorting_does_not():
     assert reverse > 90 > 30 > without and sort_without > 70
 
 
+@pytest.mark.thorough
 def test_three_layers_learn_only_with_residuals():
     kept, cut = trained("residuals", 2, 3, **QUICK)
     assert last(kept, "exact") > 80 > 20 > last(cut, "exact")

@@ -1,6 +1,5 @@
 """A wheel, and an install from git, each in a clean environment away from the checkout."""
 
-import asyncio
 import os
 import re
 import subprocess
@@ -14,6 +13,7 @@ import pytest
 from benchmarks.serving import APP, server
 from benchmarks.students import Student
 from run import ROOT
+from tests.waiting import result_of
 from transformer.ui.state import PAGES
 
 pytestmark = pytest.mark.install
@@ -46,7 +46,7 @@ async def every_page(url):
     assert [seat["status"] async for seat in student.follow()][-1] == "done"
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.parametrize("source", ["wheel", pytest.param("git", marks=pytest.mark.thorough)])
 def test_an_installed_copy_runs_the_whole_app_from_anywhere(python, source, tmp_path):
     pip(python, "uninstall", "--yes", "attention-lab")
     if source == "wheel":
@@ -63,7 +63,7 @@ def test_an_installed_copy_runs_the_whole_app_from_anywhere(python, source, tmp_
     )
     env = {"HF_HUB_CACHE": str(tmp_path), "PYTHONPATH": ""}
     with server(*APP, folder=tmp_path, python=str(python), env=env) as running:
-        asyncio.run(every_page(running.url))
+        result_of(every_page(running.url))
         with urlopen(f"{running.url}/lab/export?text=hello") as response:
             assert b"<!doctype html>" in response.read()
         assert not re.search("Traceback|usage statistics", running.log.read_text())

@@ -64,6 +64,7 @@ def test_equal_orders_share_a_run_and_each_pauses_only_their_own_view(lab):
     assert lab.find("b").models == {} and lab.find("c") is None
 
 
+@pytest.mark.thorough
 def test_a_paused_run_goes_on_to_the_same_curves(lab):
     curves = []
     for pauses in (False, True):

@@ -154,6 +154,7 @@ def test_a_bad_folder_is_named(published, tmp_path, spoil, message):
         transformer.load(folder)
 
 
+@pytest.mark.thorough
 def test_downloading_from_a_mirror_then_working_offline(published, tmp_path):
     script = (
         "import sys; from transformer.cli import main\n"

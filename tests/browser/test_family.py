@@ -9,6 +9,7 @@ from tests import hub
 from tests.browser.test_pictures import tour_of_views
 
 
+@pytest.mark.thorough
 def test_nothing_is_fetched_until_a_click_and_then_once_for_all(visitor, published, tmp_path):
     with (
         hub.serving(published) as (address, fetched),
@@ -33,7 +34,11 @@ def test_nothing_is_fetched_until_a_click_and_then_once_for_all(visitor, publish
 
 
 @pytest.mark.parametrize(
-    ("name", "lacks"), [("bert-base-uncased", "decoder"), ("distilgpt2", "encoder")]
+    ("name", "lacks"),
+    [
+        ("bert-base-uncased", "decoder"),
+        pytest.param("distilgpt2", "encoder", marks=pytest.mark.thorough),
+    ],
 )
 def test_every_view_draws_them_or_says_why_not(visitor, name, lacks):
     visit = visitor(reduced_motion="reduce")

@@ -174,6 +174,7 @@ def test_presenter_mode_keeps_only_the_picture_and_makes_it_larger(visit):
     expect(page.locator(".map")).to_be_visible()
 
 
+@pytest.mark.thorough
 def test_a_class_is_shown_the_address_with_its_code_and_is_offered_no_path(visitor):
     import segno
 

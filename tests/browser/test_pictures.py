@@ -50,7 +50,9 @@ def tour_of_views(visit, **query):
     return faults
 
 
-@pytest.mark.parametrize(("lang", "scheme"), [("en", "light"), ("zh", "dark")])
+@pytest.mark.parametrize(
+    ("lang", "scheme"), [("en", "light"), pytest.param("zh", "dark", marks=pytest.mark.thorough)]
+)
 def test_every_view_fits_the_first_screen(visitor, lang, scheme):
     visit = visitor(color_scheme=scheme, reduced_motion="reduce")
     page = visit.open(lang=lang)
@@ -69,12 +71,18 @@ def test_every_view_fits_the_first_screen(visitor, lang, scheme):
 @pytest.mark.parametrize(
     "query",
     [
-        {"text": "好"},
-        {"text": "我喜欢读书，" * 10 + "他也是。"},
-        {"text": "我在学Python。我爱机器学习🦊"},
+        pytest.param({"text": "好"}, marks=pytest.mark.thorough),
+        pytest.param({"text": "我喜欢读书，" * 10 + "他也是。"}, marks=pytest.mark.thorough),
+        pytest.param({"text": "我在学Python。我爱机器学习🦊"}, marks=pytest.mark.thorough),
         {"text": MARKUP, "target": MARKUP, "second": MARKUP, "pin": MARKUP},
-        {"text": "Tom", "off": "head,norm,residual,ffn,scale,positions,causal,padding"},
-        {"text": "I like tea.", "off": "norm,scale", "method": "top-p", "kind": "decoder"},
+        pytest.param(
+            {"text": "Tom", "off": "head,norm,residual,ffn,scale,positions,causal,padding"},
+            marks=pytest.mark.thorough,
+        ),
+        pytest.param(
+            {"text": "I like tea.", "off": "norm,scale", "method": "top-p", "kind": "decoder"},
+            marks=pytest.mark.thorough,
+        ),
     ],
     ids=["one token", "out of its depth", "64 tokens", "markup", "all off", "no norm"],
 )

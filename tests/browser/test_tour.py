@@ -6,7 +6,10 @@ from transformer import lessons
 STEPS = lessons.read("tour")["step"]
 
 
-@pytest.mark.parametrize(("lang", "key"), [("en", "PageDown"), ("zh", "ArrowRight")])
+@pytest.mark.parametrize(
+    ("lang", "key"),
+    [("en", "PageDown"), pytest.param("zh", "ArrowRight", marks=pytest.mark.thorough)],
+)
 def test_a_clicker_walks_the_whole_tour(visit, lang, key):
     page, words = visit.open(lang=lang), lessons.read(f"{lang}/tour")
     page.click(".invite")

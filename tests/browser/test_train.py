@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 import transformer
@@ -15,6 +16,7 @@ def status(page, kind="train"):
     return page.locator(f'[data-follows="{kind}"]')
 
 
+@pytest.mark.thorough
 def test_a_run_is_shared_survives_a_reload_and_is_paused_for_one_alone(visitor):
     one, other = visitor(), visitor(locale="zh-CN")
     page = one.open("train", task="sort", set="d_model:16,steps:10000")
@@ -44,6 +46,7 @@ def test_a_run_is_shared_survives_a_reload_and_is_paused_for_one_alone(visitor):
     other.press("重置")
 
 
+@pytest.mark.thorough
 def test_a_variant_works_on_every_page_is_private_and_can_be_kept(visitor, tmp_path):
     visit, stranger = visitor(reduced_motion="reduce"), visitor()
     page = visit.open("train", set=f"{QUICK},norm:pre,positions:rotary,scaling:off,residuals:off")
@@ -94,6 +97,7 @@ def test_own_sentences_are_uploaded_pasted_or_named_then_swapped_and_trained(vis
     expect(visit.box).to_have_value(re.compile("^(I|You|We) "))
 
 
+@pytest.mark.thorough
 def test_an_experiment_waits_for_a_prediction_then_runs_live(visit):
     page = visit.open("experiments", experiment="causal-mask")
     expect(page.locator(".plot .curve")).to_have_count(0)
