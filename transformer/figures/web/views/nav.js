@@ -12,6 +12,14 @@ addEventListener("keydown", (event) => {
   if (event.key === "Escape") document.querySelector('[data-present][aria-pressed="true"]')?.click();
 });
 
+// On a phone the pages are one line that scrolls, so the open one is brought into view.
+let shown;
+addEventListener("lab-drawn", () => {
+  const open = document.querySelector(".lab nav [aria-current]");
+  if (open && open !== shown && innerWidth < 900) open.parentNode.scrollLeft = open.offsetLeft - 120;
+  shown = open;
+});
+
 export default function nav({ pages, page, steps, classroom }, state, t) {
   document.documentElement.lang = state.lang === "zh" ? "zh-CN" : "en";
   const chapters = pages.map(([slug, title, isChapter], number) =>
