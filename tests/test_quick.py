@@ -5,11 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from itertools import islice
 
+import psutil
 import pytest
 import torch
 from streamlit.runtime.scriptrunner import ScriptRunContext
 
-import transformer
 from benchmarks.students import sentences
 from transformer.quick.greedy import Greedy
 from transformer.quick.model import Helper, QuickModel
@@ -25,7 +25,7 @@ def helper():
 
 
 def test_a_quick_model_gives_each_thread_the_models_own_trace(zh_en, helper, monkeypatch):
-    quick = QuickModel(transformer.load("zh-en"), helper, nullcontext)
+    quick = QuickModel("zh-en", helper, nullcontext)
     expected = [zh_en.run(text) for text in TEXTS]
     monkeypatch.setattr(quick.network, "encode", None)  # so that falling back would fail
     with ThreadPoolExecutor(8) as threads:
@@ -36,7 +36,7 @@ def test_a_quick_model_gives_each_thread_the_models_own_trace(zh_en, helper, mon
 
 
 def test_it_goes_on_without_its_helper(zh_en, helper):
-    quick = QuickModel(transformer.load("zh-en"), helper, nullcontext)
+    quick = QuickModel("zh-en", helper, nullcontext)
     helper.process.kill()
     assert quick.run(TEXTS[0]).output == zh_en.run(TEXTS[0]).output
 
@@ -69,3 +69,16 @@ def test_turns_bound_how_many_run_at_once_and_survive_errors():
 
 def test_streamlit_still_has_what_the_outbox_replaces():
     assert {"_enqueue", "yield_check"} <= ScriptRunContext.__dataclass_fields__.keys()
+
+
+def test_a_turn_multiplies_on_one_thread():
+    """A new thread does not inherit the setting, and a team's spinning costs a class dearly."""
+
+    def threads_started():
+        with Turns(1).turn():
+            before = psutil.Process().num_threads()
+            torch.ones(300, 300) @ torch.ones(300, 300)
+            return psutil.Process().num_threads() - before
+
+    with ThreadPoolExecutor(1) as threads:
+        assert threads.submit(threads_started).result() <= 0

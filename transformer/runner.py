@@ -172,6 +172,14 @@ def check_beam(beam: int) -> None:
         )
 
 
+def check_heads(d_model: int, heads: int) -> None:
+    if d_model % heads:
+        raise InputError(
+            f"d_model {d_model} is not divisible by {heads} heads.",
+            f"d_model 为 {d_model}，不能被头数 {heads} 整除。",
+        )
+
+
 def ids_of(rows: Sequence[Sequence[Token]]) -> Tensor:
     return decoding.padded([[token.id for token in row] for row in rows])
 

@@ -28,6 +28,10 @@ def shipped() -> tuple[str, ...]:
     return tuple(sorted(path.stem for path in ASSETS.glob("*.safetensors")))
 
 
+def shipped_file(name: str) -> Path:
+    return ASSETS / f"{name}.safetensors"
+
+
 @cache
 def shipped_model(name: str) -> Model:
     """One copy for all who only run it."""
@@ -38,7 +42,7 @@ def shipped_model(name: str) -> Model:
 
 def load(name: str | os.PathLike[str]) -> Model:
     """A shipped model by name, or a saved one by path."""
-    path = ASSETS / f"{name}.safetensors" if name in shipped() else Path(name)
+    path = shipped_file(str(name)) if name in shipped() else Path(name)
     if not os.path.isfile(path):  # noqa: PTH113 - unlike Path's, it takes any name without raising
         names = ", ".join(shipped())
         raise InputError(

@@ -6,12 +6,12 @@ from functools import lru_cache
 
 import torch
 
-from ..errors import InputError
 from ..hollow import hollow
 from ..model.config import BASE, BIG, Config
 from ..model.halves import DecoderOnly, EncoderOnly
 from ..model.network import Transformer
 from ..model.variants import build
+from ..runner import check_heads
 from ..sites import SUBLAYERS, Site, depth, stacks
 from ..trace import Recorder
 from .view import Data, View
@@ -64,11 +64,7 @@ def shapes(config: Config, source: int, target: int) -> _Shapes:
 
 
 def resized(config: Config, layers: int, d_model: int, heads: int, d_ff: int) -> Config:
-    if d_model % heads:
-        raise InputError(
-            f"d_model {d_model} is not divisible by {heads} heads.",
-            f"d_model 为 {d_model}，不能被头数 {heads} 整除。",
-        )
+    check_heads(d_model, heads)
     if layers != (config.encoder_layers or config.decoder_layers):
         encoder, decoder = (n and layers for n in (config.encoder_layers, config.decoder_layers))
         config = replace(config, encoder_layers=encoder, decoder_layers=decoder)

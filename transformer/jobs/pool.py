@@ -1,17 +1,13 @@
 """A bounded number of worker processes, and the queue for them."""
 
 import json
-import os
-import subprocess
-import sys
 import time
 import uuid
-from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path
 from threading import Condition, Thread, Timer
 from typing import Any
 
+from ..child import Child
 from ..errors import InputError
 
 _GRACE = 15  # seconds that a worker has to stop by itself
@@ -38,23 +34,10 @@ class Job:
         return self.status in ("done", "failed", "late")
 
 
-class _Worker:
+class _Worker(Child):
     def __init__(self, flags: list[str]) -> None:
-        root = str(Path(__file__).parents[2])
-        path = os.pathsep.join(filter(None, [root, os.environ.get("PYTHONPATH")]))
-        self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "transformer.jobs.worker", *flags],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": path, "OMP_NUM_THREADS": "1", "RAYON_NUM_THREADS": "1"},
-        )
+        super().__init__("-m", "transformer.jobs.worker", *flags)
         self.timers: list[Timer] = []
-
-    def tell(self, line: str) -> None:
-        assert self.process.stdin
-        with suppress(OSError, ValueError):  # it has died, which its output will show
-            self.process.stdin.write(f"{line}\n".encode())
-            self.process.stdin.flush()
 
     def stop_after(self, seconds: float) -> None:
         """Ask it to stop, and kill it if it does not."""
@@ -65,11 +48,6 @@ class _Worker:
             timer.daemon = True
             self.timers.append(timer)
             timer.start()
-
-    def close(self) -> None:
-        self.process.kill()
-        with suppress(OSError), self.process:
-            pass
 
 
 class Pool:
@@ -149,10 +127,7 @@ class Pool:
 
     def _follow(self, job: Job, worker: _Worker) -> dict[str, Any] | None:
         """The event that ends the job, or None if the worker died first."""
-        assert worker.process.stdout
-        for line in worker.process.stdout:
-            if not line.endswith(b"\n"):
-                break
+        for line in worker.lines():
             event = json.loads(line, parse_constant=lambda _: None)
             if "status" in event:
                 return event

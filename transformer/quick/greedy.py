@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors.numpy import load
+from safetensors.numpy import load_file
 
 Array = NDArray[np.floating[Any]]  # always float32
 _PAD, _START, _END = range(3)
@@ -112,17 +112,18 @@ class Greedy:
 
 
 def main() -> None:
-    """A line of JSON in, a line out, until the input closes. Weights follow their own line."""
+    """A line of JSON in, a line out, until the input closes."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server to handle
     models = {}
     for line in sys.stdin.buffer:
         order, answer = json.loads(line), None
-        if "bytes" in order:
-            weights = load(sys.stdin.buffer.read(order["bytes"]))
-            models[order["model"]] = Greedy(weights, order["heads"])
+        if "positions" in order:
+            weights = load_file(order["file"]) | {"positions": order["positions"]}
+            weights = {name: np.asarray(numbers, np.float32) for name, numbers in weights.items()}
+            models[order["file"]] = Greedy(weights, order["heads"])
             del weights
         else:
-            answer = models[order["model"]].write(order["sources"], order["limit"])
+            answer = models[order["file"]].write(order["sources"], order["limit"])
         print(json.dumps(answer), flush=True)
 
 

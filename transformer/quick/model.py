@@ -5,74 +5,64 @@ Under edits, or if either fails, it runs as any other model does.
 """
 
 import json
-import os
-import subprocess
-import sys
 import time
 import warnings
-from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
-from contextlib import AbstractContextManager, suppress
-from itertools import zip_longest
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from threading import Lock
 from typing import Any
 
 import torch
-from safetensors.torch import save
 from torch import Tensor
 
+from .. import storage
+from ..child import Child
 from ..model import decoding
-from ..runner import Model
+from ..runner import Model, Write
 from ..text.vocabulary import Token
-from ..trace import Edits, Recorder
+from ..trace import Edits, Recorder, Trace
 
 # Seconds between batches. A typist seldom waits for it, and a class shares each batch's cost.
-_APART = 0.18
+_APART = 0.1
+Written = list[list[int] | None]
 
 
-class Helper:
-    """greedy.py, running. It ends when its input closes, so it cannot outlive the server."""
+class Helper(Child):
+    """greedy.py, running.
+
+    Decodings and passes all queue in `lane`. One at a time, they leave a core to the reruns.
+    """
 
     def __init__(self) -> None:
-        threads = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
-        self.process = subprocess.Popen(
-            [sys.executable, "-P", Path(__file__).with_name("greedy.py")],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=os.environ | dict.fromkeys(threads, "1"),
-        )
-        self._asking = Lock()
+        super().__init__(str(Path(__file__).with_name("greedy.py")))
+        self.lane = ThreadPoolExecutor(1, initializer=torch.set_num_threads, initargs=(1,))
 
-    def ask(self, order: dict[str, Any], weights: bytes = b"") -> Any:
+    def ask(self, order: dict[str, Any]) -> Any:
         """None if the helper has died."""
-        assert self.process.stdin and self.process.stdout
-        with self._asking, suppress(OSError, ValueError):
-            self.process.stdin.write(json.dumps(order).encode() + b"\n" + weights)
-            self.process.stdin.flush()
-            return json.loads(self.process.stdout.readline())
-        return None
-
-    def close(self) -> None:
-        self.process.kill()
-        with suppress(OSError), self.process:
-            pass
+        self.tell(json.dumps(order))
+        return json.loads(next(self.lines(), b"null"))
 
 
 class QuickModel(Model):
     def __init__(
-        self, model: Model, helper: Helper, aside: Callable[[], AbstractContextManager[None]]
+        self, name: str, helper: Helper, aside: Callable[[], AbstractContextManager[None]]
     ) -> None:
-        """`aside` is entered while the work is elsewhere. `model` is the paper's own design."""
+        """The shipped model `name`. `aside` is entered while the work is elsewhere."""
+        model = storage.shipped_model(name)
         super().__init__(model.network, model.vocabulary, model.card)
-        self._helper, self._aside = helper, aside
-        self._waiting: deque[tuple[Sequence[Token], Future[list[int] | None]]] = deque()
-        self._sending, self._sent = Lock(), 0.0
-        positions = self.network.positions(torch.arange(self.limit + 1))
-        weights = save(self.network.state_dict() | {"positions": positions})
-        helper.ask({"model": id(self), "heads": self.config.heads, "bytes": len(weights)}, weights)
-        self._names, self._replay = _traced(model)
+        self._file, self._helper, self._aside = str(storage.shipped_file(name)), helper, aside
+        self._joining, self._due = Lock(), 0.0
+        self._waiting: list[Sequence[Token]] = []
+        self._batch: Future[Written]
+        positions = self.network.positions(torch.arange(self.limit + 1)).tolist()
+        helper.ask({"file": self._file, "heads": self.config.heads, "positions": positions})
+        self._names, self._graph = _traced(model)
+
+    def examine(self, text: str, target: str | None, edits: Edits | None, write: Write) -> Trace:
+        with nullcontext() if edits else self._aside():  # once, for both of its parts
+            return super().examine(text, target, edits, write)
 
     def write(
         self,
@@ -84,31 +74,42 @@ class QuickModel(Model):
             with self._aside():
                 ids = self._decode(source)
             if ids:
-                return self.vocabulary.tokens(ids)
+                return self.vocabulary.tokens(ids[: self.room(source)])
         return super().write(source, edits, choose)
 
-    def _decode(self, source: Sequence[Token]) -> list[int] | None:
-        """All who arrive before the helper's next batch go in it together."""
-        mine: Future[list[int] | None] = Future()
-        self._waiting.append((source, mine))
-        with self._sending:
-            if not mine.done():
-                time.sleep(max(0, self._sent + _APART - time.monotonic()))
-                self._sent = time.monotonic()
-                batch = [self._waiting.popleft() for _ in range(len(self._waiting))]
-                sources = [[token.id for token in row] for row, _ in batch]
-                limit = max(self.room(row) for row, _ in batch)
-                answers = self._helper.ask({"model": id(self), "sources": sources, "limit": limit})
-                for (row, future), ids in zip_longest(batch, answers or ()):
-                    future.set_result(ids and ids[: self.room(row)])
-        return mine.result()
-
     def forward(self, source: Tensor, fed: Tensor, edits: Edits | None) -> Recorder:
-        if edits or not self._replay:
+        if edits or not self._graph:
             return super().forward(source, fed, edits)
-        with self._aside(), torch.jit.optimized_execution(False):  # type: ignore[attr-defined]
-            tensors = self._replay(source, fed)
+        with self._aside():
+            tensors = self._helper.lane.submit(self._replay, source, fed).result()
         return Recorder({}, dict(zip(self._names, tensors, strict=True)))
+
+    def _decode(self, source: Sequence[Token]) -> list[int] | None:
+        """All who arrive before the next batch go in it together. The first of them sends it."""
+        with self._joining:
+            if not (place := len(self._waiting)):
+                self._batch = Future()
+            self._waiting.append(source)
+            batch = self._batch
+        if not place:
+            time.sleep(max(0, self._due - time.monotonic()))
+            written: Written = []
+            try:
+                written = self._helper.lane.submit(self._decode_waiting).result()
+            finally:
+                batch.set_result(written)
+        return batch.result()[place] if batch.result() else None
+
+    def _decode_waiting(self) -> Written:
+        with self._joining:
+            sources, self._waiting = self._waiting, []
+            self._due = time.monotonic() + _APART
+        ids, limit = [[token.id for token in row] for row in sources], max(map(self.room, sources))
+        return self._helper.ask({"file": self._file, "sources": ids, "limit": limit}) or []
+
+    def _replay(self, source: Tensor, fed: Tensor) -> tuple[Tensor, ...]:
+        with torch.inference_mode(), torch.jit.optimized_execution(False):  # type: ignore[attr-defined]
+            return self._graph(source, fed)
 
 
 def _traced(model: Model) -> tuple[list[str], Any]:

@@ -93,7 +93,7 @@ def _one_line(text: str) -> str:
 def _language(heading: str, sentences: list[str]) -> str:
     if len(named := meanings(heading) & LANGUAGES) == 1:
         return next(iter(named & NAMES.keys()), "")
-    return guess_language(" ".join(sentence[:500] for sentence in sentences))
+    return guess_language(*sentences)
 
 
 def _summary(

@@ -8,8 +8,9 @@ NAMES = {"zh": ("Chinese", "中文"), "en": ("English", "英语"), "de": ("Germa
 _GERMAN = re.compile(r"\b(?:ich|und|nicht|ist|das|der|sie|wir|du|ein|eine|habe|\w*[äöüß]\w*)\b")
 
 
-def guess_language(text: str) -> str:
+def guess_language(*texts: str) -> str:
     """ "zh", "de", "en", or "" when there are no letters to go by."""
+    text = " ".join(one[:500] for one in texts)
     characters = len(re.findall(f"[{HAN}]", text))
     words = re.findall("[a-zäöüß]+", text.lower())
     if characters and characters >= len(words) / 2:

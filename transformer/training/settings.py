@@ -7,6 +7,7 @@ from typing import Any
 from ..errors import InputError
 from ..model.config import Config
 from ..model.variants import NORMS, POSITIONS
+from ..runner import check_heads
 
 _TRUTHS = {"on": True, "true": True, "yes": True, "1": True}
 _TRUTHS |= {"off": False, "false": False, "no": False, "0": False}
@@ -66,11 +67,7 @@ class Settings:
                         f"{setting.name} must be from {low} to {high}, not {value}.",
                         f"{setting.name} 应在 {low} 到 {high} 之间，不能是 {value}。",
                     )
-        if self.d_model % self.heads:
-            raise InputError(
-                f"d_model {self.d_model} is not divisible by {self.heads} heads.",
-                f"d_model 为 {self.d_model}，不能被头数 {self.heads} 整除。",
-            )
+        check_heads(self.d_model, self.heads)
         if self.positions == "rotary" and (d_k := self.d_model // self.heads) % 2:
             raise InputError(
                 f"Rotary positions turn pairs of numbers: d_model / heads must be even, not {d_k}.",

@@ -7,7 +7,7 @@ from ..model.sampling import Sampler
 from ..trace import Trace
 from . import controls
 from .lesson import Lesson
-from .models import decoded, remembered
+from .models import remembered
 from .state import State
 
 
@@ -52,8 +52,8 @@ def decode(lesson: Lesson) -> Trace:
         return lesson.trace
     source, chooser = model.read(state.text), sampler(state)
     if chooser and not chooser.temperature and not state.force:
-        written = decoded(model, source, state.switches)
-    elif chooser:
+        return lesson.trace
+    if chooser:
         written = output.write(model, source, lesson.edits, chooser, state.seed, state.forced)
     else:
         written = model.vocabulary.tokens(best_hypothesis(search(lesson)).ids)

@@ -13,14 +13,13 @@ from ..figures import charts
 from ..figures.export import document, heads_page
 from ..figures.view import Data, View
 from ..loading import load
-from ..text.languages import guess_language
 from ..training.command import check_writable
 from . import tour as guided
 from .frame import STAND_IN
 from .launch import app_folder
 from .lesson import Lesson
 from .shelf import Shelf
-from .state import HOME_MODEL, read_state
+from .state import HOME_MODEL, read_state, translator_for
 
 
 def export(
@@ -36,7 +35,7 @@ def export(
     if text is None:
         page = tour_page(lang)
     else:
-        name = model or HOME_MODEL.get(guess_language(text[:500]), HOME_MODEL[lang])
+        name = model or translator_for(text, lang)
         opened = load(name)
         layer, head = lessons.read("examples").get(name, {}).get("heads", {}).get("cross", (1, 1))
         page = heads_page(opened.run(text, target), opened, lang, layer=layer, head=head)

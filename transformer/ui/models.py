@@ -33,8 +33,8 @@ def remembered(model: Model, key: Hashable, work: Callable[[], Result]) -> Resul
 
 def decoded(model: Model, source: Sequence[Token], off: tuple[Switch, ...]) -> Sequence[Token]:
     """Decoding is the slow part of a run, and its result is small. Traces are the reverse."""
-    edits = edits_for(off, model.config)
-    return remembered(model, (tuple(source), off), lambda: model.write(source, edits))
+    key = (tuple(source), off)
+    return remembered(model, key, lambda: model.write(source, edits_for(off, model.config)))
 
 
 def run(model: Model, text: str, target: str = "", off: tuple[Switch, ...] = ()) -> Trace:

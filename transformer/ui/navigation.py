@@ -24,9 +24,8 @@ def _pages(folder: Path) -> list[Page]:
 
 def run_page(folder: Path) -> None:
     with SMALL.turn(), outbox.held():
-        page = st.navigation(
-            [*map(copy, _pages(folder))], position="hidden"
-        )  # the frame has its own
+        pages = [*map(copy, _pages(folder))]
+        page = st.navigation(pages, position="hidden")  # the frame has its own
         if page.url_path != "family" and not is_large(st.query_params.get("model", "")):
             return page.run()
     with LARGE.turn():

@@ -57,7 +57,7 @@ def about_model(lesson: Lesson) -> list[Data]:
 
 def about_language(lesson: Lesson) -> list[Data]:
     words, state, reads = lesson.words, lesson.state, lesson.model.card.languages[0]
-    typed = guess_language(state.text[:500])
+    typed = guess_language(state.text)
     if lesson.model.family != "transformer":
         unread = typed == "zh" and not reads_chinese(state.model)
         return [{"text": words["note"]["little_chinese"]}] if unread else []

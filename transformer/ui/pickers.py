@@ -24,11 +24,11 @@ def pickers(lesson: Lesson) -> View:
         {"title": one["text"], "about": one[state.lang], "changes": _FRESH | {"text": one["text"]}}
         for one in state.guide["sentences"].values()
     ]
-    models = [_entry(lesson, name) for name in lesson.shelf.names()]
+    entries = {name: _entry(lesson, name) for name in lesson.shelf.names()}
+    models, chosen = list(entries.values()), entries[state.model]["title"]
     if not OFFERS.keys() <= lesson.shelf.published.keys():
         title, about = lesson.words["more_models"]
         models.append({"title": title, "about": about, "changes": {}, "page": "family"})
-    chosen = _entry(lesson, state.model)["title"]
     return View("pickers", {"examples": examples, "models": models, "chosen": chosen})
 
 

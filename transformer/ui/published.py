@@ -9,20 +9,20 @@ from ..text.languages import guess_language
 from . import hosting
 from .lesson import Lesson
 from .pickers import opening
-from .state import HOME_MODEL
+from .state import translator_for
 
 
 def _member(lesson: Lesson, of: str) -> tuple[str, Model] | None:
     """The open model if it is of this family, or else one that is on disk."""
     state, shelf = lesson.state, lesson.shelf
-    in_chinese = guess_language(state.text[:500]) == "zh"
+    in_chinese = guess_language(state.text) == "zh"
     name = state.model if lesson.model.family == of else shelf.best(of, in_chinese)
     return (name, shelf.open(name)) if name else None
 
 
 def both_masks(lesson: Lesson) -> list[Data]:
     state, panels = lesson.state, []
-    ours = HOME_MODEL.get(guess_language(state.text[:500]), HOME_MODEL[state.lang])
+    ours = translator_for(state.text, state.lang)
     for of in ("bert", "gpt2"):
         name, model = _member(lesson, of) or (ours, lesson.shelf.open(ours))
         panel = family.under_mask(model, name, state.text, of == "gpt2", state.layer, state.head)

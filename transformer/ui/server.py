@@ -37,10 +37,10 @@ def routes() -> list[Mount]:
 
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
-    torch.set_num_threads(1)  # the matrices are tiny, and each browser already has a thread
+    torch.set_num_threads(1)
     helper = Helper()
     for name in storage.shipped():
-        shelf.QUICK[name] = model = QuickModel(storage.load(name), helper, SMALL.aside)
+        shelf.QUICK[name] = model = QuickModel(name, helper, SMALL.aside)
         sentence(model, run(model, "0 好"))
     jobs, outbox.loop = lab(), asyncio.get_running_loop()
     gc.freeze()  # torch's millions of objects would slow every collection

@@ -203,17 +203,22 @@ def read_state(
     return state, reader.corrections
 
 
+def translator_for(text: str, lang: str) -> str:
+    """The shipped model that reads this text, or else the interface's language."""
+    return HOME_MODEL.get(guess_language(text), HOME_MODEL[lang])
+
+
 def _open_model(state: State, reader: "_Reader", page: str, shelf: Shelf) -> None:
     """The model that the link names, or else the translator that fits the text."""
-    language = guess_language(reader.query.get("text", "")[:500])
-    fitting = HOME_MODEL.get(language, HOME_MODEL[state.lang])
+    text = reader.query.get("text", "")
+    fitting = translator_for(text, state.lang)
     state.asked = asked = short_name(reader.query.get("model", ""))
     state.model = asked if asked in shelf else reader.option("model", shelf.names(), fitting)
     if page == "family":
         family = "gpt2" if state.view == "continue" else "bert"
         fits = ("bert", "gpt2") if state.view in ("halves", "trained") else (family,)
         if shelf.published.get(state.model) not in fits:
-            in_chinese = (language or state.lang) == "zh"
+            in_chinese = (guess_language(text) or state.lang) == "zh"
             state.model = shelf.best(family, in_chinese) or state.model
     try:
         state.opened = shelf.open(state.model)

@@ -25,6 +25,8 @@ class Turns:
     @contextmanager
     def turn(self) -> Iterator[None]:
         with self._admitted, torch.inference_mode():  # which makes each of torch's calls cheaper
+            # Each new thread's first product would otherwise start a team of threads, which spin.
+            torch.set_num_threads(1)
             self._wait(self._waiting.append)
             try:
                 yield

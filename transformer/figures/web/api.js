@@ -18,15 +18,17 @@ export async function ask(name, query, options = {}) {
 
 export const order = (name, query = {}, body = null) => ask(name, query, { method: "POST", body });
 
-export const upload = (name, files) =>
-  order(
-    name,
-    files.flatMap((file) => [
-      ["name", file.name],
-      ["size", file.size],
-    ]),
-    new Blob(files),
-  );
+/** Files that the server would refuse for their size are not sent at all. */
+export async function upload(name, files, megabytes, t) {
+  const body = new Blob(files);
+  const size = body.size / 1e6;
+  if (size > megabytes) return { problem: t("too_large", { size: size.toFixed(1), megabytes }) };
+  const query = files.flatMap((file) => [
+    ["name", file.name],
+    ["size", file.size],
+  ]);
+  return order(name, query, body);
+}
 
 export const isActive = (seat) => seat?.status === "waiting" || seat?.status === "running";
 

@@ -109,3 +109,13 @@ export function filePicker(label, take, more = {}) {
     h("input", { type: "file", hidden: "", onchange, ...more }),
   );
 }
+
+/** A box for a whole number from 0 to a million. It needs a label around it. */
+export const seedBox = (value, choose) =>
+  h("input.seed", {
+    type: "number",
+    min: 0,
+    max: 1e6,
+    value,
+    onchange: (event) => choose(Math.min(1e6, Math.abs(Math.trunc(event.target.value) || 0))),
+  });

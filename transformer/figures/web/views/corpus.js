@@ -7,11 +7,7 @@ import { button, filePicker, select } from "../widgets.js";
 const job = new Following("read");
 
 export default function corpus({ megabytes, paths }, state, t) {
-  const send = (files) => {
-    const size = files.reduce((total, file) => total + file.size, 0) / 1e6;
-    const refusal = { problem: t("too_large", { size: size.toFixed(1), megabytes }) };
-    job.act(size > megabytes ? refusal : upload("corpus", files));
-  };
+  const send = (files) => job.act(upload("corpus", files, megabytes, t));
   const submit = (action) => (event) => {
     event.preventDefault();
     action(event.target.elements[0].value);

@@ -7,7 +7,7 @@ import { glances, headsOf, telling } from "../glance.js";
 import { go, linkTo, preview } from "../link.js";
 import { range } from "../numbers.js";
 import { key, plot, pooled } from "../plot.js";
-import { button, choice, prose } from "../widgets.js";
+import { button, choice, prose, seedBox } from "../widgets.js";
 import { guessed, options } from "./quiz.js";
 
 const job = new Following("experiment");
@@ -77,13 +77,7 @@ export default function experiment(data, state, t) {
       h(
         "label.control",
         h("span.name", t("seed")),
-        h("input.seed", {
-          type: "number",
-          min: 0,
-          max: 1e6,
-          value: state.seed,
-          onchange: (event) => go({ seed: Math.min(1e6, Math.abs(Math.trunc(event.target.value) || 0)) }),
-        }),
+        seedBox(state.seed, (seed) => go({ seed })),
       ),
       mine && job.seat.status === "paused" && button(t("continue"), () => job.pause(false)),
       mine && isActive(job.seat) && button(t("stop"), job.leave),

@@ -9,8 +9,7 @@ let problem = "";
 
 export default function kept({ models, megabytes, most, opening }, _state, t) {
   const send = async ([file]) => {
-    const refusal = { problem: t("too_large", { size: (file.size / 1e6).toFixed(1), megabytes }) };
-    const answer = file.size > megabytes * 1e6 ? refusal : await upload("model", [file]);
+    const answer = await upload("model", [file], megabytes, t);
     problem = answer.problem ?? (answer.lost ? t("lost") : "");
     if (answer.model) go({ ...opening, model: answer.model });
     else preview({});

@@ -7,7 +7,7 @@ import { glances } from "../glance.js";
 import { go, linkTo, preview } from "../link.js";
 import { range } from "../numbers.js";
 import { plot } from "../plot.js";
-import { button, prose, select } from "../widgets.js";
+import { button, prose, seedBox, select } from "../widgets.js";
 
 const job = new Following("train");
 let scrubbed = null; // a frame's index; null follows the newest
@@ -83,8 +83,7 @@ function settings(all, state, t) {
     const { name, options } = setting;
     const value = given[name] ?? setting.default;
     const [label, help] = t(`setting_${name}`);
-    const seeded = (event) =>
-      change(setting, String(Math.min(1e6, Math.abs(Math.trunc(event.target.value) || 0))));
+    const choose = (chosen) => change(setting, String(chosen));
     const words = [...new Set([...options, setting.default])].map((one) => [
       one,
       /^\d/.test(one) ? one : t(`value_${one}`),
@@ -93,9 +92,7 @@ function settings(all, state, t) {
       "label.control",
       { "data-tip": help, "data-setting": name, class: value === setting.default ? "" : "changed" },
       h("span.name", prose(label)),
-      name === "seed"
-        ? h("input.seed", { type: "number", min: 0, max: 1e6, value, onchange: seeded })
-        : select(words, value, (chosen) => change(setting, chosen)),
+      name === "seed" ? seedBox(value, choose) : select(words, value, choose),
     );
   };
   return h(
