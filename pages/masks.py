@@ -19,7 +19,7 @@ if state.view == "uses":
     lesson.offer_switches(causal)
 elif state.view == "future":
     lesson.controls(controls.tabs(lesson), controls.switch(lesson, causal[0]))
-    lesson.show(masks.future(model, run(model, state.text, state.target), lesson.edits))
+    lesson.show(masks.future(model, lesson.intact, lesson.edits))
     lesson.offer_switches(causal)
 else:
     lesson.controls(
@@ -31,7 +31,7 @@ else:
     suggested = state.guide["second"]
     second = lesson.ask_for("second", suggested).strip() or suggested
     with lesson.refusals():
-        alone = [run(model, state.text, state.target), run(model, second)]
+        alone = [lesson.intact, run(model, second)]
         batch, short = model.again(alone, lesson.edits), masks.shortest(alone)
         lesson.show(masks.padding(model, batch, short, state.site))
         padded = batch[short].source_tokens or batch[short].given

@@ -24,9 +24,8 @@ elif state.view == "shuffle":
     lesson.controls(
         controls.tabs(lesson), controls.switch(lesson, positions), controls.another_seed(lesson)
     )
-    lesson.show(
-        shuffle(model, run(model, state.text, off=state.switches), lesson.edits, state.seed)
-    )
+    typed = run(model, state.text, off=state.switches) if state.target else lesson.trace
+    lesson.show(shuffle(model, typed, lesson.edits, state.seed))
 elif state.view == "kinds":
     compared = {"type": "button", "label": words["compare"], "page": "experiments"}
     lesson.controls(controls.tabs(lesson), compared | {"changes": {"experiment": "position-kinds"}})

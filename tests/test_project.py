@@ -13,12 +13,12 @@ import run
 PACKAGE = run.ROOT / "transformer"
 # A part may import only from those before it.
 ORDER = [
-    {"errors", "card", "lessons", "hollow"},
+    {"errors", "card", "lessons", "hollow", "child"},
     {"model", "text"},
     {"trace", "sites"},
     {"runner", "switches"},
-    {"storage", "pretrained", "quick"},
-    {"figures", "training", "loading"},
+    {"storage", "pretrained"},
+    {"figures", "training", "loading", "quick"},
     {"experiments"},
     {"jobs"},
     {"ui", "__init__"},

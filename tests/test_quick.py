@@ -73,11 +73,12 @@ def test_streamlit_still_has_what_the_outbox_replaces():
 
 def test_a_turn_multiplies_on_one_thread():
     """A new thread does not inherit the setting, and a team's spinning costs a class dearly."""
+    square = torch.ones(300, 300)
 
     def threads_started():
         with Turns(1).turn():
             before = psutil.Process().num_threads()
-            torch.ones(300, 300) @ torch.ones(300, 300)
+            square @ square
             return psutil.Process().num_threads() - before
 
     with ThreadPoolExecutor(1) as threads:

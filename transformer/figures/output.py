@@ -41,7 +41,9 @@ def steps(model: Model, trace: Trace, sampler: Sampler | None, forced: Mapping[i
     config, writable = model.config, model.writable
     prompt = len(trace.target) - len(trace.written)  # positions before the first step, in GPT-2
     layers = [trace[site.result(config)][prompt:] for site in sites(config, "decoder-ffn")]
-    guesses = early_guess(model, torch.stack(layers, dim=1)).max(-1)
+    # A few steps at a time, since each vector becomes a row as long as the vocabulary.
+    best = [early_guess(model, few).max(-1) for few in torch.stack(layers, dim=1).split(16)]
+    guesses = map(torch.cat, zip(*best, strict=True))
     logits, probabilities = trace["logits"][prompt:], trace["probabilities"][prompt:]
     sampled = sampler is not None and sampler.temperature > 0
     chances = sampler.chances(writable(probabilities)) if sampler and sampled else probabilities

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import torch
-from sacrebleu.metrics.bleu import BLEU
-from sacrebleu.metrics.chrf import CHRF
 
 from ..errors import InputError
 from ..model.config import PAD
@@ -38,6 +36,9 @@ def no_usable_pair() -> InputError:
 
 def score(model: Model, pairs: Sequence[Pair], beam: int = 1) -> dict[str, float]:
     """sacreBLEU's BLEU and chrF, lower-cased, and exact matches; all out of 100."""
+    from sacrebleu.metrics.bleu import BLEU  # here, since the server never scores
+    from sacrebleu.metrics.chrf import CHRF
+
     if not pairs:
         raise no_usable_pair()
     sources, references = zip(*pairs, strict=True)

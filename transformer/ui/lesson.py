@@ -53,6 +53,12 @@ class Lesson:
             self.made = models.run(self.model, state.text, state.target, state.switches)
         return self.made
 
+    @property
+    def intact(self) -> Trace:
+        """The same sentence with nothing switched off."""
+        state = self.state
+        return models.run(self.model, state.text, state.target) if state.switches else self.trace
+
     @cached_property
     def words(self) -> Data:
         return words_for(self.state.lang, self.page, self.state.view, traits(self.model))
@@ -164,8 +170,7 @@ class Lesson:
         self.show(View("compare", data))
 
     def _effect(self) -> Data:
-        model, state = self.model, self.state
-        intact = models.run(model, state.text, state.target)
+        model, state, intact = self.model, self.state, self.intact
         [edited] = model.again([intact], self.edits)
         written = [models.decoded(model, intact.given, off) for off in ((), state.switches)]
         return before_and_after(model, intact, edited, written)

@@ -43,8 +43,8 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
         shelf.QUICK[name] = model = QuickModel(name, helper, SMALL.aside)
         sentence(model, run(model, "0 好"))
     jobs, outbox.loop = lab(), asyncio.get_running_loop()
+    gc.collect()
     gc.freeze()  # torch's millions of objects would slow every collection
-    gc.set_threshold(10_000)  # most of a rerun's objects are gone again by then
 
     async def tidy() -> None:
         while True:

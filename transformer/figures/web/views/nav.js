@@ -21,7 +21,9 @@ addEventListener("lab-drawn", () => {
 });
 
 export default function nav({ pages, page, steps, classroom }, state, t) {
-  document.documentElement.lang = state.lang === "zh" ? "zh-CN" : "en";
+  const lang = state.lang === "zh" ? "zh-CN" : "en";
+  // Even the same value would have the browser work out every element's style again.
+  if (document.documentElement.lang !== lang) document.documentElement.lang = lang;
   const chapters = pages.map(([slug, title, isChapter], number) =>
     h(
       "a",
