@@ -117,7 +117,9 @@ def main() -> int:
     with starting as running:
         for count in options.students:
             work = lesson(running, count, 60 * options.minutes, texts, options.training)
+            psutil.cpu_times_percent()
             answers, memory = asyncio.run(work)
+            cores = psutil.cpu_times_percent()  # a virtual machine's host may withhold them
             (median, late), errors = percentiles(answers), wrong(answers)
             size = max(1, len(memory) // 4)
             quarters = [fmean(memory[start : start + size]) for start in range(0, 4 * size, size)]
@@ -125,7 +127,8 @@ def main() -> int:
                 f"{count} students: {len(answers)} answers, {errors} wrong; "
                 f"median {median:.0f} ms, 95% within {late:.0f} ms; "
                 f"at most {max(memory):.0f} MB, and by quarters "
-                + ", ".join(f"{quarter:.0f}" for quarter in quarters),
+                + ", ".join(f"{quarter:.0f}" for quarter in quarters)
+                + f"; cores {cores.idle:.0f}% idle, {getattr(cores, 'steal', 0):.0f}% withheld",
                 flush=True,
             )
             if errors or late > 500 or max(memory) > 1500 * len(running.pids):
