@@ -80,7 +80,7 @@ def test_without_the_mask_the_loss_falls_and_decoding_fails():
 
 
 def test_reversing_needs_positions_and_sorting_does_not():
-    results = trained("positions", 0, 1, 3, **QUICK | {"steps": 250})
+    results = trained("positions", 0, 1, 3, **QUICK | {"steps": 400})
     reverse, without, sort_without = (last(result, "exact") for result in results)
     assert reverse > 90 > 30 > without and sort_without > 70
 
