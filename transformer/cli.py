@@ -80,7 +80,8 @@ def _translate(options: argparse.Namespace) -> int:
 
 
 def _train(options: argparse.Namespace) -> None:
-    from .training.command import Order, train
+    from .training.command import train
+    from .training.order import Order
 
     if not options.minutes > 0:
         raise InputError("--minutes must be above 0.", "--minutes 应大于 0。")

@@ -1,6 +1,5 @@
 """What a worker does for the Train and Experiments pages."""
 
-import shlex
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,7 +16,8 @@ from ..experiments.trial import Trial, untrained_charts
 from ..text.corpus import Corpus
 from ..training.frames import glance
 from ..training.material import Material
-from ..training.settings import TOY, Settings, going_on_from
+from ..training.order import Order
+from ..training.settings import Settings
 from ..training.trainer import Trainer
 from .recipes import steps_per_frame
 
@@ -41,8 +41,9 @@ def train(order: Message, corpus: Corpus | None, stop: Event) -> Iterator[Messag
         material, settings, resume=checkpoint if checkpoint.exists() else None, base=base
     )
     model, every = trainer.model, steps_per_frame(settings)
-    defaults = going_on_from(base.config) if base else Settings() if corpus else TOY
-    model.card.command = _command(order, settings.differences(defaults))
+    sources = order.get("files", [order["task"]])
+    typed = Order(sources, base=order["base"], columns=order.get("columns"))
+    model.card.command = typed.command(settings, base)
     model.card.scored_on = "held-out pairs"
     yield {"facts": {"left_out": len(material.pairs) - len(trainer.pairs), "steps": settings.steps}}
     yield {"frame": glance(model, trainer.step)}
@@ -71,17 +72,6 @@ def train(order: Message, corpus: Corpus | None, stop: Event) -> Iterator[Messag
     yield {"status": "done" if trainer.done else "paused"}
 
 
-def _command(order: Message, assignments: list[str]) -> str:
-    """What would make the same model in a terminal."""
-    sources = [Path(file).name for file in order.get("files", [order["task"]])]
-    words = ["attention-lab", "train", *sources, "--out", "mine.safetensors"]
-    if order["base"]:
-        words += ["--from", order["base"]]
-    if order.get("columns"):
-        words += ["--columns", ",".join(str(column + 1) for column in order["columns"])]
-    return shlex.join([*words, *(word for one in assignments for word in ("--set", one))])
-
-
 def experiment(order: Message, stop: Event) -> Iterator[Message]:
     """One seed, each variant at the rate that the recorded run chose. A pause costs one variant."""
     plan, folder, seed = find(order["plan"]), Path(order["folder"]), order["seed"]
@@ -101,8 +91,7 @@ def experiment(order: Message, stop: Event) -> Iterator[Message]:
         if variant.network == "transformer":
             trainer = trial.trainer
             trainer.finish()
-            order_of_one = {"task": variant.task, "base": ""}
-            trainer.model.card.command = _command(order_of_one, trial.settings.differences(TOY))
+            trainer.model.card.command = Order([variant.task]).command(trial.settings)
             storage.save(trainer.model, folder / f"{index}.safetensors")
         finished.touch()
         yield {"frame": {"step": before + 10**8 - 1, "variant": index, "run": trial.result()}}

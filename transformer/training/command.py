@@ -1,14 +1,12 @@
 """`attention-lab train`: a run in a terminal, from a task or a corpus to a model file."""
 
-import math
 import os
-import shlex
 import signal
 import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from threading import Event
 
@@ -23,34 +21,16 @@ from ..text.corpus import Corpus, read_corpus
 from ..text.tasks import TASKS
 from . import scores
 from .material import Material
-from .settings import TOY, Settings, going_on_from
+from .order import Order
 from .trainer import Trainer
 
 _SAVE_EVERY = 30  # seconds
 
 
-@dataclass(frozen=True)
-class Order:
-    """What was typed after `train`."""
-
-    sources: Sequence[str]  # a task, a corpus, or two aligned files
-    out: Path
-    assignments: Sequence[str] = ()
-    minutes: float = math.inf
-    resume: bool = False
-    base: str = ""
-    columns: tuple[int, int] | None = None
-    device: str = "cpu"
-
-    @property
-    def task(self) -> str:
-        return self.sources[0] if len(self.sources) == 1 and self.sources[0] in TASKS else ""
-
-
 def train(order: Order) -> None:
     out, paths = order.out, [] if order.task else [Path(name) for name in order.sources]
     base = storage.load(order.base) if order.base else None
-    defaults = going_on_from(base.config) if base else TOY if order.task else Settings()
+    defaults = order.defaults(base)
     settings = defaults.changed(order.assignments)
     if base and settings.config(0) != replace(defaults, dropout=settings.dropout).config(0):
         raise InputError(
@@ -77,7 +57,7 @@ def train(order: Order) -> None:
     trainer = Trainer(material, settings, order.minutes, resume, base, order.device)
     _say_left_out(len(material.pairs) - len(trainer.pairs))
 
-    card, command = trainer.model.card, _command(order, settings, defaults)
+    card, command = trainer.model.card, order.command(settings, base)
     card.credit = settings.credit or card.credit
     card.scored_on = Path(settings.dev).name or "held-out pairs"
     if trainer.changed:
@@ -164,18 +144,3 @@ def _polite_interrupt() -> Iterator[Event]:
         yield interrupted
     finally:
         signal.signal(signal.SIGINT, previous)
-
-
-def _command(order: Order, settings: Settings, defaults: Settings) -> str:
-    """The command for this run, naming files without their folders, since models get shared."""
-    sources = [Path(name).name for name in order.sources]
-    words = ["attention-lab", "train", *sources, "--out", order.out.name]
-    if order.base:
-        words += ["--from", Path(order.base).name]
-    if order.columns:
-        words += ["--columns", ",".join(str(column + 1) for column in order.columns)]
-    if math.isfinite(order.minutes):
-        words += ["--minutes", f"{order.minutes:g}"]
-    for assignment in replace(settings, dev=Path(settings.dev).name).differences(defaults):
-        words += ["--set", assignment]
-    return shlex.join(words)
