@@ -42,7 +42,13 @@ def test_answering_ends_in_a_score_and_a_sheet_that_prints(visit):
 def test_a_pencil_answer_is_checked(visit):
     card = visit.open("questions", view="pencil", seed=7).locator('[data-exercise="norm"]')
     answer = exercises(7, lessons.read("en/questions")["exercise"])[2]["answer"]
-    for typed, verdict in ((f"{answer:.2f}", "Right"), ("9", "Not yet"), ("abc", "not a number")):
+    right = f"{answer:.2f}"
+    for typed, verdict in (
+        (right, "Right"),
+        ("9", "Not yet"),
+        (right.replace(".", "。"), "Right"),  # from a Chinese keyboard
+        ("abc", "not a number"),
+    ):
         card.locator("input").fill(typed)
         card.locator("input").press("Enter")
         expect(card.get_by_role("status")).to_contain_text(verdict)

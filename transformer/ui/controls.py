@@ -52,7 +52,7 @@ def tabs(lesson: Lesson) -> Data:
         "label": label,
         "options": options,
         "tabs": True,
-        "clears": ["step", "force"] if lesson.page == "family" else ["step"],
+        "clears": ["step", "force", "token"] if lesson.page == "family" else ["step"],
     }
 
 

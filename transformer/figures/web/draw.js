@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 import { clamp, range, sum } from "./numbers.js";
 import { takeaway } from "./takeaway.js";
 
-export const WIDTH = 1100;
+const WIDTH = 1100;
 
 /** A drawing that fills its column. One much wider than `fits` stays legible, and scrolls. */
 export function drawing({ width = WIDTH, height, label, fits = WIDTH, spot }, ...children) {
@@ -27,9 +27,11 @@ export const text = (x, y, content, style = "", more = {}) =>
 /** Our own words may hold d_k and W^Q. A learner's go through `plain`, which is left alone. */
 export const plain = (content) => [String(content)];
 
+export const SCRIPT = /((?<=[A-Za-z])[_^][A-Za-z]+)/;
+
 export function rich(content) {
   if (typeof content !== "string") return content;
-  return content.split(/((?<=[A-Za-z])[_^][A-Za-z]+)/).map((piece, index) => {
+  return content.split(SCRIPT).map((piece, index) => {
     if (index % 2 === 0) return piece;
     return h("tspan.script", { "baseline-shift": piece[0] === "_" ? "-22%" : "38%" }, piece.slice(1));
   });
@@ -62,6 +64,12 @@ export function stage(x, y, number, [name, about], width) {
 
 export const box = (x, y, width, height, style, more = {}) =>
   h("rect", { x, y, width: Math.max(0, width), height: Math.max(0, height), class: style, ...more });
+
+/** A track, filled from the left to a share between 0 and 1. */
+export const meter = (x, y, width, height, share, fill = "positive", track = "ground") => [
+  box(x, y, width, height, track, { rx: 3 }),
+  box(x, y, width * share, height, `${fill} moves`, { rx: 3 }),
+];
 
 export const line = (x1, y1, x2, y2, style = "wire", more = {}) =>
   h("path", { d: `M${x1} ${y1}L${x2} ${y2}`, class: style, ...more });

@@ -2,7 +2,7 @@
 
 import { plain, text } from "./draw.js";
 import { headroom, matrix } from "./matrix.js";
-import { clamp, range, sum, Tensor } from "./numbers.js";
+import { argmax, clamp, range, sum, Tensor } from "./numbers.js";
 import { axis, widest } from "./tokens.js";
 
 export const headsOf = ({ shape, thousandths }) =>
@@ -22,7 +22,7 @@ export function telling(heads) {
       }),
     );
   const spreads = range(count).map((index) => spread(heads.at(index)));
-  return spreads.indexOf(Math.max(...spreads));
+  return argmax(spreads);
 }
 
 /** Panels of { title, glance, head }, `across` to a row. One with no glance shows `note`. */

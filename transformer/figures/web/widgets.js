@@ -1,12 +1,13 @@
 // Controls. Each shows one parameter of the address, and sets it.
 
 import { h } from "./dom.js";
+import { SCRIPT } from "./draw.js";
 import { go } from "./link.js";
 
 /** Our own words as HTML: d_k and W^Q get their scripts. */
 export const prose = (content) =>
   content
-    .split(/((?<=[A-Za-z])[_^][A-Za-z]+)/)
+    .split(SCRIPT)
     .map((piece, index) => (index % 2 ? h(piece[0] === "_" ? "sub" : "sup", piece.slice(1)) : piece));
 
 export const button = (content, onclick, more = {}) =>

@@ -7,7 +7,7 @@ import { prose } from "../widgets.js";
 const tried = new Map(); // by seed and kind
 
 function verdict(typed, answer) {
-  const plain = typed.normalize("NFKC").replace(/[−–]/, "-").replaceAll(" ", "");
+  const plain = typed.normalize("NFKC").replace(/[−–]/, "-").replace("。", ".").replaceAll(" ", "");
   const [above, below = 1] = plain
     .replace(/,(?=\d{3}(\D|$))/g, answer >= 1000 ? "" : ".")
     .replace(",", ".")

@@ -1,7 +1,7 @@
 // BERT fills a gap: the tokens with their segments, where the gap looks, and its guesses.
 
 import { h } from "../dom.js";
-import { box, downCurve, drawing, plain, stage, text, thread } from "../draw.js";
+import { box, downCurve, drawing, meter, plain, stage, text, thread } from "../draw.js";
 import { go } from "../link.js";
 import { percent } from "../numbers.js";
 import { tabulate, tabulateTokens } from "../takeaway.js";
@@ -34,8 +34,7 @@ export default function fill({ typed, fed, segments, gaps }, _state, t) {
       const y = TOP + 42 + 23 * rank;
       return [
         text(x + 104, y, plain(spelled(token)), `end ${rank ? "" : "bold"}`),
-        box(x + 110, y - 7, 56, 14, "ground", { rx: 3 }),
-        box(x + 110, y - 7, 56 * value, 14, "positive moves", { rx: 3 }),
+        meter(x + 110, y - 7, 56, 14, value),
         text(x + CARD - 6, y, percent(value), "end number"),
       ];
     };

@@ -1,7 +1,7 @@
 // One token from embedding to prediction: its real vector at every stop.
 
 import { h } from "../dom.js";
-import { arrowKeys, bars, box, drawing, line, paragraph, plain, text } from "../draw.js";
+import { arrowKeys, bars, box, drawing, line, meter, paragraph, plain, text } from "../draw.js";
 import { go } from "../link.js";
 import { cells } from "../matrix.js";
 import { extent, fixed, percent, Tensor, typical } from "../numbers.js";
@@ -74,8 +74,7 @@ export default function follow({ tokens, stops, followed }, state, t) {
     const y = DETAIL + 52 + 25 * index;
     return [
       text(900, y, plain(spelled(token)), "end"),
-      box(910, y - 7, 120, 14, "ground", { rx: 3 }),
-      box(910, y - 7, 120 * value, 14, "positive moves", { rx: 3 }),
+      meter(910, y - 7, 120, 14, value),
       text(1082, y, percent(value), "end number"),
     ];
   });

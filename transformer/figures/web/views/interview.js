@@ -5,6 +5,7 @@ import { go, linkTo, preview } from "../link.js";
 import { range } from "../numbers.js";
 import { stored } from "../stored.js";
 import { button, prose } from "../widgets.js";
+import { optionButtons } from "./quiz.js";
 
 // By question: { right, option }. It outlasts a reload, and a visit to the proof.
 const memory = stored("attention-lab-answers", {});
@@ -20,7 +21,7 @@ function keep(all) {
   preview({});
 }
 
-export const proof = ({ changes, page }, t) => h("a", linkTo(changes, { page, fresh: true }), t("see_it"));
+const proof = ({ changes, page }, t) => h("a", linkTo(changes, { page, fresh: true }), t("see_it"));
 
 export default function interview({ questions }, state, t) {
   const number = Math.min(state.question, questions.length + 1);
@@ -46,12 +47,10 @@ export default function interview({ questions }, state, t) {
 }
 
 function asked(question, number, count, state, t) {
-  const { id, options, answer, because, code } = question;
+  const { id, answer, because, code } = question;
   const given = answers[id];
   const recalls = state.mode === "recall";
   const open = given || (recalls && revealed.has(id));
-  const verdict = (index) =>
-    !given ? "" : index === answer ? "right" : index === given.option ? "wrong" : "";
   const choose = (option) => given || keep({ ...answers, [id]: { right: option === answer, option } });
   const judge = (right) =>
     button(t(right ? "knew" : "did_not"), () => keep({ ...answers, [id]: { right } }), {
@@ -79,14 +78,7 @@ function asked(question, number, count, state, t) {
           value: notes[id],
           oninput: (event) => Object.assign(notes, { [id]: event.target.value }),
         })
-      : h(
-          "div.options.column",
-          options.map((words, index) =>
-            button([{ right: "✓ ", wrong: "✗ " }[verdict(index)], prose(words)], () => choose(index), {
-              class: verdict(index),
-            }),
-          ),
-        ),
+      : h("div.options.column", optionButtons(question, given && (given.option ?? -1), choose)),
     h(
       "div",
       { role: "status" },

@@ -1,7 +1,7 @@
 // One query reads the keys: scores, weights, weighted values and their sum.
 
 import { h } from "../dom.js";
-import { arrowKeys, box, drawing, line, sideCurve, stage, text } from "../draw.js";
+import { arrowKeys, box, drawing, line, meter, sideCurve, stage, text } from "../draw.js";
 import { go } from "../link.js";
 import { legend, strip } from "../matrix.js";
 import { argmax, clamp, extent, fixed, percent, sum, Tensor } from "../numbers.js";
@@ -55,8 +55,7 @@ export default function query(data, state, t) {
       strip(K, at - tall / 2, wide, tall, k.at(index), limit.qk, "k"),
       text(X.score, at, fixed(scores.get(row, index)), `end number ${open ? "" : "muted"}`),
       text(X.scaled, at, open ? fixed(scaled.get(row, index)) : "−∞", "end number"),
-      box(X.weight, at - tall / 2, 120, tall, open ? "ground" : "masked", { rx: 3 }),
-      box(X.weight, at - tall / 2, 120 * weight, tall, "positive moves", { rx: 3 }),
+      meter(X.weight, at - tall / 2, 120, tall, weight, "positive", open ? "ground" : "masked"),
       text(X.weight + 162, at, open ? fixed(weight, 3) : "0", `end number ${weight > 0.2 ? "bold" : ""}`),
       text(X.v - 17, at, "×", "middle muted"),
       strip(X.v, at - tall / 2, wide, tall, v.at(index), limit.v, "v"),

@@ -13,17 +13,20 @@ export function answer(id, index) {
   preview({});
 }
 
-export function options(id, { options: all, answer: right }) {
-  const verdict = (index) =>
-    !guessed(id) ? "" : index === right ? "right" : index === answers.get(id) ? "wrong" : "";
-  const mark = { right: "✓ ", wrong: "✗ " };
-  return h(
+/** A button for each option. Once one is `given`, it and the right one are marked. */
+export const optionButtons = (question, given, choose) =>
+  question.options.map((words, index) => {
+    const verdict =
+      given === undefined ? "" : index === question.answer ? "right" : index === given ? "wrong" : "";
+    const mark = { right: "✓ ", wrong: "✗ " }[verdict];
+    return button([mark, prose(words)], () => choose(index), { class: verdict });
+  });
+
+export const options = (id, question) =>
+  h(
     "div.options",
-    all.map((words, index) =>
-      button([mark[verdict(index)], prose(words)], () => answer(id, index), { class: verdict(index) }),
-    ),
+    optionButtons(question, answers.get(id), (index) => answer(id, index)),
   );
-}
 
 export default function quiz({ questions }, _state, t) {
   const asked = questions.map((question) =>

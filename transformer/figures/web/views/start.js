@@ -1,7 +1,7 @@
 // From text to translation in one drawing: tokens, ids, embeddings, encoder, decoder.
 
 import { h } from "../dom.js";
-import { box, downCurve, drawing, line, stage, text, thread } from "../draw.js";
+import { box, downCurve, drawing, line, meter, stage, text, thread } from "../draw.js";
 import { go } from "../link.js";
 import { cells, legend } from "../matrix.js";
 import { extent, fixed, percent, typical } from "../numbers.js";
@@ -83,8 +83,7 @@ export default function start(data, state, t) {
         style: "written",
       }),
       !looks && line(x, Y.memory + TILE[1], x, Y.output - 14, "wire arrow"),
-      box(x - 15, Y.sure, 30, 5, "ground", { rx: 2 }),
-      box(x - 15, Y.sure, 30 * sure, 5, "positive moves", { rx: 2 }),
+      meter(x - 15, Y.sure, 30, 5, sure),
       text(x, Y.sure + 16, percent(sure), "middle number muted"),
     ];
   };

@@ -1,7 +1,7 @@
 // Decoding, a step at a time: vector, logits, probabilities, each layer's guess and the cache.
 
 import { h } from "../dom.js";
-import { arrow, box, downCurve, drawing, line, plain, pressable, stage, text } from "../draw.js";
+import { arrow, box, downCurve, drawing, line, meter, plain, pressable, stage, text } from "../draw.js";
 import { go } from "../link.js";
 import { cells, matrix } from "../matrix.js";
 import { extent, fixed, percent, Tensor, typical } from "../numbers.js";
@@ -46,8 +46,7 @@ export default function steps(data, state, t) {
   const candidate = ({ token, id, logit, probability, chance, taken }, index) => {
     const y = TOP + (index + 0.5) * PITCH;
     const bar = (x, value, style) => [
-      box(x, y - 8, 96, 16, "ground", { rx: 3 }),
-      box(x, y - 8, 96 * value, 16, `${style} moves`, { rx: 3 }),
+      meter(x, y - 8, 96, 16, value, style),
       text(x + 142, y, value ? percent(value) : "0", "end number"),
     ];
     return h(
