@@ -48,6 +48,10 @@ def test_a_picture_is_saved_with_its_chinese_and_its_colours(visit):
     assert "查询" in "".join(svg.itertext())
     assert {"rgb(29, 86, 201)", "url(#lab-hatch)"} <= {mark.get("fill") for mark in svg.iter()}
     assert svg.find(".//*[@id='lab-hatch']") is not None
+    # Slide programs ignore baselines, and misplace labels of several styles that end at a point.
+    labels = [label for label in svg.iterfind(".//{*}text") if len(label)]
+    assert labels and not any(part.get("text-anchor") for one in labels for part in one.iter())
+    assert not any(mark.get("dominant-baseline") for mark in svg.iter())
     image = Image.open(io.BytesIO(saved(page, buttons.nth(2)))).convert("RGB")
     assert image.width >= 1900 and image.getpixel((image.width - 1, 0)) == (255, 255, 255)
     assert (29, 86, 201) in {colour for _, colour in image.getcolors(10**6)}

@@ -4,7 +4,7 @@ const SVG = "http://www.w3.org/2000/svg";
 const FONTS = `"Source Sans Pro", "Segoe UI", Helvetica, Arial, "PingFang SC", "Microsoft YaHei", "Noto Sans CJK SC", sans-serif`;
 const SHAPE = ["fill", "fill-opacity", "stroke", "stroke-width", "stroke-opacity", "stroke-dasharray"];
 const PLAIN = { opacity: "1", "marker-end": "none", "shape-rendering": "auto", "image-rendering": "auto" };
-const TYPE = ["font-size", "font-weight", "font-style", "text-anchor", "dominant-baseline"];
+const TYPE = ["font-size", "font-weight", "font-style", "text-anchor"];
 
 export function save(blob, name) {
   const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(blob) });
@@ -13,7 +13,7 @@ export function save(blob, name) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-/** Slide programs read attributes and rgb(), but no style sheets or colour functions. */
+/** Slide programs read attributes and rgb(), but no style sheets, colour functions or baselines. */
 function copied(element) {
   if (element.tagName === "foreignObject") return typedNumbers(element);
   const copy = element.cloneNode(false);
@@ -33,6 +33,12 @@ function copied(element) {
     const [r, g, b, alpha = 1] = numbers.split(/[ ,/]+/).map(Number);
     copy.setAttribute(paint, `rgb(${[r, g, b].map((part) => Math.round(part * (mixed ? 255 : 1)))})`);
     copy.setAttribute(`${paint}-opacity`, alpha * copy.getAttribute(`${paint}-opacity`));
+  }
+  if (element.tagName === "text") {
+    const [y, dy] = [element.y, element.dy].map(({ baseVal }) => baseVal[0]?.value ?? 0);
+    const drop = style.dominantBaseline === "central" ? 0.35 * parseFloat(style.fontSize) : 0;
+    copy.setAttribute("y", y + dy + drop);
+    copy.removeAttribute("dy");
   }
   for (const child of element.childNodes) {
     copy.append(child.nodeType === Node.ELEMENT_NODE ? copied(child) : writable(child.data));
@@ -61,6 +67,18 @@ function typedNumbers(holder) {
   return made("g", {}, ...numbers);
 }
 
+/** LibreOffice aligns each style of a label on its own, unless the label is placed by its start. */
+function alignByStart(svg) {
+  document.body.append(svg); // to measure in the file's own fonts
+  const mixed = [...svg.querySelectorAll("text:has(> tspan:not([x]))")];
+  const starts = mixed.map((text) => text.getBBox().x);
+  svg.remove();
+  mixed.forEach((text, index) => {
+    text.setAttribute("x", starts[index]);
+    for (const part of [text, ...text.querySelectorAll("tspan")]) part.removeAttribute("text-anchor");
+  });
+}
+
 /** `layers` lie on top of each other: Plotly draws in several. */
 function standalone(layers, paper) {
   const [first] = layers;
@@ -78,6 +96,7 @@ function standalone(layers, paper) {
     ...marks,
   );
   svg.setAttributeNS("http://www.w3.org/XML/1998/namespace", "xml:space", "preserve");
+  alignByStart(svg);
   const text = `<?xml version="1.0" encoding="UTF-8"?>\n${new XMLSerializer().serializeToString(svg)}`;
   return { blob: new Blob([text], { type: "image/svg+xml" }), width, height };
 }

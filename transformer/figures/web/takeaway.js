@@ -59,8 +59,8 @@ const fileName = (title, ending) =>
   `${
     title
       .replace(/[^\p{L}\p{N}]+/gu, "-")
-      .replace(/^-|-$/g, "")
-      .slice(0, 60) || "attention-lab"
+      .slice(0, 60)
+      .replace(/^-|-$/g, "") || "attention-lab"
   }.${ending}`;
 
 function showTables(opener, words, label, all, chosen = 0) {
