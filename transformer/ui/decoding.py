@@ -50,9 +50,10 @@ def decode(lesson: Lesson) -> Trace:
     writes = state.view in ("steps", "beam", "continue") and model.family != "bert"
     if not writes or state.target.strip():
         return lesson.trace
-    source, chooser = model.read(state.text), sampler(state)
+    chooser = sampler(state)
     if chooser and not chooser.temperature and not state.force:
         return lesson.trace
+    source = model.read(state.text)
     if chooser:
         written = output.write(model, source, lesson.edits, chooser, state.seed, state.forced)
     else:

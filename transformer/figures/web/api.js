@@ -30,6 +30,9 @@ export async function upload(name, files, megabytes, t) {
   return order(name, query, body);
 }
 
+/** What went wrong with a request, or "". */
+export const problemOf = ({ problem, lost }, t) => problem || (lost ? t("lost") : "");
+
 export const isActive = (seat) => seat?.status === "waiting" || seat?.status === "running";
 
 /** The server's view of a job of one kind. It is polled only while a view is drawing it. */
@@ -95,7 +98,7 @@ export class Following {
 
 /** One line on a job: what it is doing, and for whom. */
 export function statusOf({ seat, problem, lost }, t) {
-  if (problem || lost || !seat) return problem || (lost ? t("lost") : "");
+  if (problem || lost || !seat) return problemOf({ problem, lost }, t);
   const doing = seat.problem || t(`status_${seat.status}`, { ahead: seat.ahead });
   return seat.sharers > 1 ? `${doing} ${t("shared", { count: seat.sharers })}` : doing;
 }

@@ -1,6 +1,6 @@
 // The published models: which are here, and a button that says how much fetching one costs.
 
-import { ask, order } from "../api.js";
+import { ask, order, problemOf } from "../api.js";
 import { h } from "../dom.js";
 import { go, linkTo, preview } from "../link.js";
 import { button } from "../widgets.js";
@@ -21,7 +21,7 @@ async function look() {
 
 async function fetchModel(name, t) {
   const answer = await order("download", { name });
-  problem = answer.problem ?? (answer.lost ? t("lost") : "");
+  problem = problemOf(answer, t);
   if (!problem) progress = { ...progress, [name]: { over: false, megabytes: 0 } };
   look();
 }

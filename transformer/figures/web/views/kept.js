@@ -1,6 +1,6 @@
 // This browser's own models: open one, download it, or bring a file back.
 
-import { apiUrl, upload } from "../api.js";
+import { apiUrl, problemOf, upload } from "../api.js";
 import { h } from "../dom.js";
 import { go, linkTo, preview } from "../link.js";
 import { filePicker } from "../widgets.js";
@@ -10,7 +10,7 @@ let problem = "";
 export default function kept({ models, megabytes, most, opening }, _state, t) {
   const send = async ([file]) => {
     const answer = await upload("model", [file], megabytes, t);
-    problem = answer.problem ?? (answer.lost ? t("lost") : "");
+    problem = problemOf(answer, t);
     if (answer.model) go({ ...opening, model: answer.model });
     else preview({});
   };
