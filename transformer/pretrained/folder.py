@@ -13,6 +13,7 @@ from torch import Tensor
 from .. import machine
 from ..errors import InputError
 from ..model.config import Config
+from ..model.parts.products import use_for_large_matrices
 from ..model.parts.variant import check_choices
 from ..runner import Model
 from ..uninitialised import uninitialised
@@ -125,5 +126,9 @@ def read_folder(folder: Path, name: str = "", to_run: bool = True) -> Model:
         cause = error if isinstance(error, InputError) else " ".join(str(error).split())[:200]
         raise Damaged.of("published.damaged", name=name, cause=cause) from None
     check_memory(name, sum(weights.numel() for weights in model.network.parameters()))
-    (widen if to_run else widen_when_read)(model.network)
+    if to_run:
+        widen(model.network)
+        use_for_large_matrices(model.network)
+    else:
+        widen_when_read(model.network)
     return model

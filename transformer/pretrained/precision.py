@@ -1,11 +1,15 @@
 """Weights may be stored in 16 bits. They always run in 32."""
 
+import torch
 from torch import Tensor, nn
 from torch.nn.utils import parametrize
 
 
 def widen(network: nn.Module) -> None:
+    """A matrix that is copied anyway is stored column by column, which is quicker for one row."""
     for weights in network.parameters():
+        if weights.dim() == 2 and weights.dtype != torch.float32:
+            weights.data = torch.empty(weights.shape[::-1]).T.copy_(weights.data)
         weights.data = weights.data.float()
 
 

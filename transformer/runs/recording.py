@@ -1,5 +1,6 @@
 """The recorded pass over a batch of requests whose words are known."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..gradients import tracking
@@ -54,4 +55,9 @@ def study(model: Model, request: Request) -> Result:
     found = request.study(Run(model, request.given, request.written, edits))
     found = {name: tensor.clone() for name, tensor in found.items()}  # a view would bring its base
     size = sum(1000 + tensor.nbytes for tensor in found.values())
-    return Result(Trace({}, [], [], [], request.given, request.written, ""), size, findings=found)
+    return Result(no_trace(request, request.written), size, findings=found)
+
+
+def no_trace(request: Request, written: Sequence[Token]) -> Trace:
+    """The tokens alone."""
+    return Trace({}, [], [], [], request.given, written, "")

@@ -9,7 +9,7 @@ import torch
 from ..errors import InputError
 from ..runner import Model
 from .batch import Decoded
-from .recording import record, study
+from .recording import no_trace, record, study
 from .request import Request, Result
 
 Outcome = tuple[Request, Result | InputError]
@@ -40,6 +40,8 @@ class Recordings:
             for request, decoded in self._arrivals.get().items():
                 if request.study:
                     self._studies.append(request)
+                elif request.words_only:
+                    yield request, Result(no_trace(request, decoded.tokens), 2000)
                 else:
                     self._waiting[request] = decoded
         while self._waiting:

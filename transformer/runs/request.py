@@ -51,6 +51,7 @@ class Request:
     decoding: Decoding = Decoding()
     words_of: "Request | None" = None  # whose decoding it reads, in place of its own
     brief: bool = False  # keep only the probabilities
+    words_only: bool = False  # decode, and record nothing
     every_step: bool = False  # trace all that is written, even where a run stops at the prompt
     padded_to: Lengths = UNPADDED  # as if it shared a batch with a sentence this long
     alone: bool = False  # in a batch, rounding depends on the other rows
@@ -66,7 +67,8 @@ class Request:
     @property
     def to_decode(self) -> "Request":
         """The request without all that concerns only the recorded pass."""
-        return replace(self.words_of or self, brief=False, every_step=False, alone=False)
+        request = self.words_of or self
+        return replace(request, brief=False, words_only=False, every_step=False, alone=False)
 
     @property
     def switches(self) -> tuple[Switch, ...]:

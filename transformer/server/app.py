@@ -3,7 +3,7 @@
 import asyncio
 import gc
 import mimetypes
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import wait
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -40,12 +40,16 @@ def run_page(folder: Path) -> None:
     """The script in `folder` that the address names, when it is its turn."""
     HOST.set(host := BrowserHost(st.context.cookies, st.query_params.get("model", "")))
     with host.queue.turn(), streamlit_internals.elements_sent_together():
-        try:
-            current_page(folder).run()
-        except InputError as error:  # a run that a page asked for beside its own has failed
-            st.warning(
-                error.worded(language_for(st.query_params.get("lang", st.context.locale or "")))
-            )
+        _unless_refused(current_page(folder).run)
+        for rest in host.afterwards:
+            _unless_refused(rest)
+
+
+def _unless_refused(draw: Callable[[], None]) -> None:
+    try:
+        draw()
+    except InputError as error:  # a run that a page asked for beside its own has failed
+        st.warning(error.worded(language_for(st.query_params.get("lang", st.context.locale or ""))))
 
 
 def routes() -> list[BaseRoute]:

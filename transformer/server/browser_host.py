@@ -83,6 +83,9 @@ class BrowserHost(Host):
                 wait(futures)
         return [future.result() for future in futures]
 
+    def begin(self, requests: Sequence[Request]) -> bool:
+        return all(future.done() for future in WORKERS.submit(requests))
+
     def experiments(self) -> dict[str, Plan]:
         return hosting.experiments()
 

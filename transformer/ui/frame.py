@@ -14,12 +14,14 @@ from ..text.cleaning import clean
 from ..views.kit.view import Data, View
 from . import component, notes, pickers, tour
 from .boxes import text_box
+from .continuations import is_being_written
 from .first_screens import further_runs
 from .host import Host
 from .lesson import Lesson
 from .requests import together
 from .sections import CHAPTERS, SECTIONS
 from .state import State, read_state
+from .streamlit_internals import send_now
 from .words import traits, words_for
 
 _HERE = Path(__file__).parent
@@ -62,8 +64,7 @@ def frame(
     remarks = notes.about_link(lesson)
     if has_sentence:
         remarks += _run(lesson, compares)
-        output = "" if lesson.refusal else lesson.trace.output
-        row.container(key="translation").text(output.replace("\n", " ↵ "))
+        _output(lesson, row.container(key="translation"))
         guests.append((pickers.pickers(lesson), "sentence", "end"))
     with top:
         lesson.show_frame(notes.view(lesson, remarks, with_switches=has_sentence), *guests)
@@ -96,6 +97,25 @@ def _run(lesson: Lesson, compares: bool) -> list[Data]:
     except InputError as error:
         lesson.refusal = error.worded(lesson.state.lang)
     return remarks
+
+
+def _output(lesson: Lesson, box: DeltaGenerator) -> None:
+    """What the model writes. If that takes longer than the picture, the picture goes first."""
+
+    def is_late() -> bool:
+        return not lesson.refusal and is_being_written(lesson.host, lesson.state, lesson.request)
+
+    def output() -> str:
+        return "" if lesson.refusal else lesson.trace.output.replace("\n", " ↵ ")
+
+    def fill_in() -> None:
+        if is_late():
+            send_now()
+        shown.text(output())
+
+    shown = box.text("…" if (late := is_late()) else output())
+    if late:
+        lesson.host.afterwards.append(fill_in)
 
 
 def need_sentence(lesson: Lesson) -> None:

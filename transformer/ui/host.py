@@ -1,6 +1,6 @@
 """What a page needs from whoever runs it: the models, their results, and a few facts."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from typing import Protocol
 
 from .. import storage
@@ -46,6 +46,7 @@ class Host:
         self.offered = offered or {}
         self.published: Mapping[str, Description] = {}  # those that are on disk
         self.own: Mapping[str, OwnModel] = {}  # this browser's
+        self.afterwards: list[Callable[[], None]] = []  # for when the page's script has run
 
     def names(self) -> list[str]:
         shipped = dict.fromkeys(
@@ -97,6 +98,10 @@ class Host:
 
     def results(self, requests: Sequence[Request]) -> list[Result]:
         return Batcher(self.open).results(requests)
+
+    def begin(self, requests: Sequence[Request]) -> bool:
+        """Start on them without waiting. Says whether `results` would return at once."""
+        return False
 
     def experiments(self) -> dict[str, Plan]:
         return shipped()

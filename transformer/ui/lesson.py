@@ -22,6 +22,7 @@ from ..trace import Trace
 from ..views.kit.charts import as_plot
 from ..views.kit.compare import Comparison, before_and_after
 from ..views.kit.view import Data, View, as_json
+from . import continuations
 from .boxes import text_box
 from .host import Host
 from .parameters import MODEL, dependents, rules
@@ -65,7 +66,8 @@ class Lesson:
     def results(self, *requests: Request) -> list[Result]:
         """Ask for several at once, so that they share a batch. None runs twice for one screen."""
         if new := [r for r in dict.fromkeys(requests) if r not in self._results]:
-            self._results.update(zip(new, self.host.results(new), strict=True))
+            found = continuations.results(self.host, self.state, new)
+            self._results.update(zip(new, found, strict=True))
         return [self._results[request] for request in requests]
 
     def traces(self, *requests: Request) -> list[Trace]:

@@ -14,6 +14,7 @@ from ..dropout import Dropout
 from ..layers import EncoderLayer
 from ..positions import sinusoids
 from ..probe import UNWATCHED, Probe
+from .products import linear
 from .variant import ACTIVATIONS, check_choices, layer_norm, redesign
 
 NO_TOKEN = -1  # pads a batch: in GPT-2's vocabulary every id is a real token
@@ -52,7 +53,7 @@ class Ends(nn.Module):
 
     def logits(self, x: Tensor, probe: Probe = UNWATCHED) -> Tensor:
         output = self.embedding if self.config.tied else self.output
-        return probe("logits", x @ output.weight.T)
+        return probe("logits", linear(x, output.weight))
 
     def probabilities(self, x: Tensor, probe: Probe = UNWATCHED) -> Tensor:
         return probe("probabilities", self.logits(x, probe).softmax(-1))
@@ -84,7 +85,7 @@ class EncoderOnly(Ends):
         return x
 
     def logits(self, x: Tensor, probe: Probe = UNWATCHED) -> Tensor:
-        logits = nn.functional.linear(self.guess(x), self.embedding.weight, self.bias)
+        logits = linear(self.guess(x), self.embedding.weight, self.bias)
         return probe("logits", logits)
 
 
