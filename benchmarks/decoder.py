@@ -6,18 +6,19 @@ python -m benchmarks.decoder [--no-browser]
 import argparse
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from statistics import median
+from threading import Event, Thread
 from typing import Any
 
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 import transformer
-from transformer.server.allocator import keep_freed_memory
 
 from .load import megabytes
-from .serving import APP, chromium, server
+from .serving import APP, Server, chromium, server
 from .speed import open_page, typing
 
 NAME, BERT = "HuggingFaceTB/SmolLM2-135M", "google-bert/bert-base-uncased"
@@ -73,20 +74,35 @@ def library() -> bool:
             SENTENCES * 4,
         ),
     ]
-    keep_freed_memory(200)  # for both sides. Without it, each trace's 60 MB are fresh pages.
-    results.append(holds("a full trace, as in a worker", ours.run, attentions, 1, PROMPTS * 4))
     return all(results)
+
+
+@contextmanager
+def watching_memory(running: Server) -> Iterator[list[float]]:
+    """Of the server with its workers, ten times a second."""
+    readings, over = list[float](), Event()
+
+    def watch() -> None:
+        while not over.wait(0.1):
+            readings.append(megabytes(running))
+
+    (thread := Thread(target=watch)).start()
+    try:
+        yield readings
+    finally:
+        over.set()
+        thread.join()
 
 
 def page() -> bool:
     each, memory = {}, {}
     with chromium() as browser:
         for name, heads, texts in ((BERT, 144, SENTENCES), (NAME, 270, PROMPTS)):
-            with server(*APP) as running:
+            with server(*APP) as running, watching_memory(running) as readings:
                 shown = open_page(browser, f"{running.url}/heads?model={name}", ".thumbnail")
                 painted = typing(shown, texts, '.lab[data-text="{}"] .thumbnail', count=heads)
-                each[name], memory[name] = painted / heads, megabytes(running)
-            print(f"{name}: {heads} heads in {painted:.0f} ms; {memory[name]:.0f} MB with workers")
+            each[name], memory[name] = painted / heads, max(readings)
+            print(f"{name}: {heads} heads in {painted:.0f} ms; at most {memory[name]:.0f} MB")
     print(f"for each head: {each[NAME] / each[BERT]:.2f}× (aim 1)")
     return each[NAME] <= each[BERT] and memory[NAME] < 2000
 

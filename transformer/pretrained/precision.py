@@ -14,9 +14,14 @@ def widen(network: nn.Module) -> None:
 
 
 def widen_when_read(network: nn.Module) -> None:
-    """For a process that only looks at a matrix now and then: the layers' stay in their file."""
+    """For a process that only looks at a matrix now and then: the large ones stay in their file.
+
+    Those with a row for each token are never widened whole: see `products.linear`.
+    """
     for name, module in list(network.named_modules()):
-        if not (".sublayer." in name and isinstance(module, nn.Linear)):
+        if name in ("embedding", "output"):
+            module.register_forward_hook(lambda _module, _ids, rows: rows.float())
+        elif not (".sublayer." in name and isinstance(module, nn.Linear)):
             for weights in module.parameters(recurse=False):
                 weights.data = weights.data.float()
         elif module.weight.element_size() != 4:

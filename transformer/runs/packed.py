@@ -1,6 +1,7 @@
-"""A trace's tensors as one array, which is quick to hand to another process."""
+"""A trace's tensors in a form that is quick to hand to another process."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import torch
@@ -9,25 +10,32 @@ from torch import Tensor
 
 from ..runner import Lengths
 
-Layout = dict[str, tuple[int, int, tuple[int, ...]]]  # each name's start, end and shape
+Array = NDArray[Any]
+Layout = dict[str, tuple[int, int, int, tuple[int, ...]]]  # each name's array, start, end and shape
 _BY_KEY = ("scores", "position_bias", "scaled", "mask", "weights")  # a column for each key
+_LARGE = 10_000  # numbers. Such a tensor travels alone, since a second copy costs time and memory.
 
 
 class Packed(Mapping[str, Tensor]):
     """One row of a batch. A tensor is cut to the row's own `lengths` when it is asked for."""
 
-    def __init__(self, numbers: NDArray[np.float32], layout: Layout, lengths: Lengths) -> None:
-        self.numbers, self.layout, self.lengths = numbers, layout, lengths
+    def __init__(self, arrays: list[Array], layout: Layout, lengths: Lengths) -> None:
+        self.arrays, self.layout, self.lengths = arrays, layout, lengths
+
+    @property
+    def size(self) -> int:
+        """In bytes."""
+        return sum(array.nbytes for array in self.arrays)
 
     def __getitem__(self, name: str) -> Tensor:
-        start, end, shape = self.layout[name]
+        index, start, end, shape = self.layout[name]
         source, target = self.lengths
         point = name.rpartition(".")[2]
         queries = source if name.startswith("encoder") or not target else target
         keys = source if ".cross." in name else queries
         rows = keys if point in ("k", "v", "k_normed", "k_rotated") else queries
         columns = keys if point in _BY_KEY else None
-        numbers = self.numbers[start:end].reshape(shape)[..., :rows, :columns]
+        numbers = self.arrays[index][start:end].reshape(shape)[..., :rows, :columns]
         return torch.from_numpy(numbers != 0 if point == "mask" else numbers)
 
     def __contains__(self, name: object) -> bool:
@@ -41,15 +49,26 @@ class Packed(Mapping[str, Tensor]):
 
 
 def pack(tensors: Mapping[str, Tensor], lengths: Sequence[Lengths]) -> list[Packed]:
-    """The batch's first rows, one for each of `lengths`. A tensor with two names is stored once."""
-    arrays, places, layout, end = [], {}, {}, 0
+    """The batch's first rows, one for each of `lengths`. A tensor with two names is stored once.
+
+    All small tensors share the first array.
+    """
+    small, large, places, layout, end = [], list[Array](), {}, {}, 0
     for name, tensor in tensors.items() if lengths else ():
         if id(tensor) not in places:
-            arrays.append(array := tensor.numpy()[: len(lengths)])
-            start, end = end, end + array.size // len(array)
-            places[id(tensor)] = start, end, array.shape[1:]
+            array = tensor.numpy()[: len(lengths)]
+            count, shape = array.size // len(array), array.shape[1:]
+            if count >= _LARGE and array.flags.c_contiguous:
+                large.append(array.reshape(len(array), count))
+                places[id(tensor)] = len(large), 0, count, shape
+            else:
+                small.append((array, end, end + count))
+                places[id(tensor)], end = (0, end, end + count, shape), end + count
         layout[name] = places[id(tensor)]
     numbers = np.empty((len(lengths), end), np.float32)
-    for array, (start, end, _) in zip(arrays, places.values(), strict=True):
+    for array, start, end in small:
         numbers[:, start:end].reshape(array.shape, copy=False)[...] = array
-    return [Packed(row, layout, own) for row, own in zip(numbers, lengths, strict=True)]
+    return [
+        Packed([array[row] for array in (numbers, *large)], layout, own)
+        for row, own in enumerate(lengths)
+    ]

@@ -44,7 +44,7 @@ def record(model: Model, decodings: dict[Request, Decoded]) -> dict[Request, Res
         trace = model.trace_of(tensors, row.given, row.written, tensors.lengths)
         if request.written is None:
             trace.output = model.vocabulary.text(decodings[request].tokens)
-        results[request] = Result(trace, tensors.numbers.nbytes, decodings[request].beam)
+        results[request] = Result(trace, tensors.size, decodings[request].beam)
     return results
 
 

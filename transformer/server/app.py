@@ -41,8 +41,8 @@ def run_page(folder: Path) -> None:
     HOST.set(host := BrowserHost(st.context.cookies, st.query_params.get("model", "")))
     with host.queue.turn(), streamlit_internals.elements_sent_together():
         _unless_refused(current_page(folder).run)
-        for rest in host.afterwards:
-            _unless_refused(rest)
+        while host.afterwards:  # emptied, or host and page would keep each other's traces alive
+            _unless_refused(host.afterwards.pop())
 
 
 def _unless_refused(draw: Callable[[], None]) -> None:

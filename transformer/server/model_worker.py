@@ -45,6 +45,7 @@ def _record(recordings: Recordings, outcomes: SimpleQueue[Outcome]) -> None:
         while True:
             for outcome in recordings.advance():
                 outcomes.put(outcome)
+                del outcome  # or a trace would stay for as long as the next takes to come
     finally:
         os._exit(1)
 

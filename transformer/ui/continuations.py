@@ -15,11 +15,11 @@ from .state import State
 
 
 def results(host: Host, state: State, requests: Sequence[Request]) -> list[Result]:
-    if any(request.words_of for request in requests):  # a comparison needs the words first
-        return host.results(requests)
     apart = [request for request in requests if _comes_apart(host, state, request)]
-    host.begin([_words(request) for request in apart])
+    if not apart or any(request.words_of for request in requests):  # those need the words first
+        return host.results(requests)
     passes = [replace(r, written=(LIKELIEST,)) if r in apart else r for r in requests]
+    host.begin([*passes, *map(_words, apart)])  # as one, since a worker that decodes looks up late
     return [
         _joined(host, state, request, result) if request in apart else result
         for request, result in zip(requests, host.results(passes), strict=True)

@@ -7,10 +7,14 @@ _HAS_ONEDNN = torch.backends.cpu.get_cpu_capability().startswith("AVX") and hasa
     torch.ops.mkldnn, "_linear_pointwise"
 )
 _LARGE = 100_000  # weights; with fewer, calling oneDNN costs more than it saves
+_SLICE = 1024  # rows
 
 
 def linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     """MKL, the default, is the quicker for one row. oneDNN's call has no gradient."""
+    if weight.element_size() < 4:  # left in its file's 16 bits, and widened a slice at a time
+        whole = torch.cat([linear(x, rows.float()) for rows in weight.split(_SLICE)], -1)
+        return whole if bias is None else whole + bias
     if x.numel() > x.size(-1) and _suits_onednn(weight):
         product: Tensor = torch.ops.mkldnn._linear_pointwise(x, weight, bias, "none", [], "")
         return product

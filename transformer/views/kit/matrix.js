@@ -55,26 +55,36 @@ export function cells({ x, y, data, cell: [wide, tall], limit = 1, mask, merged 
 export function thumbnails(tiles, size) {
   const [rows, columns] = tiles[0].data.shape;
   const [wide, tall] = [size / columns, size / rows];
-  const square = `h${wide.toFixed(3)}v${tall.toFixed(3)}h${-wide.toFixed(3)}z`;
-  const paths = { masked: "", "no-number": "" };
-  const shades = Array(SHADES + 1).fill("");
+  const widths = range(columns + 1).map((count) => (count * wide).toFixed(3));
+  const strips = widths.map((width) => `h${width}v${tall.toFixed(3)}h-${width}z`);
+  const [MASKED, NO_NUMBER] = [SHADES + 1, SHADES + 2];
+  const paths = Array(NO_NUMBER + 1).fill("");
   for (const { x, y, data, mask } of tiles) {
     const lefts = range(columns).map((column) => `M${(x + column * wide).toFixed(3)} `);
+    const pathAt = (row, column) => {
+      if (!mask.get(row, column)) return MASKED;
+      const value = data.get(row, column);
+      return Number.isFinite(value) ? Math.round(strength(value, 1) * SHADES) : NO_NUMBER;
+    };
     for (let row = 0; row < rows; row++) {
-      const rest = (y + row * tall).toFixed(3) + square;
-      for (let column = 0; column < columns; column++) {
-        const [value, cell] = [data.get(row, column), lefts[column] + rest];
-        if (!mask.get(row, column)) paths.masked += cell;
-        else if (!Number.isFinite(value)) paths["no-number"] += cell;
-        else shades[Math.round(strength(value, 1) * SHADES)] += cell;
+      const top = (y + row * tall).toFixed(3);
+      let [first, path] = [0, pathAt(row, 0)];
+      for (let column = 1; column <= columns; column++) {
+        const next = column < columns ? pathAt(row, column) : null;
+        if (next === path) continue; // neighbours that look alike are one strip
+        if (path > 0) paths[path] += lefts[first] + top + strips[column - first];
+        [first, path] = [column, next];
       }
     }
   }
+  const look = (path) =>
+    path > SHADES
+      ? { class: path === MASKED ? "masked" : "no-number" }
+      : { class: "positive", "fill-opacity": path / SHADES };
   return h(
     "g.cells",
     tiles.map(({ x, y }) => box(x, y, size, size, "ground")),
-    Object.entries(paths).map(([style, d]) => d && h("path", { d, class: style })),
-    shades.map((d, shade) => shade > 0 && h("path.positive", { d, "fill-opacity": shade / SHADES })),
+    paths.map((d, path) => d && h("path", { d, ...look(path) })),
   );
 }
 

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
+from ...model.parts.products import linear
 from ...runner import Model
 from ...sites import Site, sites, stack_output, stacks
 from ...trace import Trace
@@ -64,7 +65,9 @@ def _centred(model: Model) -> tuple[Tensor, Tensor, Tensor]:
     if model not in _centres:
         table, usual = model.network.embedding.weight, torch.ones(len(model.vocabulary))
         usual[[*model.vocabulary.controls, *model.card.rare]] = 0
-        mean = usual @ table / usual.sum().clamp_min(1)
+        slices = zip(usual.split(4096), table.split(4096), strict=True)  # it may be in 16 bits
+        sums = torch.stack([counts @ rows.float() for counts, rows in slices])
+        mean = sums.sum(0) / usual.sum().clamp_min(1)
         lengths = torch.cat([(rows - mean).norm(dim=-1) for rows in table.split(4096)])
         _centres[model] = usual.bool(), mean, lengths.clamp_min(1e-12)
     return _centres[model]
@@ -79,7 +82,7 @@ def neighbours(model: Model, ids: list[int], count: int = 6) -> list[list[Neighb
     table = model.network.embedding.weight
     usual, mean, lengths = _centred(model)
     directions = normalize(table[ids] - mean, dim=-1)
-    similarity = (directions @ table.T - (directions @ mean)[:, None]) / lengths
+    similarity = (linear(directions, table) - (directions @ mean)[:, None]) / lengths
     similarity = similarity.where(usual & similarity.isfinite(), -torch.inf)
     similarity[range(len(ids)), ids] = -torch.inf
     top = similarity.topk(min(count, len(table)))
