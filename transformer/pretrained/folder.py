@@ -13,7 +13,6 @@ from torch import Tensor
 from .. import machine
 from ..errors import InputError
 from ..model.config import Config
-from ..model.parts.products import use_for_large_matrices
 from ..model.parts.variant import check_choices
 from ..runner import Model
 from ..uninitialised import uninitialised
@@ -22,7 +21,7 @@ from .chat import read_template
 from .family import Family, Unsupported
 from .gpt2 import Gpt2
 from .llama import Llama
-from .precision import widen, widen_when_read
+from .precision import make_ready
 from .qwen import Qwen2, Qwen3
 from .t5 import T5
 
@@ -108,8 +107,8 @@ def weight_files(folder: Path) -> list[str]:
     return [WEIGHTS]
 
 
-def read_folder(folder: Path, name: str = "", to_run: bool = True) -> Model:
-    """Weights in float32 stay mapped from their file. So do others, unless it is `to_run`."""
+def read_folder(folder: Path, name: str = "", lean: bool = False) -> Model:
+    """Weights in float32 stay mapped from their file. If `lean`, so do large ones in 16 bits."""
     name = name or folder.resolve().name
     family, config = read_config(folder, name)
     if not (folder / WEIGHTS).exists() and not (folder / INDEX).exists():
@@ -126,9 +125,5 @@ def read_folder(folder: Path, name: str = "", to_run: bool = True) -> Model:
         cause = error if isinstance(error, InputError) else " ".join(str(error).split())[:200]
         raise Damaged.of("published.damaged", name=name, cause=cause) from None
     check_memory(name, sum(weights.numel() for weights in model.network.parameters()))
-    if to_run:
-        widen(model.network)
-        use_for_large_matrices(model.network)
-    else:
-        widen_when_read(model.network)
+    make_ready(model.network, lean)
     return model

@@ -91,11 +91,11 @@ def downloaded() -> dict[str, Path]:
     return {name: folder for name, folder in folders.items() if folder}
 
 
-def load(name: str, fetch: bool = True, to_run: bool = True) -> Model:
+def load(name: str, fetch: bool = True, lean: bool = False) -> Model:
     if not (folder := on_disk(name) or (fetch and download(name))):
         raise InputError.of("published.not_downloaded", name=name)
     try:
-        return read_folder(folder, name, to_run)
+        return read_folder(folder, name, lean)
     except Damaged as error:
         raise Damaged.of("published.fetch_again", cause=error, name=name) from None
 
@@ -107,9 +107,9 @@ def download(name: str, watch: Watch | None = None) -> Path:
     with nullcontext(watch) if watch else on_terminal() as watch:
         try:
             folder = on_disk(name) or _fetch_all(name, watch, again=False)
-            read_folder(folder, name, to_run=False)
+            read_folder(folder, name, lean=True)
         except Damaged:
-            read_folder(folder := _fetch_all(name, watch, again=True), name, to_run=False)
+            read_folder(folder := _fetch_all(name, watch, again=True), name, lean=True)
     return folder
 
 

@@ -2,33 +2,26 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils import parametrize
+
+from ..model.parts.products import LARGE, LargeEmbedding, LargeLinear
 
 
-def widen(network: nn.Module) -> None:
-    """A matrix that is copied anyway is stored column by column, which is quicker for one row."""
-    for weights in network.parameters():
-        if weights.dim() == 2 and weights.dtype != torch.float32:
-            weights.data = torch.empty(weights.shape[::-1]).T.copy_(weights.data)
-        weights.data = weights.data.float()
+def make_ready(network: nn.Module, lean: bool) -> None:
+    """If `lean`, large matrices stay in their file, and are widened each time that they are used.
 
-
-def widen_when_read(network: nn.Module) -> None:
-    """For a process that only looks at a matrix now and then: the large ones stay in their file.
-
-    Those with a row for each token are never widened whole: see `products.linear`.
+    That takes half the memory and about the same time, but those weights get no gradient.
     """
-    for name, module in list(network.named_modules()):
-        if name in ("embedding", "output"):
-            module.register_forward_hook(lambda _module, _ids, rows: rows.float())
-        elif not (".sublayer." in name and isinstance(module, nn.Linear)):
-            for weights in module.parameters(recurse=False):
-                weights.data = weights.data.float()
-        elif module.weight.element_size() != 4:
-            for kind, _ in list(module.named_parameters()):
-                parametrize.register_parametrization(module, kind, _Float(), unsafe=True)
+    for name, module in network.named_modules():
+        for kind, weights in module.named_parameters(recurse=False):
+            is_matrix = kind == "weight" and (type(module) is nn.Linear or name == "embedding")
+            if is_large := is_matrix and weights.numel() >= LARGE:
+                module.__class__ = LargeEmbedding if name == "embedding" else LargeLinear
+            if not (lean and is_large and weights.element_size() < 4):
+                weights.data = _widened(weights.data)
 
 
-class _Float(nn.Module):
-    def forward(self, stored: Tensor) -> Tensor:
-        return stored.float()
+def _widened(weights: Tensor) -> Tensor:
+    """A matrix that is copied anyway is stored column by column, which is quicker for one row."""
+    if weights.dim() == 2 and weights.dtype != torch.float32:
+        return torch.empty(weights.shape[::-1]).T.copy_(weights)
+    return weights.float()

@@ -2,18 +2,20 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from queue import SimpleQueue
 
 import torch
 
 from ..errors import InputError
+from ..model.config import Config
 from ..runner import Model
 from .batch import Decoded
 from .recording import no_trace, record, study
 from .request import Request, Result
 
 Outcome = tuple[Request, Result | InputError]
-_MOST_POSITIONS = 200  # recorded together, padding included
+_MOST_POSITIONS, _MOST_BYTES = 200, 100_000_000  # recorded together, padding included
 
 
 class Recordings:
@@ -61,11 +63,19 @@ class Recordings:
         """The shortest, and as many of the next shortest as fit."""
         sizes = {r: max(len(r.given), len(one.tokens)) for r, one in self._waiting.items()}
         first, *others = sorted(sizes, key=sizes.__getitem__)
-        requests = [first]
+        requests, most = [first], _MOST_POSITIONS
+        with suppress(Exception):  # recording it will fail too, and say why
+            most = min(most, _MOST_BYTES // _bytes_a_position(self._model_for(first).config))
         for other in others:
-            if _can_share(first, other) and sizes[other] * (len(requests) + 1) <= _MOST_POSITIONS:
+            if _can_share(first, other) and sizes[other] * (len(requests) + 1) <= most:
                 requests.append(other)
         return {request: self._waiting.pop(request) for request in requests}
+
+
+def _bytes_a_position(config: Config) -> int:
+    """Of a trace, roughly."""
+    layers = config.encoder_layers + config.decoder_layers
+    return 4 * (2 * config.vocab_size + layers * (12 * config.d_model + 3 * config.d_ff))
 
 
 def _can_share(one: Request, other: Request) -> bool:

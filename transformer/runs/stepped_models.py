@@ -48,7 +48,7 @@ def stepped_model(model: Model, descent: Descent) -> Model:
             "runner.too_large_to_step", count=f"{count:,}", most=f"{MOST_WEIGHTS:,}"
         )
     twin = copy(model)
-    twin.network = deepcopy(model.network).requires_grad_()
+    twin.network = deepcopy(model.network).float().requires_grad_()
     descend(twin, descent)
     twin.network.zero_grad()
     return twin

@@ -12,6 +12,7 @@ import torch
 from torch import Tensor
 
 from ..gradients import tracking
+from ..model.parts.products import slices
 from ..runner import Model
 from ..sites import Site, stack_output, stacks
 from ..text.vocabulary import Token
@@ -67,7 +68,8 @@ def _embedding(model: Model) -> tuple[str, Tensor]:
     """The point where the inputs enter, and a blank for it: the mean of all embeddings."""
     config = model.config
     scale = config.d_model**0.5 if config.scaled_embeddings else 1
-    blank = model.network.embedding.weight.detach().mean(0) * scale
+    table = model.network.embedding.weight
+    blank = torch.stack([rows.sum(0) for rows in slices(table)]).sum(0) / len(table) * scale
     return f"{stacks(config)[0]}.embedding", blank
 
 

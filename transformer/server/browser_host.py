@@ -62,7 +62,7 @@ class BrowserHost(Host):
         return Message(key, name=name).worded(lang)
 
     def open(self, name: str) -> Model:
-        return self.offered.get(name) or open_model(self.source(name), to_run=False)
+        return self.offered.get(name) or open_model(self.source(name))
 
     def vocabulary(self, name: str) -> Vocabulary:
         if name in self.published:

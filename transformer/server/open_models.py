@@ -13,13 +13,13 @@ from ..runner import Model
 from . import practice_model
 
 
-def open_model(source: str, to_run: bool = True) -> Model:
+def open_model(source: str) -> Model:
     """A shipped model's name, a model file, or a published model's folder or hub name."""
     if source in storage.shipped():
         return storage.shipped_model(source)
     if source.startswith(practice_model.PREFIX):
         return practice_model.opened(source)
-    return _from_file(source) if source.endswith(".safetensors") else _published(source, to_run)
+    return _from_file(source) if source.endswith(".safetensors") else _published(source)
 
 
 def _size(model: Model) -> int:
@@ -35,10 +35,10 @@ def _from_file(source: str) -> Model:
 
 
 @cached(LRUCache(2), condition=Condition())
-def _published(source: str, to_run: bool) -> Model:
+def _published(source: str) -> Model:
     if Path(source).is_absolute():
-        return read_folder(Path(source), to_run=to_run)
-    return hub.load(source, fetch=False, to_run=to_run)
+        return read_folder(Path(source), lean=True)
+    return hub.load(source, fetch=False, lean=True)
 
 
 @cached(TTLCache(1, 5), lock=Lock())

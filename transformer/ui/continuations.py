@@ -19,10 +19,11 @@ def results(host: Host, state: State, requests: Sequence[Request]) -> list[Resul
     if not apart or any(request.words_of for request in requests):  # those need the words first
         return host.results(requests)
     passes = [replace(r, written=(LIKELIEST,)) if r in apart else r for r in requests]
-    host.begin([*passes, *map(_words, apart)])  # as one, since a worker that decodes looks up late
+    found = host.results(passes)
+    host.begin([*map(_words, apart)])  # only now: side by side, each would take twice as long
     return [
         _joined(host, state, request, result) if request in apart else result
-        for request, result in zip(requests, host.results(passes), strict=True)
+        for request, result in zip(requests, found, strict=True)
     ]
 
 

@@ -1,29 +1,64 @@
-"""x Wᵀ + b for a large W, by the quicker of the two libraries that torch has for it on x86."""
+"""x Wᵀ + b for a large W, which may be left in its file's 16 bits. The sums are always in 32."""
+
+import threading
+from collections.abc import Iterator
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 
+LARGE = 100_000  # weights; with fewer, nothing here saves as much as it costs
+_SLICE = 1_000_000  # weights that are widened at a time: few enough to stay in the CPU's cache
 _HAS_ONEDNN = torch.backends.cpu.get_cpu_capability().startswith("AVX") and hasattr(
     torch.ops.mkldnn, "_linear_pointwise"
 )
-_LARGE = 100_000  # weights; with fewer, calling oneDNN costs more than it saves
-_SLICE = 1024  # rows
+_thread = threading.local()
 
 
 def linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-    """MKL, the default, is the quicker for one row. oneDNN's call has no gradient."""
-    if weight.element_size() < 4:  # left in its file's 16 bits, and widened a slice at a time
-        whole = torch.cat([linear(x, rows.float()) for rows in weight.split(_SLICE)], -1)
-        return whole if bias is None else whole + bias
+    """On x86, torch's default is the quicker for one row, and oneDNN for more."""
+    product: Tensor
+    if weight.element_size() < 4:
+        product = _BySlices.apply(x, weight)
+        return product if bias is None else product + bias
     if x.numel() > x.size(-1) and _suits_onednn(weight):
-        product: Tensor = torch.ops.mkldnn._linear_pointwise(x, weight, bias, "none", [], "")
+        product = torch.ops.mkldnn._linear_pointwise(x, weight, bias, "none", [], "")
         return product
     return nn.functional.linear(x, weight, bias)
 
 
 def _suits_onednn(weight: Tensor) -> bool:
+    """That call has no gradient."""
     is_plain = weight.is_cpu and weight.dtype == torch.float32
-    return _HAS_ONEDNN and is_plain and weight.numel() >= _LARGE and not torch.is_grad_enabled()
+    return _HAS_ONEDNN and is_plain and weight.numel() >= LARGE and not torch.is_grad_enabled()
+
+
+def slices(weight: Tensor) -> Iterator[Tensor]:
+    """A copy of its rows in 32 bits, some at a time. Each slice overwrites the last."""
+    if not hasattr(_thread, "room"):
+        with torch.inference_mode(False):
+            _thread.room = torch.empty(_SLICE)
+    for rows in weight.detach().split(_SLICE // weight.size(1)):
+        yield _thread.room[: rows.numel()].view(rows.shape).copy_(rows)
+
+
+class _BySlices(torch.autograd.Function):
+    """Only x gets a gradient. Autograd on its own would keep every slice for that."""
+
+    @staticmethod
+    def forward(context: Any, x: Tensor, weight: Tensor) -> Tensor:
+        context.weight = weight
+        parts = [linear(x, rows) for rows in slices(weight)]
+        return torch.cat(parts, -1) if len(parts) > 1 else parts[0]
+
+    @staticmethod
+    def backward(context: Any, *gradients: Tensor) -> tuple[Tensor, None]:
+        [left] = gradients
+        total = left.new_zeros(*left.shape[:-1], context.weight.size(1))
+        for rows in slices(context.weight):
+            total += left[..., : len(rows)] @ rows
+            left = left[..., len(rows) :]
+        return total, None
 
 
 class LargeLinear(nn.Linear):
@@ -31,7 +66,7 @@ class LargeLinear(nn.Linear):
         return linear(x, self.weight, self.bias)
 
 
-def use_for_large_matrices(network: nn.Module) -> None:
-    for module in network.modules():
-        if type(module) is nn.Linear and module.weight.numel() >= _LARGE:
-            module.__class__ = LargeLinear
+class LargeEmbedding(nn.Embedding):
+    def forward(self, ids: Tensor) -> Tensor:
+        rows = super().forward(ids)
+        return rows.float() if rows.element_size() < 4 else rows

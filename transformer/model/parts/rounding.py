@@ -34,7 +34,7 @@ def rounded(weights: Tensor, rounding: Rounding) -> Tensor:
 @torch.no_grad()
 def round_network(network: Network, rounding: Rounding) -> Network:
     """A copy with every matrix rounded. Biases and norms are few, and stay as they are."""
-    copy = deepcopy(network)
+    copy = deepcopy(network).float()
     for weights in copy.parameters():
         if weights.dim() > 1:
             weights.copy_(rounded(weights, rounding))

@@ -23,4 +23,4 @@ def mask_at(trace: Trace, site: Site) -> Tensor:
 def projections(model: Model, site: Site) -> dict[str, Tensor]:
     """W^Q, W^K, W^V and W^O as the paper writes them: [in, out], the heads side by side."""
     block = block_at(model, site)
-    return {name: getattr(block, name).weight.T for name in ("w_q", "w_k", "w_v", "w_o")}
+    return {name: getattr(block, name).weight.T.float() for name in ("w_q", "w_k", "w_v", "w_o")}

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from ...model.parts.products import linear
+from ...model.parts.products import linear, slices
 from ...runner import Model
 from ...sites import Site, sites, stack_output, stacks
 from ...trace import Trace
@@ -65,10 +65,9 @@ def _centred(model: Model) -> tuple[Tensor, Tensor, Tensor]:
     if model not in _centres:
         table, usual = model.network.embedding.weight, torch.ones(len(model.vocabulary))
         usual[[*model.vocabulary.controls, *model.card.rare]] = 0
-        slices = zip(usual.split(4096), table.split(4096), strict=True)  # it may be in 16 bits
-        sums = torch.stack([counts @ rows.float() for counts, rows in slices])
-        mean = sums.sum(0) / usual.sum().clamp_min(1)
-        lengths = torch.cat([(rows - mean).norm(dim=-1) for rows in table.split(4096)])
+        total = torch.stack([rows.sum(0) for rows in slices(table)]).sum(0)
+        mean = (total - table[usual == 0].float().sum(0)) / usual.sum().clamp_min(1)
+        lengths = torch.cat([rows.sub_(mean).norm(dim=-1) for rows in slices(table)])
         _centres[model] = usual.bool(), mean, lengths.clamp_min(1e-12)
     return _centres[model]
 
