@@ -9,28 +9,30 @@ from torch import Tensor, nn
 
 LARGE = 100_000  # weights; with fewer, nothing here saves as much as it costs
 _SLICE = 1_000_000  # weights that are widened at a time: few enough to stay in the CPU's cache
-_HAS_ONEDNN = torch.backends.cpu.get_cpu_capability().startswith("AVX") and hasattr(
-    torch.ops.mkldnn, "_linear_pointwise"
-)
+_CPU = torch.backends.cpu.get_cpu_capability()
+_HAS_ONEDNN = _CPU.startswith("AVX") and hasattr(torch.ops.mkldnn, "_linear_pointwise")
 _thread = threading.local()
 
 
 def linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-    """On x86, torch's default is the quicker for one row, and oneDNN for more."""
     product: Tensor
     if weight.element_size() < 4:
         product = _BySlices.apply(x, weight)
         return product if bias is None else product + bias
-    if x.numel() > x.size(-1) and _suits_onednn(weight):
+    if _suits_onednn(x, weight):
         product = torch.ops.mkldnn._linear_pointwise(x, weight, bias, "none", [], "")
         return product
     return nn.functional.linear(x, weight, bias)
 
 
-def _suits_onednn(weight: Tensor) -> bool:
-    """That call has no gradient."""
-    is_plain = weight.is_cpu and weight.dtype == torch.float32
-    return _HAS_ONEDNN and is_plain and weight.numel() >= LARGE and not torch.is_grad_enabled()
+def _suits_onednn(x: Tensor, weight: Tensor) -> bool:
+    """On x86 it is mostly quicker than torch's default, but this call has no gradient."""
+    is_large = weight.numel() >= LARGE and weight.is_cpu and weight.dtype == torch.float32
+    if not (_HAS_ONEDNN and is_large) or torch.is_grad_enabled():
+        return False
+    # GPT-2's are stored by columns. With gaps between those, as in its Q, K and V, oneDNN crawls.
+    by_columns = weight.T.is_contiguous() and x.numel() > x.size(-1) and _CPU == "AVX512"
+    return weight.is_contiguous() or by_columns
 
 
 def slices(weight: Tensor) -> Iterator[Tensor]:
