@@ -1,5 +1,6 @@
 """Requests to one model that are being decoded together. More can join at any step."""
 
+import time
 from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -14,6 +15,8 @@ from ..runner import Model
 from ..text.vocabulary import Token
 from .request import Request
 from .row_switches import RowSwitches
+
+_SECONDS = 0.04
 
 
 class Decoded(NamedTuple):
@@ -39,8 +42,12 @@ class Batch:
         return bool(self._drafts.cache)
 
     def advance(self, steps: int) -> None:
+        """Fewer steps, if they are slow."""
         searches: list[Search] = [*self.searches.values()]
-        list(islice(write(self._drafts, searches), steps))
+        enough = time.monotonic() + _SECONDS
+        for _ in islice(write(self._drafts, searches), steps):
+            if time.monotonic() > enough:
+                break
 
     def take_finished(self) -> dict[Request, Decoded]:
         finished = {}

@@ -37,6 +37,11 @@ class Batcher:
         return bool(self._waiting or self._batches)
 
     @property
+    def decodings(self) -> int:
+        """How many are waiting or under way."""
+        return len(self._readers)
+
+    @property
     def busy(self) -> bool:
         return self.is_decoding or self.recordings.busy
 

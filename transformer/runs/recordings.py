@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from queue import SimpleQueue
+from threading import Condition
 
 import torch
 
@@ -26,6 +27,8 @@ class Recordings:
         self._arrivals: SimpleQueue[dict[Request, Decoded]] = SimpleQueue()
         self._waiting: dict[Request, Decoded] = {}
         self._studies: deque[Request] = deque()
+        self._passes: set[Request] = set()  # that were added, and are not yet recorded
+        self._changed = Condition()
 
     @property
     def busy(self) -> bool:
@@ -33,7 +36,13 @@ class Recordings:
 
     def add(self, decodings: dict[Request, Decoded]) -> None:
         if decodings:
+            with self._changed:
+                self._passes |= {r for r in decodings if not (r.study or r.words_only)}
             self._arrivals.put(decodings)
+
+    def wait_for_passes(self, seconds: float) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: not self._passes, seconds)
 
     @torch.inference_mode()
     def advance(self) -> Iterator[Outcome]:
@@ -52,6 +61,9 @@ class Recordings:
                 yield from record(self._model_for(next(iter(together))), together).items()
             except Exception as error:
                 yield from failed(together, error)
+            with self._changed:
+                self._passes -= together.keys()
+                self._changed.notify_all()
         if self._studies:
             request = self._studies.popleft()
             try:

@@ -23,6 +23,8 @@ from ..runs.request import Request
 from .allocator import keep_freed_memory
 from .open_models import open_model
 
+_FEW = 2  # decodings. A pass beside them takes twice as long, which only a class makes up for.
+
 
 def _read(stream: BinaryIO, requests: SimpleQueue[list[Request]]) -> None:
     with suppress(EOFError, OSError, pickle.UnpicklingError):
@@ -69,7 +71,9 @@ def main() -> None:
     Thread(target=_write, args=[stdout, outcomes], daemon=True).start()
     for name in sys.argv[1:]:
         _transpose_storage(open_model(name))
-    if not sys.argv[1:]:  # large models gain from more cores, shared between two threads
+    if is_large := not sys.argv[
+        1:
+    ]:  # large models gain from more cores, shared between two threads
         torch.set_num_threads(min(4, (os.cpu_count() or 1) // 2 or 1))
         psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5))
     gc.freeze()
@@ -79,6 +83,8 @@ def main() -> None:
         while not batcher.is_decoding or not requests.empty():
             for request in requests.get():
                 batcher.add(request)
+        if is_large and batcher.decodings <= _FEW:  # their pictures come before their words
+            batcher.recordings.wait_for_passes(1)
         for outcome in batcher.decode():
             outcomes.put(outcome)
 

@@ -19,11 +19,10 @@ def results(host: Host, state: State, requests: Sequence[Request]) -> list[Resul
     if not apart or any(request.words_of for request in requests):  # those need the words first
         return host.results(requests)
     passes = [replace(r, written=(LIKELIEST,)) if r in apart else r for r in requests]
-    found = host.results(passes)
-    host.begin([*map(_words, apart)])  # only now: side by side, each would take twice as long
+    host.begin([*passes, *map(_words, apart)])
     return [
         _joined(host, state, request, result) if request in apart else result
-        for request, result in zip(requests, found, strict=True)
+        for request, result in zip(requests, host.results(passes), strict=True)
     ]
 
 
