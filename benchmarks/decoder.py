@@ -1,9 +1,10 @@
-"""SmolLM2-135M on 32 tokens beside `transformers`; gradients beside a pass; and its Heads page.
+"""SmolLM2-135M on 32 tokens beside `transformers`; gradients beside a pass; its Heads page; memory.
 
 python -m benchmarks.decoder [--no-browser]
 """
 
 import argparse
+import asyncio
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -16,10 +17,12 @@ import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 import transformer
+from transformer.ui.sections import PAGES
 
 from .load import megabytes
 from .serving import APP, Server, chromium, server
 from .speed import open_page, typing
+from .students import Student
 
 NAME, BERT = "HuggingFaceTB/SmolLM2-135M", "google-bert/bert-base-uncased"
 SENTENCES = [
@@ -28,6 +31,7 @@ SENTENCES = [
     for animal in ("cat", "dog", "rabbit", "bird", "fox", "mouse")
 ]
 PROMPTS = [f"{sentence} It" for sentence in SENTENCES]
+_WITH_OTHER_MODELS = ("family", "chat", "train", "experiments")
 Work = Callable[[str], object]
 
 
@@ -95,16 +99,37 @@ def watching_memory(running: Server) -> Iterator[list[float]]:
 
 
 def page() -> bool:
-    each, memory = {}, {}
+    each, thumbnail = {}, '.lab[data-text="{}"] .thumbnail'
     with chromium() as browser:
         for name, heads, texts in ((BERT, 144, SENTENCES), (NAME, 270, PROMPTS)):
-            with server(*APP) as running, watching_memory(running) as readings:
-                shown = open_page(browser, f"{running.url}/heads?model={name}", ".thumbnail")
-                painted = typing(shown, texts, '.lab[data-text="{}"] .thumbnail', count=heads)
-            each[name], memory[name] = painted / heads, max(readings)
-            print(f"{name}: {heads} heads in {painted:.0f} ms; at most {memory[name]:.0f} MB")
-    print(f"for each head: {each[NAME] / each[BERT]:.2f}× (aim 1)")
-    return each[NAME] <= each[BERT] and memory[NAME] < 2000
+            with server(*APP) as running:
+                url = f"{running.url}/heads?model={name}"
+                painted = typing(open_page(browser, url, ".thumbnail"), texts, thumbnail, heads)
+                others = [text.replace("kitchen", "dining") for text in texts]
+                ended = f'[data-test-script-state="notRunning"] {thumbnail}'
+                whole = typing(open_page(browser, url, ".thumbnail"), others, ended, heads)
+            each[name] = painted / heads
+            print(f"{name}: {heads} heads in {painted:.0f} ms; the header too in {whole:.0f} ms")
+    print(f"for each head: {each[NAME] / each[BERT]:.2f}× (aim 1)", flush=True)
+    return each[NAME] <= each[BERT]
+
+
+async def every_view(running: Server) -> None:
+    student = Student(running.url, "")
+    await student.arrive("我喜欢猫。")
+    for slug in (slug for slug in PAGES if slug not in _WITH_OTHER_MODELS):
+        for view in PAGES[slug] or [""]:
+            link = {"model": NAME, "text": PROMPTS[0], "view": view}
+            answer = await student.open(slug, link, time.monotonic())
+            assert not answer.error, answer.error
+    await student.leave()
+
+
+def memory() -> bool:
+    with server(*APP) as running, watching_memory(running) as readings:
+        asyncio.run(every_view(running))
+    print(f"through every view, with workers: at most {max(readings):.0f} MB (aim 2000)")
+    return max(readings) < 2000
 
 
 def main() -> int:
@@ -112,7 +137,7 @@ def main() -> int:
     parser.add_argument("--no-browser", action="store_true")
     options = parser.parse_args()
     torch.set_num_threads(1)
-    return int(not all([library(), options.no_browser or page()]))
+    return int(not all([library(), options.no_browser or page(), memory()]))
 
 
 if __name__ == "__main__":

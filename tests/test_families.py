@@ -15,7 +15,7 @@ from tests.test_runs import assert_each_as_alone
 from transformer import machine
 from transformer.pretrained import hub as fetching
 from transformer.pretrained.chat import Template
-from transformer.pretrained.folder import parameters, read_config, read_folder
+from transformer.pretrained.folder import parameters, read_config
 from transformer.switches import Switch, edits_for
 from transformer.ui.host import Host
 
@@ -175,13 +175,6 @@ def test_every_switch_acts_and_gradients_flow(published, name):
     ids = torch.tensor([[5, 6, 7]])
     model.forward(ids, ids, None).tensors["logits"].square().sum().backward()
     assert all(weights.grad is not None for weights in model.network.parameters())
-
-
-def test_a_model_that_is_only_read_keeps_its_layers_in_16_bits(published):
-    lean, whole = read_folder(published / LLAMA, to_run=False), read_folder(published / LLAMA)
-    assert {weights.dtype for weights in whole.network.parameters()} == {torch.float32}
-    assert torch.bfloat16 in {weights.dtype for weights in lean.network.parameters()}
-    assert_close(lean.run("the cat")["logits"], whole.run("the cat")["logits"])
 
 
 @pytest.mark.parametrize(

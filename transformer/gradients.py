@@ -24,9 +24,6 @@ class Gradients(dict[str, Tensor]):
 class Tracker(Recorder):
     """A recorder whose every point is a node of the graph, even a constant or a second name."""
 
-    def at(self, scope: str) -> "Tracker":
-        return Tracker(self.edits, self.tensors, f"{self.prefix}{scope}.")
-
     def __call__(self, name: str, tensor: Tensor) -> Tensor:
         tensor = super().__call__(name, tensor)
         if tensor.is_floating_point():

@@ -2,6 +2,8 @@
 
 import difflib
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import copy
+from typing import Self
 
 import torch
 from torch import Tensor
@@ -105,8 +107,10 @@ class Recorder(Probe):
         self.tensors = {} if tensors is None else tensors
         self.prefix = prefix
 
-    def at(self, scope: str) -> "Recorder":
-        return Recorder(self.edits, self.tensors, f"{self.prefix}{scope}.")
+    def at(self, scope: str) -> Self:
+        scoped = copy(self)
+        scoped.prefix = f"{self.prefix}{scope}."
+        return scoped
 
     def __call__(self, name: str, tensor: Tensor) -> Tensor:
         name = self.prefix + name

@@ -89,3 +89,15 @@ def test_a_page_outlives_its_model_worker(visit, app):
         worker.kill()
     visit.type("她喜欢猫。")
     expect(visit.translation).to_have_text("She likes cats.")
+
+
+def test_a_late_continuation_reaches_the_header_of_its_own_sentence(visit, published):
+    model = transformer.load(published / hub.GPT2)
+    visit.open("heads", model="distilgpt2")
+    for texts in (["a cat", "a book"], ["She went", "the milk", "a cat"]):
+        for text in texts[:-1]:
+            visit.box.fill(text)
+            visit.page.wait_for_timeout(50)
+        visit.type(texts[-1])
+        output = model.run(texts[-1]).output.replace("\n", " ↵ ")
+        assert visit.translation.text_content().strip() == output.strip()

@@ -72,7 +72,10 @@ def test_no_number_is_drawn_or_listed_where_the_model_overflowed(visitor, own):
     assert set(page.locator("[data-showing] .number").all_text_contents()) == {"NaN"}
     expect(page.locator("[data-showing] .cells :is(.positive, .masked)")).to_have_count(0)
     chequers = page.locator(".still .cells path.no-number").get_attribute("d").count("M")
-    assert chequers == page.locator("[data-showing] .number").count()  # one thumbnail, all of it
+    assert chequers**2 == page.locator("[data-showing] .number").count()  # a strip for each row
+    box = "shape => (({width, height}) => [width, height].map(Math.round))(shape.getBBox())"
+    first = page.locator(".still .cells .ground").first.evaluate(box)
+    assert page.locator(".still .cells path.no-number").evaluate(box) == first  # one thumbnail
     expect(page.locator(".still .cells:has(.positive)")).to_have_count(1)
     expect(page.locator("tbody tr", has_text="NaN")).to_have_count(1)
     buttons = page.locator("[data-showing] .save-picture button")

@@ -234,3 +234,23 @@ def test_a_question_is_answered_then_shown(visit):
     expect(page.locator(".options .right")).to_contain_text("The same vectors")
     visit.press("See it in the model →", "link")
     expect(page.locator(".verdict")).to_contain_text("only swapped places")
+
+
+def test_each_thumbnail_has_its_heads_shades(visit, zh_en):
+    page = visit.open("heads", text=(text := "我喜欢读书。"), model="zh-en", kind="decoder")
+    weights = zh_en.run(text)["decoder.1.self.weights"][2]
+    drawn = page.evaluate(
+        """(count) => {
+          const { x, y, width } = document.querySelector('[data-head="2.3"] rect').getBBox();
+          const paths = [...document.querySelectorAll(".still .cells path")];
+          const middles = [...Array(count).keys()].map((at) => ((at + 0.5) * width) / count);
+          return middles.map((down) => middles.map((across) => paths
+            .filter((path) => path.isPointInFill(new DOMPoint(x + across, y + down)))
+            .map((path) => path.matches(".masked") ? -1 : +path.getAttribute("fill-opacity"))));
+        }""",
+        len(weights),
+    )
+    for row, cells in enumerate(drawn):
+        for column, shades in enumerate(cells):
+            right = -1 if column > row else weights[row, column].item() ** 0.7
+            assert len(shades) <= 1 and sum(shades) == pytest.approx(right, abs=0.013)

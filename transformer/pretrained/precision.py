@@ -3,21 +3,28 @@
 import torch
 from torch import Tensor, nn
 
-from ..model.parts.products import LARGE, LargeEmbedding, LargeLinear
+from ..model.parts.products import LARGE, LargeLinear
 
 
 def make_ready(network: nn.Module, lean: bool) -> None:
     """If `lean`, large matrices stay in their file, and are widened each time that they are used.
 
-    That takes half the memory and about the same time, but those weights get no gradient.
+    That takes half the memory and about a tenth more time, but those weights get no gradient.
     """
     for name, module in network.named_modules():
-        for kind, weights in module.named_parameters(recurse=False):
-            is_matrix = kind == "weight" and (type(module) is nn.Linear or name == "embedding")
-            if is_large := is_matrix and weights.numel() >= LARGE:
-                module.__class__ = LargeEmbedding if name == "embedding" else LargeLinear
-            if not (lean and is_large and weights.element_size() < 4):
+        is_table = name == "embedding"
+        is_large = (is_table or isinstance(module, nn.Linear)) and _count(module) >= LARGE
+        if is_large and not is_table:
+            module.__class__ = LargeLinear
+        if is_large and is_table and lean:
+            module.register_forward_hook(lambda _module, _ids, rows: rows.float())
+        for weights in module.parameters(recurse=False):
+            if not (lean and is_large and weights.dim() == 2 and weights.element_size() < 4):
                 weights.data = _widened(weights.data)
+
+
+def _count(module: nn.Module) -> int:
+    return module.get_parameter("weight").numel()
 
 
 def _widened(weights: Tensor) -> Tensor:

@@ -29,7 +29,7 @@ def record(model: Model, decodings: dict[Request, Decoded]) -> dict[Request, Res
         written = tokens if whole else model.to_record(tokens)
         row_of[request] = _Row(request.given, tuple(written), request.switches)
     rows, least = list(dict.fromkeys(row_of.values())), next(iter(decodings)).padded_to
-    probe = RowSwitches([row.switches for row in rows], model.config)
+    probe = RowSwitches([row.switches for row in rows], model.config, records=True)
     model.run_network([row.given for row in rows], [row.written for row in rows], probe, least)
 
     axes = [model.axes(row.given, row.written) for row in rows]

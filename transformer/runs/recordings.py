@@ -9,14 +9,13 @@ from threading import Condition
 import torch
 
 from ..errors import InputError
-from ..model.config import Config
 from ..runner import Model
 from .batch import Decoded
+from .batch_size import most_positions
 from .recording import no_trace, record, study
 from .request import Request, Result
 
 Outcome = tuple[Request, Result | InputError]
-_MOST_POSITIONS, _MOST_BYTES = 200, 100_000_000  # recorded together, padding included
 
 
 class Recordings:
@@ -47,7 +46,9 @@ class Recordings:
     @torch.inference_mode()
     def advance(self) -> Iterator[Outcome]:
         """All that have come, and then one study. With none, it waits for one."""
-        while not (self._waiting or self._studies) or not self._arrivals.empty():
+        is_idle = not (self._waiting or self._studies)
+        while is_idle or not self._arrivals.empty():
+            is_idle = False
             for request, decoded in self._arrivals.get().items():
                 if request.study:
                     self._studies.append(request)
@@ -75,19 +76,13 @@ class Recordings:
         """The shortest, and as many of the next shortest as fit."""
         sizes = {r: max(len(r.given), len(one.tokens)) for r, one in self._waiting.items()}
         first, *others = sorted(sizes, key=sizes.__getitem__)
-        requests, most = [first], _MOST_POSITIONS
+        requests, most = [first], 0
         with suppress(Exception):  # recording it will fail too, and say why
-            most = min(most, _MOST_BYTES // _bytes_a_position(self._model_for(first).config))
+            most = most_positions(self._model_for(first).config)
         for other in others:
             if _can_share(first, other) and sizes[other] * (len(requests) + 1) <= most:
                 requests.append(other)
         return {request: self._waiting.pop(request) for request in requests}
-
-
-def _bytes_a_position(config: Config) -> int:
-    """Of a trace, roughly."""
-    layers = config.encoder_layers + config.decoder_layers
-    return 4 * (2 * config.vocab_size + layers * (12 * config.d_model + 3 * config.d_ff))
 
 
 def _can_share(one: Request, other: Request) -> bool:

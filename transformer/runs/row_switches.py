@@ -16,10 +16,12 @@ _edits_for = lru_cache(256)(edits_for)
 
 
 class RowSwitches(Probe):
-    """It keeps the newest tensor of every name, since an edit may name an earlier point."""
+    """Unless it `records` all, it keeps only the points that an edit names."""
 
-    def __init__(self, by_row: Sequence[tuple[Switch, ...]], config: Config) -> None:
-        self.by_row, self.config = by_row, config
+    def __init__(
+        self, by_row: Sequence[tuple[Switch, ...]], config: Config, records: bool = False
+    ) -> None:
+        self.by_row, self.config, self.records = by_row, config, records
         self.tensors: dict[str, Tensor] = {}
         self.edits: dict[str, list[tuple[slice, Edit]]] = defaultdict(list)
         last = 0
@@ -27,6 +29,7 @@ class RowSwitches(Probe):
             first, last = last, last + len(list(alike))
             for name, edit in _edits_for(switches, config).items():
                 self.edits[name].append((slice(first, last), edit))
+        self.named = {edit for some in self.edits.values() for _, edit in some}
 
     def rows(self, parents: list[int]) -> "RowSwitches":
         return RowSwitches([self.by_row[parent] for parent in parents], self.config)
@@ -41,7 +44,8 @@ class RowSwitches(Probe):
                 tensor = edited
             else:  # on a copy, since earlier points may share this memory
                 tensor = tensor.slice_scatter(edited, 0, rows.start, rows.stop)
-        self.tensors[name] = tensor
+        if self.records or name in self.named:
+            self.tensors[name] = tensor
         return tensor
 
 

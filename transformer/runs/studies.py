@@ -17,6 +17,7 @@ from ..runner import Model
 from ..sites import Site, stack_output, stacks
 from ..text.vocabulary import Token
 from ..trace import Edits, Recorder
+from .batch_size import most_positions
 
 Findings = dict[str, Tensor]
 _SIZED = ("input", "sum")
@@ -35,33 +36,29 @@ class Run(NamedTuple):
         config = self.model.config
         last = stack_output(config, stacks(config)[-1])
         only_there = {last: lambda x: x[:, step : step + 1]}  # the vocabulary is the widest matrix
-        return self.tensors(changes | only_there)["logits"][:, 0]
+        return self.tensor("logits", changes | only_there)[:, 0]
 
-    def tensors(self, changes: dict[str, Callable[[Tensor], Tensor]]) -> dict[str, Tensor]:
-        probe = _Changes(self.edits, changes, {})
+    def tensor(self, point: str, changes: dict[str, Callable[[Tensor], Tensor]]) -> Tensor:
+        probe = _Changes(self.edits, changes, point)
         self.model.run_network([self.given], [self.written], probe)
-        return probe.tensors
+        return probe.tensors[point]
 
 
 class _Changes(Recorder):
-    """After the switches, changes that may alter a tensor's shape."""
+    """After the switches, changes that may alter a tensor's shape. It keeps little else than
+    the `wanted` point."""
 
     def __init__(
-        self,
-        edits: Edits,
-        changes: dict[str, Callable[[Tensor], Tensor]],
-        tensors: dict[str, Tensor],
-        prefix: str = "",
+        self, edits: Edits, changes: dict[str, Callable[[Tensor], Tensor]], wanted: str
     ) -> None:
-        super().__init__(edits, tensors, prefix)
-        self.changes = changes
-
-    def at(self, scope: str) -> "_Changes":
-        return _Changes(self.edits, self.changes, self.tensors, f"{self.prefix}{scope}.")
+        super().__init__(edits)
+        self.changes, self.kept = changes, {wanted, *edits.values()}
 
     def __call__(self, name: str, tensor: Tensor) -> Tensor:
-        tensor = super().__call__(name, tensor)
-        return change(tensor) if (change := self.changes.get(self.prefix + name)) else tensor
+        tensor, point = super().__call__(name, tensor), self.prefix + name
+        if point not in self.kept:
+            del self.tensors[point]
+        return change(tensor) if (change := self.changes.get(point)) else tensor
 
 
 def _embedding(model: Model) -> tuple[str, Tensor]:
@@ -131,13 +128,19 @@ class Stretch:
         nodes, widths = map(torch.tensor, np.polynomial.legendre.leggauss(POINTS))  # on −1 to 1
         half = (self.end - self.start) / 2
         places = torch.cat([self.start + half * (nodes + 1), torch.tensor([self.start, self.end])])
-        # Each input has its own copy of each place, so that each gets its own slope.
-        along = places.float()[:, None, None].repeat(1, self.length(run), 1).requires_grad_()
-        logits = run.logits(self.step, {point: lambda x: blank + along * (x - blank)})
-        log_p = logits.log_softmax(-1)[:, self.token]
-        [slopes] = torch.autograd.grad(log_p.sum(), along)
+        length = self.length(run)
+
+        def sampled(some: Tensor) -> tuple[Tensor, Tensor]:
+            # Each input has its own copy of each place, so that each gets its own slope.
+            along = some.float()[:, None, None].repeat(1, length, 1).requires_grad_()
+            logits = run.logits(self.step, {point: lambda x: blank + along * (x - blank)})
+            log_p = logits.log_softmax(-1)[:, self.token]
+            return log_p.detach(), torch.autograd.grad(log_p.sum(), along)[0]
+
+        at_once = max(1, most_positions(run.model.config) * 2 // length)  # it keeps half a trace
+        log_p, slopes = map(torch.cat, zip(*map(sampled, places.split(at_once)), strict=True))
         shares = half * widths.float() @ slopes[:POINTS, :, 0]
-        return {"shares": shares, "ends": log_p[POINTS:].detach()}
+        return {"shares": shares, "ends": log_p[POINTS:]}
 
     @staticmethod
     def length(run: Run) -> int:
@@ -157,7 +160,7 @@ class Patching:
 
     def __call__(self, run: Run) -> Findings:
         point = self.site.point("heads")
-        theirs = run._replace(given=self.other).tensors({})[point]
+        theirs = run._replace(given=self.other).tensor(point, {})
         each = torch.eye(theirs.size(1), dtype=torch.bool)[..., None, None]
         logits = run.logits(self.step, {point: lambda own: torch.where(each, theirs, own)})
         return {"lead": logits[:, self.tokens[0]] - logits[:, self.tokens[1]]}

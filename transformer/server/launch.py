@@ -17,6 +17,7 @@ from ..errors import InputError
 from ..experiments.plan import find
 from ..loading import load
 from ..pretrained import hub
+from .allocator import keep_freed_memory
 from .course.browser_shelf import offer
 from .data_folder import keep_days
 from .hosting import EVERYWHERE, OFFERED, addresses
@@ -45,6 +46,7 @@ def serve(
 
     Streamlit takes its settings from .streamlit/ beside app.py, from any directory.
     """
+    keep_freed_memory()  # before any thread has a heap of its own
     host = address or (EVERYWHERE if classroom else LOOPBACK)
     port = _free_port(host, port)
     OFFERED.url = checked_url(url) if url else ""

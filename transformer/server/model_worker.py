@@ -61,7 +61,8 @@ def _transpose_storage(model: Model) -> None:
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server to handle
-    keep_freed_memory(200)
+    is_large = not sys.argv[1:]
+    keep_freed_memory(100 if is_large else 200)
     requests: SimpleQueue[list[Request]] = SimpleQueue()
     outcomes: SimpleQueue[Outcome] = SimpleQueue()
     # On Windows, waiting on standard input itself stalls imports.
@@ -71,9 +72,7 @@ def main() -> None:
     Thread(target=_write, args=[stdout, outcomes], daemon=True).start()
     for name in sys.argv[1:]:
         _transpose_storage(open_model(name))
-    if is_large := not sys.argv[
-        1:
-    ]:  # large models gain from more cores, shared between two threads
+    if is_large:  # large models gain from more cores, shared between two threads
         torch.set_num_threads(min(4, (os.cpu_count() or 1) // 2 or 1))
         psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5))
     gc.freeze()

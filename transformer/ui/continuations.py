@@ -52,6 +52,6 @@ def _joined(host: Host, state: State, request: Request, result: Result) -> Resul
     if "\ufffd" in model.vocabulary.text(first):  # part of a character, which later tokens name
         first = written()[:1]
     lengths = Lengths(target=len(result.trace.target))
-    trace = model.trace_of(result.trace, request.given, first, lengths)
+    trace = model.trace_of(result.trace, request.given, tuple(first), lengths)
     trace.output = lambda: model.vocabulary.text(written())
     return replace(result, trace=trace)

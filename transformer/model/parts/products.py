@@ -1,6 +1,7 @@
 """x Wᵀ + b for a large W, which may be left in its file's 16 bits. The sums are always in 32."""
 
 import threading
+from bisect import bisect_left
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,30 +10,38 @@ from torch import Tensor, nn
 
 LARGE = 100_000  # weights; with fewer, nothing here saves as much as it costs
 _SLICE = 1_000_000  # weights that are widened at a time: few enough to stay in the CPU's cache
+# oneDNN keeps half a megabyte for each shape that it has seen, so x is padded to one of these.
+_ROWS = (1, 2, 4, 8, 12, 16, 24, 32, 40, 48, 64, 80, 96, 128)
 _CPU = torch.backends.cpu.get_cpu_capability()
 _HAS_ONEDNN = _CPU.startswith("AVX") and hasattr(torch.ops.mkldnn, "_linear_pointwise")
 _thread = threading.local()
 
 
 def linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-    product: Tensor
-    if weight.element_size() < 4:
-        product = _BySlices.apply(x, weight)
+    if weight.element_size() < x.element_size():
+        product: Tensor = _BySlices.apply(x, weight)
         return product if bias is None else product + bias
     if _suits_onednn(x, weight):
-        product = torch.ops.mkldnn._linear_pointwise(x, weight, bias, "none", [], "")
-        return product
+        return _by_onednn(x.flatten(0, -2), weight, bias).view(*x.shape[:-1], -1)
     return nn.functional.linear(x, weight, bias)
 
 
 def _suits_onednn(x: Tensor, weight: Tensor) -> bool:
     """On x86 it is mostly quicker than torch's default, but this call has no gradient."""
-    is_large = weight.numel() >= LARGE and weight.is_cpu and weight.dtype == torch.float32
-    if not (_HAS_ONEDNN and is_large) or torch.is_grad_enabled():
+    is_plain = x.is_cpu and x.dim() > 1 and x.dtype == weight.dtype == torch.float32
+    if not (_HAS_ONEDNN and is_plain) or weight.numel() < LARGE or torch.is_grad_enabled():
         return False
+    rows = x.numel() // x.size(-1)
     # GPT-2's are stored by columns. With gaps between those, as in its Q, K and V, oneDNN crawls.
-    by_columns = weight.T.is_contiguous() and x.numel() > x.size(-1) and _CPU == "AVX512"
-    return weight.is_contiguous() or by_columns
+    by_columns = weight.T.is_contiguous() and rows > 1 and _CPU == "AVX512"
+    return 0 < rows <= _ROWS[-1] and (weight.is_contiguous() or by_columns)
+
+
+def _by_onednn(x: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+    spare = _ROWS[bisect_left(_ROWS, len(x))] - len(x)
+    padded = nn.functional.pad(x, (0, 0, 0, spare)) if spare else x
+    product: Tensor = torch.ops.mkldnn._linear_pointwise(padded, weight, bias, "none", [], "")
+    return product[: len(x)]
 
 
 def slices(weight: Tensor) -> Iterator[Tensor]:
@@ -58,7 +67,7 @@ class _BySlices(torch.autograd.Function):
         [left] = gradients
         total = left.new_zeros(*left.shape[:-1], context.weight.size(1))
         for rows in slices(context.weight):
-            total += left[..., : len(rows)] @ rows
+            total += linear(left[..., : len(rows)], rows.T)
             left = left[..., len(rows) :]
         return total, None
 
@@ -66,9 +75,3 @@ class _BySlices(torch.autograd.Function):
 class LargeLinear(nn.Linear):
     def forward(self, x: Tensor) -> Tensor:
         return linear(x, self.weight, self.bias)
-
-
-class LargeEmbedding(nn.Embedding):
-    def forward(self, ids: Tensor) -> Tensor:
-        rows = super().forward(ids)
-        return rows.float() if rows.element_size() < 4 else rows
