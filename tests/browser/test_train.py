@@ -144,6 +144,32 @@ def test_going_on_from_a_shipped_model_checks_the_pairs_and_says_where_it_began(
     expect(page.get_by_text(en_de.card.credit)).to_be_visible()
 
 
+def test_the_settings_and_the_map_describe_the_model_that_would_be_trained(visit):
+    page = visit.open("train", view="text")
+    norm, ffn, positions = (
+        page.locator(f'.map [data-part="decoder-{part}"]') for part in ("norm", "ffn", "positions")
+    )
+    expect(norm).to_have_text("RMSNorm")
+    expect(ffn).to_contain_text("Gated")
+    expect(positions).to_contain_text("rotary")
+
+    visit.move("train", view="text", set="design:paper,experts:4")
+    expect(norm).to_have_text("Add & Norm")
+    expect(ffn).to_contain_text("experts")
+    expect(positions).to_contain_text("Positions")
+    chosen = page.locator('[data-setting="norm"] select')
+    expect(chosen.locator("option:checked")).to_have_text("post")
+    chosen.select_option(label="pre")
+    expect(norm).to_have_text("LayerNorm")
+    assert "norm:pre" in visit.query["set"]
+
+    visit.move("train", view="tune", start="shakespeare")
+    expect(norm).to_have_text("RMSNorm")
+    expect(page.locator('.map [data-part="decoder"]')).to_contain_text("Grouped")
+    visit.move("train", model="shakespeare")  # a toy task, whichever model is open
+    expect(norm).to_have_text("Add & Norm")
+
+
 @pytest.mark.thorough
 @pytest.mark.thorough
 def test_a_language_model_is_trained_opened_and_tuned(visit):

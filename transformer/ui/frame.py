@@ -11,6 +11,7 @@ from streamlit.delta_generator import DeltaGenerator
 from .. import lessons
 from ..errors import InputError
 from ..text.cleaning import clean
+from ..views.frame.map import model_map
 from ..views.kit.view import Data, View
 from . import component, notes, pickers, tour
 from .boxes import text_box
@@ -60,7 +61,8 @@ def frame(
         if is_on:
             st.html(_HERE / f"{mode}.css")
 
-    guests = [(_nav(lesson), "top", "start"), (_map(lesson, lit, has_sentence), "side", "start")]
+    side_map = model_map(lesson.model.config, lit, pickers.credit(lesson) if has_sentence else "")
+    guests = [(_nav(lesson), "top", "start"), (side_map, "side", "start")]
     remarks = notes.about_link(lesson)
     if has_sentence:
         remarks += _run(lesson, compares)
@@ -163,13 +165,6 @@ def _nav(lesson: Lesson) -> View:
     data: Data = {"sections": sections, "page": lesson.page, "languages": languages}
     data["course"] = tour.for_bar(lesson)
     return View("frame/nav", data | {"classroom": lesson.host.is_classroom})
-
-
-def _map(lesson: Lesson, lit: list[str], is_credited: bool) -> View:
-    layers = [lesson.model.config.encoder_layers, lesson.model.config.decoder_layers]
-    credit = pickers.credit(lesson) if is_credited else ""
-    norm_first = lesson.model.config.norm == "pre"
-    return View("frame/map", {"lit": lit, "layers": layers, "credit": credit, "first": norm_first})
 
 
 def _heading(lesson: Lesson) -> None:

@@ -3,7 +3,6 @@
 from functools import cache
 
 from .. import lessons
-from ..model.parts.grouped_heads import key_heads
 from ..model.parts.variant import GATED
 from ..runner import Model
 from ..views.kit.view import Data
@@ -29,7 +28,6 @@ def traits(model: Model) -> tuple[str, ...]:
         "gelu": config.activation.startswith("gelu"),
         "gated": config.activation in GATED,
         "experts": config.experts > 0,
-        "grouped": key_heads(config) < config.heads,
         "single_stack": not model.has("cross-attention"),
         model.writes: True,
         "published": not model.has("card"),

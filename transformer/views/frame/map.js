@@ -8,7 +8,7 @@ const [ENCODER, DECODER, WIDE] = [54, 158, 76];
 
 // A view may light parts of its own, such as the stop of a followed token.
 let litByView = null;
-// Or it may describe another model, such as one in training: JSON of { layers, without, credit }.
+// Or it may describe another model, such as one in training: JSON of { design, credit }.
 let described;
 
 function relight() {
@@ -26,8 +26,21 @@ addEventListener("lab-drawn", () => {
   if (described !== before) preview({});
 });
 
+/** Which words name the parts that a design may change. */
+function namesOf({ norm, norm_kind: normKind, positions, activation, experts, heads, kv_heads: keyHeads }) {
+  return {
+    norm: norm === "pre" ? `${normKind}_norm` : "norm",
+    positions: ["rotary", "relative"].includes(positions) ? positions : "positions",
+    decoder: +keyHeads > 0 && +keyHeads < +heads ? "grouped" : "decoder",
+    ffn: +experts > 0 ? "experts" : activation.endsWith("glu") ? "gated" : "ffn",
+  };
+}
+
 export default function map(open, state, t) {
-  const { lit, layers, credit, first, without = [] } = { ...open, ...JSON.parse(described ?? "{}") };
+  const { lit, design, credit } = { ...open, ...JSON.parse(described ?? "{}") };
+  const [layers, first] = [[design.encoder_layers, design.decoder_layers], design.norm === "pre"];
+  const without = ["norm", "positions", "residuals"].filter((name) => ["none", "off"].includes(design[name]));
+  const named = (name) => t(`map_${namesOf(design)[name] ?? name}`);
   const lights = lit.map((name) => name.replace("{kind}", state.kind).replace("{sublayer}", state.sublayer));
   // BERT keeps the left half, and a linear map and softmax; GPT-2 the right, less cross-attention.
   const lacks = (name) =>
@@ -74,9 +87,9 @@ export default function map(open, state, t) {
         kind,
         page,
         changes,
-        block(x, top, 28, t(`map_${feedsForward ? "ffn" : kind}`), feedsForward ? "ffn" : "attends"),
+        block(x, top, 28, named(feedsForward ? "ffn" : kind), feedsForward ? "ffn" : "attends"),
       ),
-      part(`${kind}-norm`, "block", { sublayer: kind }, block(x, norm, 16, t("map_norm"), "norm")),
+      part(`${kind}-norm`, "block", { sublayer: kind }, block(x, norm, 16, named("norm"), "norm")),
     ];
   };
 
@@ -99,7 +112,7 @@ export default function map(open, state, t) {
       "positions",
       {},
       box(x - WIDE / 2, 387, WIDE, 18, "places", { rx: 9 }),
-      text(x, 396, `⊕ ${t("map_positions")}`, "middle"),
+      text(x, 396, `⊕ ${named("positions")}`, "middle"),
     ),
     part(`${stack}-embedding`, "", {}, block(x, 413, 20, t("map_embedding"), "embeds")),
     text(x, 447, t(`map_${stack}_input`), "middle muted"),

@@ -15,14 +15,19 @@ export const parsed = (changes) =>
       .map((entry) => entry.split(":")),
   );
 
+/** The settings, with the defaults of the design that is `given`. */
+const designed = ({ settings: all, designs }, given) =>
+  all.map((setting) => ({ ...setting, default: designs[given.design]?.[setting.name] ?? setting.default }));
+
 /** Every setting's value. */
-export function valuesOf(all, changes) {
+export function valuesOf(data, changes) {
   const given = parsed(changes);
-  return Object.fromEntries(all.map((setting) => [setting.name, given[setting.name] ?? setting.default]));
+  return Object.fromEntries(designed(data, given).map((one) => [one.name, given[one.name] ?? one.default]));
 }
 
-export function settings(all, state, t) {
+export function settings(data, state, t) {
   const given = parsed(state.set);
+  const all = designed(data, given);
   const change = (setting, value) => {
     const entries = Object.entries({ ...given, [setting.name]: value === setting.default ? "" : value });
     go({
@@ -64,18 +69,14 @@ export function settings(all, state, t) {
 }
 
 /** What views/frame/map.js draws in place of the open model. */
-export function mapOf({ settings: all, sizes, query, is_text: isText }, changes, t) {
-  const values = valuesOf(all, changes);
-  const layers = [
-    isText ? 0 : (sizes.encoder_layers ?? +values.layers),
-    sizes.decoder_layers ?? +values.layers,
-  ];
-  const facts = { ...values, ...sizes, encoder: layers[0], decoder: layers[1], base: query.start };
-  const lacking = { norm: "none", positions: "none", residuals: "off" };
-  const without = Object.keys(lacking).filter((name) => values[name] === lacking[name]);
+export function mapOf(data, changes, t) {
+  const values = valuesOf(data, changes);
+  const layers = { encoder_layers: data.is_text ? 0 : +values.layers, decoder_layers: +values.layers };
+  const design = data.base ?? { ...values, ...layers };
+  const [encoder, decoder, base] = [design.encoder_layers, design.decoder_layers, data.query.start];
   const credit = [
-    t(isText ? "map_decoder_sizes" : "map_sizes", facts),
-    t(query.start ? "map_goes_on" : "map_random", facts),
+    t(encoder ? "map_sizes" : "map_decoder_sizes", { ...design, encoder, decoder }),
+    t(base ? "map_goes_on" : "map_random", { base }),
   ];
-  return JSON.stringify({ layers, without, first: values.norm === "pre", credit: credit.join(" ") });
+  return JSON.stringify({ design, credit: credit.join(" ") });
 }

@@ -26,7 +26,7 @@ export default function train(data, state, t) {
   const kind = asked.tunes ? "_tune" : data.is_text ? "_text" : "";
   const [isShown, { progress }] = [isHere(asked), job];
   const its = isShown ? progress.request.changes : state.set;
-  const same = [its, state.set].map((changes) => JSON.stringify(valuesOf(data.settings, changes)));
+  const same = [its, state.set].map((changes) => JSON.stringify(valuesOf(data, changes)));
   const isAsSet = same[0] === same[1];
   returnToRun(data);
   return h(
@@ -39,7 +39,7 @@ export default function train(data, state, t) {
       startButton({ ...asked, set: state.set }, t),
       runStatus(isShown, duration(data, t), t),
       isShown && !isAsSet && h("span.muted", t("other_settings"), " ", duration(data, t)),
-      settings(data.settings, state, t),
+      settings(data, state, t),
     ),
     progress && !isShown && elsewhere(data, t),
     isShown && runBar(data, t),

@@ -6,9 +6,10 @@ from typing import TypedDict
 
 from ...card import Card
 from ...errors import InputError
-from ...model.config import Config
 from ...text.tasks import TASKS
 from ...training.recipes import CHOICES, Recipe, steps_per_frame
+from ...training.settings import DESIGNS
+from ..frame.map import design
 from ..kit.view import Data, View
 
 _FRAME_SECONDS = 0.5  # what `steps_per_frame` aims at
@@ -22,11 +23,12 @@ class Setting(TypedDict):
 
 class Live(TypedDict):
     settings: list[Setting]
+    designs: dict[str, dict[str, str]]  # the defaults that each choice of `design` replaces
     query: Data  # what Start asks for, besides the settings
     is_text: bool
     toys: list[str]
     tasks: dict[str, str]  # those to choose from, with their names
-    sizes: dict[str, int]  # of the model that it goes on from, if any
+    base: Data | None  # the design of the model that it goes on from
     seconds: float | None  # None if the settings do not fit together
     minutes: float  # the limit
     opening: Data
@@ -56,21 +58,17 @@ def live(recipe: Recipe, start: str, tasks: dict[str, str], minutes: float, open
         seconds = None
     data = Live(
         settings=settings,
+        designs=DESIGNS if "design" in recipe.names else {},
         query={"task": recipe.task, "start": start, "tunes": int(recipe.tunes)},
         is_text=recipe.is_text,
         toys=[*TASKS],
         tasks=tasks,
-        sizes=_sizes(recipe.base_model.config) if recipe.base else {},
+        base=design(recipe.base_model.config) if recipe.base else None,
         seconds=seconds,
         minutes=minutes,
         opening=opening,
     )
     return View("train/train", data)
-
-
-def _sizes(config: Config) -> dict[str, int]:
-    names = ("encoder_layers", "decoder_layers", "heads", "d_model")
-    return {name: getattr(config, name) for name in names}
 
 
 def histories(cards: Mapping[str, Card]) -> View:
