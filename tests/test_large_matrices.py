@@ -9,7 +9,7 @@ from torch.testing import assert_close
 
 from tests import hub
 from tests.test_families import reference
-from transformer.model.parts.products import linear
+from transformer.model.parts.products import fixed_weights, linear
 from transformer.model.parts.rounding import Rounding
 from transformer.pretrained.folder import read_folder
 from transformer.runs.batcher import Batcher
@@ -41,10 +41,12 @@ def test_a_product_and_its_gradient_are_those_in_double_precision(layout, dtype)
         right = x.double() @ weight.double().T + (0 if bias is None else bias)
         with torch.inference_mode():
             assert_close(linear(x, weight, bias), right.float())
-        ours, theirs = (
-            torch.autograd.grad(y.sin().sum(), x) for y in (linear(x, weight, bias), right)
+        with fixed_weights():
+            fixed = linear(x, weight, bias)
+        *ours, theirs = (
+            torch.autograd.grad(y.sin().sum(), x) for y in (linear(x, weight, bias), fixed, right)
         )
-        assert_close(ours, theirs, rtol=1e-4, atol=1e-4)
+        assert_close(ours, [theirs] * 2, rtol=1e-4, atol=1e-4)
 
 
 def test_a_matrix_with_gaps_never_reaches_onednn():
@@ -99,6 +101,15 @@ def test_a_lean_model_agrees_with_transformers_in_half_the_memory(folder):
     centred = table - table[usual].mean(0)
     cosines = torch.cosine_similarity(centred[usual], centred[ids[0]]).topk(7).values[1:]
     near(torch.tensor([one["similarity"] for one in neighbours(lean, ids)[0]]), cosines)
+
+
+def test_a_loaded_model_can_still_learn_after_its_gradients_were_read(folder):
+    model = read_folder(folder)
+    model.gradients(TEXT)
+    large = [m for m in model.network.modules() if getattr(m, "in_features", 0) == 330]
+    assert large and all(layer.weight.grad is None for layer in large)
+    large[0](torch.ones(2, 330)).sum().backward()
+    assert large[0].weight.grad.eq(2).all()
 
 
 def test_studies_and_copies_of_a_lean_model_are_those_of_the_whole_one(folder):

@@ -16,6 +16,7 @@ from .model import decoding
 from .model.config import END, START, UNKNOWN, Config
 from .model.decoding import Beam, Drafts, Search, TokenByToken, best_hypothesis
 from .model.network import Transformer
+from .model.parts.products import fixed_weights
 from .model.probe import UNWATCHED, Probe
 from .text.vocabulary import Token, Vocabulary
 from .trace import Edits, Recorder, Trace
@@ -231,6 +232,7 @@ class Model:
         return self.write(source, edits)
 
     @tracking()
+    @fixed_weights()
     def differentiate(
         self,
         given: Sequence[Token],

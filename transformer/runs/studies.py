@@ -12,7 +12,7 @@ import torch
 from torch import Tensor
 
 from ..gradients import tracking
-from ..model.parts.products import slices
+from ..model.parts.products import fixed_weights, slices
 from ..runner import Model
 from ..sites import Site, stack_output, stacks
 from ..text.vocabulary import Token
@@ -123,6 +123,7 @@ class Stretch:
     end: float = 1
 
     @tracking()
+    @fixed_weights()
     def __call__(self, run: Run) -> Findings:
         point, blank = _embedding(run.model)
         nodes, widths = map(torch.tensor, np.polynomial.legendre.leggauss(POINTS))  # on −1 to 1

@@ -2,7 +2,9 @@
 
 import threading
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 import torch
@@ -15,11 +17,23 @@ _ROWS = (1, 2, 4, 8, 12, 16, 24, 32, 40, 48, 64, 80, 96, 128)
 _CPU = torch.backends.cpu.get_cpu_capability()
 _HAS_ONEDNN = _CPU.startswith("AVX") and hasattr(torch.ops.mkldnn, "_linear_pointwise")
 _thread = threading.local()
+_ARE_FIXED = ContextVar("weights are fixed", default=False)
+
+
+@contextmanager
+def fixed_weights() -> Iterator[None]:
+    """Within it large matrices get no gradient, which makes the other gradients quicker."""
+    before = _ARE_FIXED.set(True)
+    try:
+        yield
+    finally:
+        _ARE_FIXED.reset(before)
 
 
 def linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-    if weight.element_size() < x.element_size():
-        product: Tensor = _BySlices.apply(x, weight)
+    is_fixed = _ARE_FIXED.get() and torch.is_grad_enabled() and weight.numel() >= LARGE
+    if is_fixed or weight.element_size() < x.element_size():
+        product: Tensor = _FixedProduct.apply(x, weight)
         return product if bias is None else product + bias
     if _suits_onednn(x, weight):
         return _by_onednn(x.flatten(0, -2), weight, bias).view(*x.shape[:-1], -1)
@@ -53,20 +67,24 @@ def slices(weight: Tensor) -> Iterator[Tensor]:
         yield _thread.room[: rows.numel()].view(rows.shape).copy_(rows)
 
 
-class _BySlices(torch.autograd.Function):
-    """Only x gets a gradient. Autograd on its own would keep every slice for that."""
+def _as_wide_as(x: Tensor, weight: Tensor) -> Iterable[Tensor]:
+    return slices(weight) if weight.element_size() < x.element_size() else [weight]
+
+
+class _FixedProduct(torch.autograd.Function):
+    """Only x gets a gradient. Autograd on its own would keep every slice, and avoid oneDNN."""
 
     @staticmethod
     def forward(context: Any, x: Tensor, weight: Tensor) -> Tensor:
         context.weight = weight
-        parts = [linear(x, rows) for rows in slices(weight)]
+        parts = [linear(x, rows) for rows in _as_wide_as(x, weight)]
         return torch.cat(parts, -1) if len(parts) > 1 else parts[0]
 
     @staticmethod
     def backward(context: Any, *gradients: Tensor) -> tuple[Tensor, None]:
         [left] = gradients
         total = left.new_zeros(*left.shape[:-1], context.weight.size(1))
-        for rows in slices(context.weight):
+        for rows in _as_wide_as(left, context.weight):
             total += linear(left[..., : len(rows)], rows.T)
             left = left[..., len(rows) :]
         return total, None
