@@ -1,16 +1,19 @@
 """The parts of today's models, in our own encoder-decoder and in a decoder alone."""
 
+from copy import copy
 from dataclasses import replace
 
 import pytest
 import torch
 from torch.testing import assert_close
 
+import transformer
 from transformer.model.config import Config
 from transformer.model.parts.rms_norm import RMSNorm
 from transformer.model.parts.single_stack import NO_TOKEN, DecoderOnly
 from transformer.model.parts.variant import build
 from transformer.trace import Recorder
+from transformer.ui.words import traits, words_for
 
 SMALL = Config(vocab_size=20, d_model=16, heads=4, d_ff=24, encoder_layers=1, decoder_layers=2)
 TODAY = {"norm": "pre", "norm_kind": "rms", "activation": "swiglu", "kv_heads": 2}
@@ -48,3 +51,18 @@ def test_a_decoder_alone_ignores_padding_and_needs_no_cache(choices):
     assert_close(cached[0, -1], alone[0, -1])
     alone.square().sum().backward()  # nothing that inference left behind is in the way
     assert network.embedding.weight.grad.isfinite().all()
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+@pytest.mark.parametrize("place", ["pre", "post"])
+@pytest.mark.parametrize(
+    ("kind", "right", "wrong"), [("rms", "RMS", "Layer"), ("layer", "Layer", "RMS")]
+)
+def test_the_pages_call_a_models_norm_by_its_own_name(lang, place, kind, right, wrong):
+    model = copy(transformer.load("shakespeare"))
+    model.network = DecoderOnly(replace(model.config, norm=place, norm_kind=kind))
+    for page, view in (("block", "numbers"), ("block", "norm"), ("model", "follow")):
+        words = words_for(lang, page, view, traits(model))
+        own = [text for key, text in words["draws"].items() if not key.startswith("map_")]
+        shown = str([words["lead"], words.get("formula"), own])
+        assert f"{right}Norm" in shown and f"{wrong}Norm" not in shown, (page, view)

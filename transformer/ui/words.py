@@ -25,6 +25,7 @@ def traits(model: Model) -> tuple[str, ...]:
         f"norm_{config.norm}": True,
         f"positions_{config.positions}": True,
         "rms": config.norm_kind == "rms" and config.norm != "none",
+        f"rms_{config.norm}": config.norm_kind == "rms",
         "gelu": config.activation.startswith("gelu"),
         "gated": config.activation in GATED,
         "experts": config.experts > 0,
