@@ -3,15 +3,21 @@
 import torch
 from torch import Tensor, nn
 
-from ..model.parts.products import LARGE, LargeLinear
+from ..model.parts.products import LARGE, LargeLinear, linear
+from ..model.parts.single_stack import Ends
 
 
 def make_ready(network: nn.Module, lean: bool) -> None:
     """If `lean`, large matrices stay in their file, and are widened each time that they are used.
 
     That takes half the memory and about a tenth more time, but those weights get no gradient.
+    Otherwise a model in 32 bits keeps torch's own products, and so rounds as `transformers` does.
     """
+    if not lean and all(weights.dtype == torch.float32 for weights in network.parameters()):
+        return
     for name, module in network.named_modules():
+        if isinstance(module, Ends):
+            module.linear = linear
         is_table = name == "embedding"
         is_large = (is_table or isinstance(module, nn.Linear)) and _count(module) >= LARGE
         if is_large and not is_table:

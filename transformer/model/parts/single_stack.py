@@ -4,6 +4,7 @@ With no encoder to read, a decoder layer is an encoder layer under a causal mask
 """
 
 import math
+from collections.abc import Callable
 
 import torch
 from torch import Tensor, nn
@@ -14,7 +15,6 @@ from ..dropout import Dropout
 from ..layers import EncoderLayer
 from ..positions import sinusoids
 from ..probe import UNWATCHED, Probe
-from .products import linear
 from .variant import ACTIVATIONS, check_choices, layer_norm, redesign
 
 NO_TOKEN = -1  # pads a batch: in GPT-2's vocabulary every id is a real token
@@ -31,6 +31,7 @@ class Ends(nn.Module):
         super().__init__()
         check_choices(config)
         self.config = config
+        self.linear: Callable[..., Tensor] = nn.functional.linear  # a large model may have its own
         self.embedding = nn.Embedding(config.vocab_size, config.d_model)
         self.dropout = Dropout(config.dropout)
         if config.positions == "learned":
@@ -53,7 +54,7 @@ class Ends(nn.Module):
 
     def logits(self, x: Tensor, probe: Probe = UNWATCHED) -> Tensor:
         output = self.embedding if self.config.tied else self.output
-        return probe("logits", linear(x, output.weight))
+        return probe("logits", self.linear(x, output.weight))
 
     def probabilities(self, x: Tensor, probe: Probe = UNWATCHED) -> Tensor:
         return probe("probabilities", self.logits(x, probe).softmax(-1))
@@ -85,7 +86,7 @@ class EncoderOnly(Ends):
         return x
 
     def logits(self, x: Tensor, probe: Probe = UNWATCHED) -> Tensor:
-        logits = linear(self.guess(x), self.embedding.weight, self.bias)
+        logits = self.linear(self.guess(x), self.embedding.weight, self.bias)
         return probe("logits", logits)
 
 
