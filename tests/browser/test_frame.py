@@ -11,6 +11,7 @@ from transformer.ui.sections import PAGES
 TEXT = "我昨天在图书馆见到了她。"
 
 
+@pytest.mark.thorough
 def test_a_deep_link_on_a_cold_server_started_by_streamlit_itself(visitor, zh_en):
     with server("streamlit", "run", "app.py", "--server.headless=true", "--server.port") as cold:
         visit = visitor(cold.url)

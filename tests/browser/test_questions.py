@@ -126,6 +126,7 @@ def test_two_tabs_add_up_and_another_browser_sees_neither(visit, visitor):
     expect(other.locator(".asked h2")).to_contain_text("0 right of 0 answered")
 
 
+@pytest.mark.thorough
 def test_a_mock_interview_has_ten_topics_and_a_clock_that_outlasts_a_proof(visit):
     page, topics = visit.open("questions", view="mock"), set()
     visit.press("Start the interview")

@@ -144,6 +144,7 @@ def test_going_on_from_a_shipped_model_checks_the_pairs_and_says_where_it_began(
     expect(page.get_by_text(en_de.card.credit)).to_be_visible()
 
 
+@pytest.mark.thorough
 def test_the_settings_and_the_map_describe_the_model_that_would_be_trained(visit):
     page = visit.open("train", view="text")
     norm, ffn, positions = (
@@ -170,7 +171,6 @@ def test_the_settings_and_the_map_describe_the_model_that_would_be_trained(visit
     expect(norm).to_have_text("Add & Norm")
 
 
-@pytest.mark.thorough
 @pytest.mark.thorough
 def test_a_language_model_is_trained_opened_and_tuned(visit):
     page = visit.open("train", view="text", set=QUICK)
