@@ -30,10 +30,7 @@ class Visit:
 
     def _hear(self, message):
         # On a deep link Streamlit first looks for its endpoints under the page's own path.
-        is_search = "/_stcore/" in message.location["url"]
-        # A test's own server may end while its page is still fetching scripts.
-        is_over = "ERR_CONNECTION_REFUSED" in message.text
-        if message.type == "error" and not (is_search or is_over):
+        if message.type == "error" and "/_stcore/" not in message.location["url"]:
             self.problems.append(message.text)
 
     def _watch(self, request):

@@ -57,3 +57,4 @@ def test_the_app_runs_the_learners_file_as_it_is_now(visitor, tmp_path):
         file.write_text(right.replace("weights @ v", "weights @ w"))
         page.reload()
         expect(page.get_by_test_id("stAlert")).to_contain_text("Line 14 raised NameError")
+        page.close()
