@@ -19,7 +19,7 @@ PACKAGE = run.ROOT / "transformer"
 ORDER = [
     {"messages", "card", "uninitialised", "notebook", "machine", "doubt"},
     {"errors", "lessons"},
-    {"model", "text"},
+    {"model", "text", "output_files"},
     {"trace", "sites"},
     {"gradients"},
     {"runner", "switches"},

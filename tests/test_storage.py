@@ -64,11 +64,11 @@ def test_a_full_disk_is_named_and_leaves_the_previous_file_whole(tmp_path, monke
     def full(_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    (path := tmp_path / "mine.safetensors").write_bytes(b"previous")
+    (path := tmp_path / "mine.safetensors").write_bytes(previous := VERSION_2.read_bytes())
     monkeypatch.setattr(storage.os, "fsync", full)
     with pytest.raises(transformer.InputError, match=r"mine\.safetensors: the disk is full"):
         storage.save(transformer.load(VERSION_1), path)
-    assert [*tmp_path.iterdir()] == [path] and path.read_bytes() == b"previous"
+    assert [*tmp_path.iterdir()] == [path] and path.read_bytes() == previous
     with pytest.raises(transformer.InputError, match=r"Cannot write .*model"):
         storage.save(transformer.load(VERSION_1), tmp_path / "no folder" / "model")
 

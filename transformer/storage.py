@@ -1,9 +1,7 @@
 """The model file: safetensors, with all but the weights as JSON in its metadata."""
 
-import errno
 import json
 import os
-from contextlib import suppress
 from dataclasses import asdict, fields
 from functools import cache
 from pathlib import Path
@@ -21,13 +19,13 @@ from .model.parts import lora
 from .model.parts.later import LaterChoices
 from .model.parts.single_stack import DecoderOnly
 from .model.parts.variant import GATED, build
+from .output_files import CHECKPOINT, MODEL, MODEL_FORMAT, write_whole
 from .own_language_model import OwnLanguageModel
 from .runner import MAX_TOKENS, Model
 from .text import cleaning
 from .text.plain_vocabulary import PlainVocabulary
 from .text.vocabulary import Vocabulary
 
-FORMAT = "attention-lab"
 VERSION = 3
 ASSETS = Path(__file__).parent / "assets"
 # What version 3 added. A file that needs none of it is written as versions 1 and 2 were.
@@ -86,7 +84,7 @@ def describe(model: Model) -> dict[str, str]:
     if is_later or rank or not model.config.encoder_layers:
         version = {"version": str(VERSION), "text_rules": str(rules), "lora": str(rank)}
     return version | {
-        "format": FORMAT,
+        "format": MODEL_FORMAT,
         "config": json.dumps(config),
         "tokenizer": model.vocabulary.spec,
         "card": json.dumps(card, ensure_ascii=False, separators=(",", ":")),
@@ -101,21 +99,7 @@ def _written(record: Config | Card) -> dict[str, Any]:
 
 def write(path: Path, tensors: dict[str, Tensor], metadata: dict[str, str]) -> None:
     """All or nothing: an interrupted write leaves the previous file whole."""
-    partial = path.with_name(f"{path.name}.partial")
-    try:
-        with partial.open("wb") as file:
-            file.write(serialize(tensors, metadata))
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    except OSError as error:
-        full = error.errno in (errno.ENOSPC, errno.EDQUOT)
-        megabytes = max(0.1, sum(tensor.nbytes for tensor in tensors.values()) / 1e6)
-        key = "storage.disk_full" if full else "storage.unwritable"
-        raise InputError.of(key, path=path, megabytes=megabytes, cause=error.strerror) from None
-    finally:
-        with suppress(OSError):
-            partial.unlink()
+    write_whole(path, CHECKPOINT if "run" in metadata else MODEL, serialize(tensors, metadata))
 
 
 def read(path: Path) -> tuple[dict[str, Tensor], dict[str, str]]:
@@ -156,7 +140,7 @@ def assemble(path: Path, weights: dict[str, Tensor], metadata: dict[str, str]) -
 
 
 def _check_format(path: Path, metadata: dict[str, str]) -> None:
-    if metadata.get("format") != FORMAT:
+    if metadata.get("format") != MODEL_FORMAT:
         raise InputError.of("storage.foreign", name=path.name)
     if (version := metadata.get("version")) not in [*map(str, range(1, VERSION + 1))]:
         raise InputError.of("storage.newer", name=path.name, version=version, newest=VERSION)

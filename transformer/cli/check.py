@@ -6,8 +6,8 @@ from pathlib import Path
 from .. import practice
 from ..errors import InputError
 from ..messages import Message
+from ..output_files import REPORT, check_output, write_whole
 from ..practice.learner_file import read
-from .arguments import check_out
 from .terminal import say
 
 
@@ -25,11 +25,11 @@ def run(options: Namespace) -> int:
     code = read(file := Path(options.file))
     report = Path(options.report or file.with_suffix(".report.json"))
     if options.report is not None:
-        check_out(report, file)
         if report.suffix == ".py":  # most likely another answer
             raise InputError.of("practice.report_name", out=report)
+        check_output(report, REPORT, file)
     print(verdict := practice.check(file), flush=True)
     if options.report is not None:
-        report.write_text(verdict.report(code), encoding="utf-8")
+        write_whole(report, REPORT, verdict.report(code))
         say(Message("practice.reported", out=report))
     return 0 if verdict else 1

@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from ..errors import InputError
 from ..messages import Message
-from .arguments import check_out
+from ..output_files import RESULT, check_output, write_whole
 from .corpus import read_and_report
 from .terminal import say
 
@@ -38,7 +38,7 @@ def run(options: Namespace) -> None:
         plan, data = plan.on_corpus, TrainingData.of_corpus(read_and_report(corpus))
         command += f" --corpus {corpus.name}"
     out = out or plan.file
-    check_out(out, corpus, Path(name))
+    check_output(out, RESULT, corpus, Path(name))
     torch.set_num_threads(1)  # as in the app, whose live run then repeats the first seed
     score = plan.score
     trials = sum(len(variant.rates) + len(plan.seeds) - 1 for variant in plan.variants)
@@ -54,7 +54,7 @@ def run(options: Namespace) -> None:
     if data:
         result["pairs"] = len(data.pairs)
     rounded = json.loads(json.dumps(result), parse_float=lambda x: float(f"{float(x):.4g}"))
-    out.write_text(json.dumps(rounded, ensure_ascii=False, separators=(",", ":")) + "\n", "utf-8")
+    write_whole(out, RESULT, json.dumps(rounded, ensure_ascii=False, separators=(",", ":")) + "\n")
     for variant, outcome in zip(plan.variants, result["variants"], strict=True):
         finals, rate = [last(run, score) for run in outcome["runs"]], outcome["runs"][0]["rate"]
         spread = f"{fmean(finals):.4g} ({min(finals):g} to {max(finals):g})"

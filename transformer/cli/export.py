@@ -6,7 +6,8 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..messages import languages, terminal_language
-from .arguments import add_model, check_out
+from ..output_files import PAGE, check_output, write_whole
+from .arguments import add_model
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -24,9 +25,9 @@ def run(options: Namespace) -> None:
     wanted = options.tour + bool(options.lesson) + (options.text is not None)
     if wanted != 1 or (is_lesson and (options.model or options.target)):
         raise InputError.of("runner.export_what")
-    check_out(options.out, Path(options.model or ""), options.lesson)
+    check_output(options.out, PAGE, Path(options.model or ""), options.lesson)
     page = _lesson(options) if is_lesson else _sentence(options)
-    options.out.write_text(page, encoding="utf-8")
+    write_whole(options.out, PAGE, page)
 
 
 def _lesson(options: Namespace) -> str:

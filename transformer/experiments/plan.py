@@ -10,6 +10,7 @@ from typing import Any
 from .. import lessons, storage
 from ..errors import InputError
 from ..messages import ENGLISH, LESSONS
+from ..output_files import RESULT
 from ..text.plain_text import TEXTS
 from ..text.tasks import TASKS
 from ..training.loop import NETWORKS
@@ -56,8 +57,9 @@ class Plan:
 
 
 @cache
-def _read_result(file: Path, _changed: float) -> dict[str, Any]:
-    return json.loads(file.read_text(encoding="utf-8"))
+def _read_result(file: Path, _changed: float) -> dict[str, Any] | None:
+    """A file of another kind may happen to have the result's name."""
+    return json.loads(file.read_bytes()) if RESULT.includes(file) else None
 
 
 @cache
