@@ -12,7 +12,7 @@ AXE = """async () => (await axe.run(".lab", { resultTypes: ["violations"] })).vi
   .flatMap(({ id, nodes }) => nodes.slice(0, 2).map(({ html }) => id + html.slice(0, 140)))"""
 # What reacts to a click and cannot be reached by Tab, itself or through a part of it or its group.
 MOUSE_ONLY = """() => [...document.querySelectorAll(".lab *")]
-  .filter((e) => e.onclick && !e.matches("a[href], button, dialog, [popover], [tabindex]"))
+  .filter((e) => e.onclick && !e.matches("a[href], button, dialog, .menu, [tabindex]"))
   .filter((e) => !e.closest('[role="application"][tabindex]') && !e.querySelector("a, button"))
   .map((e) => e.outerHTML.slice(0, 80))"""
 WITHOUT_NUMBERS = """() => [...document.querySelectorAll(".save-picture")]

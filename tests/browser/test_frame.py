@@ -54,7 +54,7 @@ def test_the_same_example_can_be_chosen_again_after_typing(visit):
     first = visit.box.input_value()
     for _ in range(2):
         visit.type("Hello.")
-        page.click('[popovertarget="lab-examples"]')
+        page.click('[aria-controls="lab-examples"]')
         page.locator("#lab-examples a").first.click()
         expect(visit.box).to_have_value(first)
         visit.settle()

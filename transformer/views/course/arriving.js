@@ -11,8 +11,7 @@ function clearOnceDrawn() {
 
 export function showArriving({ title, says }) {
   holder ??= document.body.appendChild(Object.assign(document.createElement("div"), { className: "lab" }));
-  const { colorScheme, fontFamily } = getComputedStyle(document.querySelector(".stApp"));
-  Object.assign(holder.style, { colorScheme, fontFamily });
+  holder.style.fontFamily = getComputedStyle(document.querySelector(".stApp")).fontFamily;
   patch(holder, [h("p.arriving", h("strong", title), " ", says)]);
   clearOnceDrawn();
 }

@@ -4,7 +4,7 @@ import { h, patch } from "./dom.js";
 
 let dialog;
 
-/** Open it, or redraw it if it is open. It takes on the look of the view that `opener` is in. */
+/** Open it, or redraw it if it is open. It takes on the font of the view that `opener` is in. */
 export function showDialog(opener, title, close, ...children) {
   dialog ??= document.body.appendChild(document.createElement("dialog"));
   dialog.className = "lab";
@@ -14,8 +14,7 @@ export function showDialog(opener, title, close, ...children) {
     if (event.target === dialog) dialog.close();
   };
   if (!dialog.open) {
-    const { colorScheme, fontFamily } = getComputedStyle(opener);
-    Object.assign(dialog.style, { colorScheme, fontFamily });
+    dialog.style.fontFamily = getComputedStyle(opener).fontFamily;
     dialog.replaceChildren();
   }
   const closer = h("button", { type: "button", onclick: () => dialog.close() }, close);

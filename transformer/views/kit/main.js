@@ -2,6 +2,7 @@
 // A view is a function of (data, state, t, read). `state` has the newest choices, `read` only those
 // that the data was made for, and `t` looks up the view's words.
 
+import { followColourScheme } from "./colour_scheme.js";
 import { h, patch } from "./dom.js";
 import { relight } from "./light.js";
 import { answers, current, heard, onChoice } from "./link.js";
@@ -12,6 +13,8 @@ import { beginView } from "./save_picture.js";
 
 const mounted = new Map();
 const modules = new Map();
+
+followColourScheme();
 
 // For all drawings: hatching for what is masked, chequers for what is no number, an arrow's head.
 patch(document.body.appendChild(document.createElement("div")), [

@@ -2,6 +2,7 @@
 
 import { h } from "./dom.js";
 import { box, line, text, textWidth } from "./draw.js";
+import { grouped } from "./grouped.js";
 import { clamp, fixed, range, sum } from "./numbers.js";
 import { tabulate } from "./save_picture.js";
 
@@ -126,7 +127,7 @@ export function key(curves, top, width = 1100) {
 
 /** Several runs' curves as one: at each x, their mean, lowest and highest. */
 export function pooled(runs) {
-  const byX = Map.groupBy(runs.flat(), ([x]) => x);
+  const byX = grouped(runs.flat(), ([x]) => x);
   return [...byX].map(([x, points]) => {
     const values = points.map(([, value]) => value).filter(Number.isFinite);
     if (!values.length) return [x, points[0][1]];

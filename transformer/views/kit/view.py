@@ -67,6 +67,7 @@ def _matrix(value: Tensor | Thinned, half: bool) -> Data:
 @cache
 def styles() -> str:
     """The shared rules, then each chapter's own."""
-    shared = [WEB / "kit" / f"{name}.css" for name in ("views", "widgets", "drawing", "plot")]
+    names = ("colours", "views", "widgets", "drawing", "plot")
+    shared = [WEB / "kit" / f"{name}.css" for name in names]
     chapters = sorted(file for file in WEB.glob("*/*.css") if file.stem == file.parent.name)
     return "".join(file.read_text(encoding="utf-8") for file in shared + chapters)

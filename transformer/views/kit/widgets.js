@@ -104,19 +104,43 @@ export const offSwitch = (state, code, words) =>
     "data-switch": code,
   });
 
+// A menu is open while its button is marked as expanded: see widgets.css.
+const openMenuButton = () => document.querySelector('.lab .opens-menu[aria-expanded="true"]');
+const closeMenu = () => openMenuButton()?.setAttribute("aria-expanded", false);
+
+function toggleMenu({ currentTarget: opener }) {
+  const wasOpen = opener === openMenuButton();
+  closeMenu();
+  if (wasOpen) return;
+  opener.setAttribute("aria-expanded", true);
+  const list = opener.nextSibling;
+  const { bottom, right } = opener.getBoundingClientRect();
+  const room = innerWidth - 8 - list.offsetWidth;
+  list.style.top = `${bottom + 6}px`;
+  list.style.right = `${clamp(innerWidth - right, 8, Math.max(8, room))}px`;
+}
+
+addEventListener("pointerdown", ({ target }) => {
+  if (!target.closest(".opens-menu, .menu")) closeMenu();
+});
+
+addEventListener("keydown", ({ key }) => {
+  if (key !== "Escape") return;
+  openMenuButton()?.focus();
+  closeMenu();
+});
+
 /** A button that opens a list; `id` is unique on the page. */
 export function menu(id, title, items) {
-  const close = (event) => event.target.closest("a, button") && event.currentTarget.hidePopover();
-  const place = (event) => {
-    const list = event.currentTarget;
-    const opener = list.previousSibling.getBoundingClientRect();
-    const room = innerWidth - 8 - Number.parseFloat(getComputedStyle(list).width);
-    list.style.top = `${opener.bottom + 6}px`;
-    list.style.right = `${clamp(innerWidth - opener.right, 8, Math.max(8, room))}px`;
+  const opener = { type: "button", "aria-controls": id, "aria-expanded": false, onclick: toggleMenu };
+  const onclick = ({ target, currentTarget: list }) => {
+    if (!target.closest("a, button")) return;
+    list.previousSibling?.focus();
+    closeMenu();
   };
   return [
-    h("button", { type: "button", popovertarget: id }, title, h("span.muted", " ▾")),
-    h("div.menu", { id, popover: "auto", onbeforetoggle: place, onclick: close }, items),
+    h("button.opens-menu", opener, title, h("span.muted", " ▾")),
+    h("div.menu", { id, onclick }, items),
   ];
 }
 

@@ -2,6 +2,7 @@
 
 import { h } from "../kit/dom.js";
 import { box, drawing, plain, pressable, text, textWidth } from "../kit/draw.js";
+import { grouped } from "../kit/grouped.js";
 import { clipped, word } from "../kit/large.js";
 import { go } from "../kit/link.js";
 import { percent } from "../kit/numbers.js";
@@ -19,7 +20,7 @@ function blocksOf(stops, side, now) {
   const layers = Math.max(...mine.map((stop) => stop.layer));
   const layer = (stops[now].side === side && stops[now].layer) || layers;
   const shown = mine.filter((stop) => !stop.layer || stop.layer === layer);
-  return { side, layer, layers, blocks: [...Map.groupBy(shown, blockOf).values()] };
+  return { side, layer, layers, blocks: [...grouped(shown, blockOf).values()] };
 }
 
 function fact(stop, t) {

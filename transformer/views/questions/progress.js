@@ -3,6 +3,7 @@
 import { apiUrl } from "../kit/api.js";
 import { h } from "../kit/dom.js";
 import { save } from "../kit/files.js";
+import { grouped } from "../kit/grouped.js";
 import { go } from "../kit/link.js";
 import { button, prose } from "../kit/widgets.js";
 import { isAnswered, proof } from "./card.js";
@@ -15,7 +16,7 @@ const UNITS = [
   ["minute", 60_000],
 ];
 
-export const byTopic = (questions) => Map.groupBy(questions, ({ topic }) => topic);
+export const byTopic = (questions) => grouped(questions, ({ topic }) => topic);
 export const rightOf = (questions) => questions.filter(({ id }) => answerTo(id).right).length;
 
 /** "in 10 minutes", "in 3 days". */
