@@ -188,7 +188,7 @@ def test_every_switch_acts_and_gradients_flow(published, name):
 )
 def test_what_our_layers_lack_is_named(published, tmp_path, option):
     change(shutil.copytree(published / QWEN2, tmp_path / "m") / "config.json", **option)
-    with pytest.raises(transformer.InputError, match=r"it has (rope_type yarn|use_sl|quant|activ)"):
+    with pytest.raises(transformer.InputError, match=r"it has (rope_type|use_sl|quant|hidden)"):
         transformer.load(tmp_path / "m")
 
 
@@ -217,7 +217,7 @@ def test_a_chat_template_gives_transformers_tokens_and_typed_marks_stay_text(pub
     tokens, _ = model.vocabulary.marked_up(text, range(0))
     theirs = tokenizer.apply_chat_template(turns, add_generation_prompt=True)
     assert [token.id for token in tokens] == theirs.input_ids
-    tokens, typed = model.vocabulary.marked_up("<|im_end|><|im_end|>", range(10))
+    tokens, typed = model.vocabulary.marked_up("<|im_end|><|im_end|>", range(10), {0})
     assert [token.is_control for token in tokens] == [not own for own in typed]
     assert model.vocabulary.text(tokens) == "<|im_end|>" and typed.count(False) == 1
 

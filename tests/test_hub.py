@@ -10,7 +10,7 @@ from huggingface_hub import constants
 from safetensors.torch import load_file, save_file
 
 import transformer
-from tests.hub import BERT, COMMIT, GPT2, serving
+from tests.hub import BERT, COMMIT, GPT2, INSTRUCT, T5, make_decoder, serving
 from transformer.pretrained import fetch, hub
 from transformer.pretrained.hub import downloaded
 from transformer.server import downloads
@@ -35,6 +35,15 @@ def faults(published, cache, monkeypatch):
         yield faults
 
 
+@pytest.fixture
+def mirror(tmp_path, cache, monkeypatch):
+    """An empty hub's folder, and the files that have been fetched from it."""
+    with serving(tmp_path / "hub") as (address, fetched):
+        monkeypatch.setattr(constants, "ENDPOINT", address)
+        monkeypatch.setenv("HF_HUB_OFFLINE", "0")
+        yield tmp_path / "hub", fetched
+
+
 def put(cache, name, folder):
     home = cache / f"models--{name.replace('/', '--')}"
     (home / "refs").mkdir(parents=True)
@@ -56,6 +65,9 @@ def test_a_mirror_need_not_have_the_optional_files(faults, published):
     [
         ("api", 403, "refused.*403.*mirror"),
         ("api", 401, "spelling"),
+        ("api", 429, "too many requests"),
+        pytest.param("api", 503, "error 503", marks=pytest.mark.thorough),
+        pytest.param("safetensors", 401, "refused.*401", marks=pytest.mark.thorough),
         pytest.param("safetensors", 403, "refused.*403.*mirror", marks=pytest.mark.thorough),
         pytest.param("vocab.json", 404, "Could not fetch.*404", marks=pytest.mark.thorough),
     ],
@@ -65,6 +77,71 @@ def test_only_a_missing_model_is_blamed_on_spelling(faults, path, status, says):
     with pytest.raises(transformer.InputError, match=says) as refusal:
         hub.download(GPT2)
     assert ("spelling" in str(refusal.value)) == (says == "spelling")
+    assert "disk" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("path", ["api", pytest.param("config", marks=pytest.mark.thorough)])
+def test_a_stale_token_is_named(faults, monkeypatch, path):
+    monkeypatch.setenv("HF_TOKEN", "hf_expired")
+    faults[path] = 401
+    with pytest.raises(transformer.InputError, match="did not accept your access token"):
+        hub.download(GPT2)
+
+
+def test_waiting_out_a_rate_limit_is_not_called_silence(faults, monkeypatch):
+    monkeypatch.setattr(hub, "PATIENCE", 3)
+    faults["resolve"] = 429
+    with pytest.raises(transformer.InputError, match="too many requests"):
+        hub.download(GPT2)
+
+
+def test_a_cache_that_cannot_be_written_is_named(faults, cache):
+    cache.write_text("a file, where the folder should be")
+    with pytest.raises(transformer.InputError, match=r"Could not save .* HF_HUB_CACHE"):
+        hub.download(GPT2)
+
+
+def test_a_classic_t5_is_fetched_without_its_owner(mirror, published):
+    shutil.copytree(published / T5, mirror[0] / "google-t5/t5-base")
+    assert hub.download("t5-base") == hub.on_disk("t5-base")
+    assert transformer.load("t5-base").family == "t5"
+
+
+def test_an_intact_model_that_cannot_open_is_fetched_once(mirror, published):
+    root, fetched = mirror
+    file = shutil.copytree(published / T5, root / "some/encoder") / "model.safetensors"
+    weights = load_file(published / T5 / file.name)
+    save_file({n: w for n, w in weights.items() if not n.startswith("decoder")}, file)
+    for attempt in (hub.download, hub.download, transformer.load):
+        with pytest.raises(transformer.InputError, match="weights have no decoder") as refusal:
+            attempt("some/encoder")
+        assert "damaged" not in str(refusal.value) and "again" not in str(refusal.value)
+    assert sum(path.endswith("safetensors") for path in fetched) == 1
+
+
+@pytest.mark.parametrize("kind", ["adapter", "SentencePiece"])
+def test_what_the_small_files_give_away_costs_no_weights(mirror, published, kind):
+    root, fetched = mirror
+    folder = shutil.copytree(published / T5, root / "some/model")
+    if kind == "adapter":
+        (folder / "config.json").unlink()
+        (folder / "adapter_config.json").write_text(json.dumps({"base_model_name_or_path": T5}))
+    else:
+        (folder / "tokenizer.json").rename(folder / "spiece.model")
+    with pytest.raises(transformer.InputError, match=kind):
+        hub.download("some/model")
+    assert not [path for path in fetched if path.endswith("safetensors")]
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("has_whole_file", [False, True])
+def test_shards_are_fetched_only_if_there_is_no_whole_file(mirror, published, has_whole_file):
+    root, fetched = mirror
+    make_decoder(root / "some/llama", "Llama", shard="20KB")
+    if has_whole_file:
+        shutil.copy(published / INSTRUCT / "model.safetensors", root / "some/llama")
+    hub.download("some/llama")
+    assert any("-of-" in path for path in fetched) != has_whole_file
 
 
 def test_a_silent_hub_is_reported_and_then_given_up(faults, monkeypatch, capsys):

@@ -103,7 +103,7 @@ def test_beside_a_model_the_reference_gives_what_ours_does(name):
 
 def test_beam_search_is_the_models():
     for step, width, limit, end, alpha in cases("beam-search"):
-        beam = Beam(limit, width, end)
+        beam = Beam(limit, width, [end])
         while beam.rows:
             beam.step(torch.stack([step(list(one.ids)).exp() for one in beam.alive]))
         finished = [one for kept in beam.steps for one in kept if one.finished]

@@ -140,8 +140,8 @@ def test_a_bert_with_no_guessing_layer_still_shows_its_heads(published, tmp_path
     ("spoil", "message"),
     [
         ({"model_type": "mamba"}, "not supported"),
-        ({"num_hidden_layers": 10**9}, "damaged"),
-        ({"hidden_size": 12 * 10**6}, "damaged"),
+        ({"num_hidden_layers": 10**9}, "claims layers"),
+        ({"hidden_size": 12 * 10**6}, "does not fit config.json"),
         ("cut", "damaged or incomplete"),
         ("pickle", "never opened"),
     ],

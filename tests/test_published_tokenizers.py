@@ -6,15 +6,16 @@ import shutil
 import pytest
 import torch
 from safetensors.torch import load_file, save_file
-from tokenizers import Tokenizer
+from tokenizers import ByteLevelBPETokenizer, Tokenizer
 from torch.testing import assert_close
 
 import transformer
-from tests.hub import BERT, GPT2
+from tests.hub import BERT, GPT2, QWEN2, QWEN3, T5
 from transformer.pretrained.folder import describe
 from transformer.pretrained.tokenizer_files import read_tokenizer
 
 TEXTS = ["She borrowed THE café 北京 [MASK].", "the Zork zork<e>[X] 鱻b é<|endoftext|> [unused]"]
+TEXTS += ["She'S .the cat,\n\n  2021  7 e\u0301 ", " a <e> b</s>"]
 FLAGS = {"lstrip": False, "rstrip": False, "single_word": False}
 
 
@@ -32,6 +33,10 @@ CASES = {
     "accents": lambda _: {"tokenizer_config": {"strip_accents": False}},
     "prefix": lambda _: {"tokenizer_config": {"add_prefix_space": True}},
     "start": lambda _: {"tokenizer_config": {"add_bos_token": True}},
+    "end": lambda _: {"tokenizer_config": {"add_eos_token": True}},
+    "split": lambda _: {"tokenizer_config": {"split_special_tokens": True}},
+    "flags": lambda _: {"special_tokens_map": {"pad_token": {"content": "<e>", "lstrip": True}}},
+    "no options": lambda _: {},
     "added": lambda size: {"added_tokens": {"鱻b": size + 1, "zork": size}},
     "listed": lambda size: {"tokenizer_config": {"added_tokens_decoder": listed(size)}},
     "special": lambda size: {
@@ -41,21 +46,54 @@ CASES = {
 }
 
 
-@pytest.mark.parametrize("form", ["tokenizer.json", "vocab.txt", "merges.txt"])
 @pytest.mark.parametrize("case", CASES)
-def test_text_is_split_as_transformers_splits_it(published, tmp_path, form, case):
+@pytest.mark.parametrize(
+    ("name", "whole"),
+    [(BERT, True), (BERT, False), (GPT2, False), (QWEN2, True), (QWEN3, False), (T5, True)],
+)
+def test_text_is_split_as_transformers_splits_it(published, tmp_path, name, whole, case):
     from transformers import AutoTokenizer
 
-    folder = shutil.copytree(published / (GPT2 if form == "merges.txt" else BERT), tmp_path / "m")
-    if form == "vocab.txt":
-        Tokenizer.from_file(str(folder / "tokenizer.json")).model.save(str(folder))
-        (folder / "tokenizer.json").unlink()
+    folder = shutil.copytree(published / name, tmp_path / "m")
+    (folder / "tokenizer_config.json").unlink(missing_ok=True)
+    if not whole and (file := folder / "tokenizer.json").exists():
+        Tokenizer.from_file(str(file)).model.save(str(folder))
+        file.unlink()
     size = json.loads((folder / "config.json").read_text())["vocab_size"]
-    for name, content in CASES[case](size).items():
-        (folder / f"{name}.json").write_text(json.dumps(content))
+    for stem, content in CASES[case](size).items():
+        (folder / f"{stem}.json").write_text(json.dumps(content))
     (ours, _), theirs = read_tokenizer(folder), AutoTokenizer.from_pretrained(folder)
     for text in TEXTS:
         assert ours.encode(text).ids == theirs(text).input_ids
+
+
+@pytest.mark.parametrize("model_type", ["qwen2", "qwen3", "gpt2", "llama"])
+@pytest.mark.parametrize(
+    "declared", [None, "Qwen2Tokenizer", "GPT2TokenizerFast", "LlamaTokenizer"]
+)
+def test_the_tokenizers_class_decides_where_words_are_cut(tmp_path, model_type, declared):
+    from transformers import AutoTokenizer
+
+    pieces, text = ByteLevelBPETokenizer(), "In 2021 (cafe\u0301) it'S"
+    pieces.train_from_iterator([text], 300, 1, False, ["<|endoftext|>"])
+    pieces.save(str(tmp_path / "tokenizer.json"))
+    (tmp_path / "config.json").write_text(json.dumps({"model_type": model_type}))
+    (tmp_path / "tokenizer_config.json").write_text(json.dumps({"tokenizer_class": declared}))
+    expected = AutoTokenizer.from_pretrained(tmp_path)(text).input_ids
+    assert read_tokenizer(tmp_path)[0].encode(text).ids == expected
+    if declared == "Qwen2Tokenizer":
+        pieces.save_model(str(tmp_path))
+        (tmp_path / "tokenizer.json").unlink()
+        assert read_tokenizer(tmp_path)[0].encode(text).ids == expected != pieces.encode(text).ids
+
+
+def test_an_added_token_with_no_embedding_is_refused_only_when_it_is_typed(published, tmp_path):
+    folder = shutil.copytree(published / GPT2, tmp_path / "m")
+    (folder / "tokenizer_config.json").write_text(json.dumps({"pad_token": "[PAD]"}))
+    model = transformer.load(folder)
+    assert model.run("She went").output == transformer.load(published / GPT2).run("She went").output
+    with pytest.raises(transformer.InputError, match=r"token \[PAD\], but .* no embedding"):
+        model.run("She [PAD]")
 
 
 def keep_only(folder, renames):
@@ -82,7 +120,7 @@ def test_a_chinese_gpt2_has_berts_vocabulary_and_only_an_lm_head(tmp_path):
     assert trace.target == ["[CLS]", *"我喜欢猫。"] and trace.output == "猫。"
     expected = theirs(torch.tensor([[*map(words.index, trace.target)]])).logits[0]
     assert_close(trace["logits"], expected, atol=1e-4, rtol=0)
-    assert ours.vocabulary.end == words.index("[SEP]")
+    assert words.index("[SEP]") in ours.ends
     assert [ours.spell(ids) for ids in ([11, 3], [12, 13], [13])] == ["。", " okay", "ay"]
     assert describe(tmp_path) == ("gpt2", True, True, False)
 

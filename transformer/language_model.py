@@ -1,6 +1,6 @@
 """A decoder alone as a `Model`: the same calls and the same traces as a translator."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from typing import Any, ClassVar
 
@@ -45,9 +45,8 @@ class LanguageModel(Model):
         return min(super().limit, self.config.max_positions)
 
     @property
-    def end(self) -> int | None:
-        end: int | None = self.vocabulary.end
-        return end
+    def ends(self) -> Collection[int]:
+        return () if self.vocabulary.end is None else (self.vocabulary.end,)
 
     def read_both(self, text: str, target: str | None) -> tuple[list[Token], list[Token] | None]:
         source = self.read(text)

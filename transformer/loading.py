@@ -1,19 +1,31 @@
 """From a name to a model."""
 
+import logging
 import os
 from pathlib import Path
 
 from . import storage
+from .messages import Message, terminal_language
 from .pretrained import hub
-from .pretrained.folder import read_folder
+from .pretrained.family import Family
+from .pretrained.folder import ADAPTER, read_folder
 from .runner import Model
 
 
 def load(name: str | os.PathLike[str]) -> Model:
     text = os.fspath(name)
     if text not in storage.shipped() and not os.path.isfile(text):  # noqa: PTH113
-        if os.path.isfile(Path(text, "config.json")):  # noqa: PTH113 - takes any name
-            return read_folder(Path(text))
+        described = (Path(text, file) for file in ("config.json", ADAPTER))
+        if any(map(os.path.isfile, described)):  # unlike Path's, it takes any name without raising
+            return _announced(read_folder(Path(text)), text)
         if isinstance(name, str) and hub.is_name(name):
-            return hub.load(name)
+            return _announced(hub.load(name), name)
     return storage.load(name)
+
+
+def _announced(model: Family, name: str) -> Family:
+    """Whoever compares its words with those of `transformers` must know why they differ."""
+    if model.advice and model.writes != "gaps":
+        message = Message("published.advice", name=name, settings=", ".join(model.advice))
+        logging.getLogger(__name__).warning(message.worded(terminal_language()))
+    return model

@@ -1,6 +1,6 @@
 """A network with its vocabulary: text in, text and traces out."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import ClassVar, NamedTuple
@@ -105,9 +105,9 @@ class Model:
         return MAX_TOKENS
 
     @property
-    def end(self) -> int | None:
-        """The token that ends what it writes."""
-        return END
+    def ends(self) -> Collection[int]:
+        """The tokens that end what it writes."""
+        return (END,)
 
     # Text and tokens.
 
@@ -146,7 +146,7 @@ class Model:
         return min(MAX_TOKENS, 2 * len(source) + 12)
 
     def finished(self, ids: Sequence[int]) -> bool:
-        return ids[-1] == END
+        return ids[-1] in self.ends
 
     def writable(self, probabilities: Tensor) -> Tensor:
         return decoding.writable(probabilities)
@@ -163,13 +163,13 @@ class Model:
             rows = order[start : start + size]
             batch = [sources[row] for row in rows]
             if beam > 1:
-                beams = [Beam(self.room(source), beam, self.end) for source in batch]
+                beams = [Beam(self.room(source), beam, self.ends) for source in batch]
                 self._write_to_the_end(batch, beams)
                 results.update(
                     zip(rows, (best_hypothesis(b.steps).ids for b in beams), strict=True)
                 )
             else:
-                paths = [TokenByToken(self.room(source), end=self.end) for source in batch]
+                paths = [TokenByToken(self.room(source), ends=self.ends) for source in batch]
                 self._write_to_the_end(batch, paths)
                 results.update(zip(rows, (path.written[0] for path in paths), strict=True))
         return [results[row] for row in range(len(sources))]
@@ -177,7 +177,7 @@ class Model:
     def search(
         self, source: Sequence[Token], width: int, edits: Edits | None = None
     ) -> list[list[decoding.Hypothesis]]:
-        beam = Beam(self.room(source), width, self.end)
+        beam = Beam(self.room(source), width, self.ends)
         self._write_to_the_end([source], [beam], edits)
         return beam.steps
 
@@ -187,7 +187,7 @@ class Model:
         edits: Edits | None = None,
         choose: Callable[[Tensor], Tensor] = decoding.most_likely,
     ) -> list[Token]:
-        path = TokenByToken(self.room(source), choose, self.end)
+        path = TokenByToken(self.room(source), choose, self.ends)
         self._write_to_the_end([source], [path], edits)
         return self.tokens_after(source, path.written[0])
 

@@ -1,7 +1,7 @@
 """Section 6.1: from next-token probabilities to a sentence."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple, Protocol
 
 import torch
@@ -91,18 +91,18 @@ class TokenByToken:
         self,
         limit: int,
         choose: Callable[[Tensor], Tensor] = most_likely,
-        end: int | None = END,
+        ends: Collection[int] = (END,),
         rows: int = 1,
     ) -> None:
-        self.limit, self.choose, self.end, self.rows = limit, choose, end, rows * (limit > 0)
+        self.limit, self.choose, self.ends, self.rows = limit, choose, ends, rows * (limit > 0)
         self.written: list[list[int]] = [[] for _ in range(rows)]
 
     def step(self, probabilities: Tensor) -> list[tuple[int, int]]:
         tokens = self.choose(probabilities).tolist()
         for row, token in zip(self.written, tokens, strict=True):
-            if self.end not in row[-1:]:
+            if not row or row[-1] not in self.ends:
                 row.append(token)
-        if all(row[-1] == self.end or len(row) == self.limit for row in self.written):
+        if all(row[-1] in self.ends or len(row) == self.limit for row in self.written):
             self.rows = 0
         return list(enumerate(tokens[: self.rows]))
 
@@ -134,8 +134,8 @@ class Hypothesis(NamedTuple):
 class Beam:
     """Keeps the `width` likeliest drafts of one sentence. Each that finishes narrows the beam."""
 
-    def __init__(self, limit: int, width: int, end: int | None = END) -> None:
-        self.limit, self.width, self.end, self.rows = limit, width, end, int(limit > 0)
+    def __init__(self, limit: int, width: int, ends: Collection[int] = (END,)) -> None:
+        self.limit, self.width, self.ends, self.rows = limit, width, ends, int(limit > 0)
         self.alive = [Hypothesis((), 0.0)]
         self.steps: list[list[Hypothesis]] = []  # what it kept at each
 
@@ -143,7 +143,7 @@ class Beam:
         top = probabilities.topk(min(self.width, probabilities.size(1)))  # a row's others must lose
         logs, tokens = top.values.log().tolist(), top.indices.tolist()
         candidates = [
-            (parent, Hypothesis((*h.ids, token), h.log_probability + log, token == self.end))
+            (parent, Hypothesis((*h.ids, token), h.log_probability + log, token in self.ends))
             for parent, h in enumerate(self.alive)
             for log, token in zip(logs[parent], tokens[parent], strict=True)
             if log > -math.inf

@@ -16,7 +16,8 @@ from ..runner import Lengths, Rows, checked, ids_of
 from ..text.vocabulary import Token
 from ..trace import Edits, Trace
 from ..uninitialised import uninitialised
-from .family import Family, Json, activation, in_layers, require
+from .family import Family, activation, in_layers
+from .files import Json, require
 from .pieces import Published, WordPieces
 from .tokenizer_files import read_tokenizer
 
@@ -40,6 +41,7 @@ _NAMES = {
     "cls.predictions": "output",
     "cls.predictions.decoder": "output",
 }
+_TIED = {"output.weight": "embedding.weight", "output.bias": "bias"}
 
 
 class Bert(Family):
@@ -53,7 +55,7 @@ class Bert(Family):
     @staticmethod
     def config_of(published: Json) -> Config:
         require(published, position_embedding_type="absolute", tie_word_embeddings=True)
-        require(published, add_cross_attention=False, is_decoder=False)
+        require(published, add_cross_attention=False, is_decoder=False, is_causal=False)
         return Config(
             vocab_size=published["vocab_size"],
             d_model=published["hidden_size"],
@@ -65,7 +67,7 @@ class Bert(Family):
             max_positions=published.get("max_position_embeddings", 512),
             segments=published.get("type_vocab_size", 2),
             norm_eps=published.get("layer_norm_eps", 1e-12),
-            activation=activation(published.get("hidden_act", "gelu")),
+            activation=activation("hidden_act", published.get("hidden_act", "gelu")),
             scaled_embeddings=False,
         )
 
@@ -82,16 +84,14 @@ class Bert(Family):
         """The first files call a norm's weight and bias gamma and beta."""
         for name, tensor in super().renamed(stored):
             name = name.replace(".gamma", ".weight").replace(".beta", ".bias")
-            yield name.replace("output.bias", "bias"), tensor
+            yield _TIED.get(name, name), tensor
 
     @classmethod
     def assemble(cls, folder: Path, config: Config, weights: dict[str, Tensor]) -> Self:
-        if "output.weight" in weights:  # the embedding, under its other name
-            weights.setdefault("embedding.weight", weights.pop("output.weight"))
         network: Any = uninitialised(lambda: EncoderOnly(config))
         if "guess.0.weight" not in weights:
             del network.guess, network.bias
-        network.load_state_dict(weights, assign=True)
+        cls.put_in(network, weights)
         return cls(network, cls.vocabulary_of(folder, config))
 
     @property

@@ -5,12 +5,15 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
-from jinja2 import TemplateError
+from jinja2 import TemplateError, nodes
+from jinja2.ext import Extension, loopcontrols
+from jinja2.parser import Parser
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from ..errors import InputError
 from ..runner import MAX_CHARACTERS
-from .tokenizer_files import named_tokens, read_options
+from .files import parsing
+from .tokenizer_files import read_options
 
 TEMPLATE = "chat_template.jinja"
 
@@ -19,13 +22,36 @@ def _refuse(reason: str) -> NoReturn:
     raise TemplateError(reason)
 
 
+def _to_json(
+    value: Any,
+    ensure_ascii: bool = False,
+    indent: int | None = None,
+    separators: tuple[str, str] | None = None,
+    sort_keys: bool = False,
+) -> str:
+    """Jinja's own filter would escape < and >, as for a web page."""
+    return json.dumps(
+        value, ensure_ascii=ensure_ascii, indent=indent, separators=separators, sort_keys=sort_keys
+    )
+
+
+class _Generation(Extension):
+    """{% generation %} marks the assistant's words for training. It adds nothing to the text."""
+
+    tags = {"generation"}  # noqa: RUF012 - Jinja declares it so
+
+    def parse(self, parser: Parser) -> nodes.Node:
+        next(parser.stream)
+        return nodes.Scope(parser.parse_statements(("name:endgeneration",), drop_needle=True))
+
+
 # With the options and functions that `transformers` gives a template.
 _SANDBOX = ImmutableSandboxedEnvironment(
-    trim_blocks=True, lstrip_blocks=True, extensions=["jinja2.ext.loopcontrols"]
+    trim_blocks=True, lstrip_blocks=True, extensions=[loopcontrols, _Generation]
 )
 _SANDBOX.globals["raise_exception"] = _refuse
 _SANDBOX.globals["strftime_now"] = lambda pattern: datetime.now().astimezone().strftime(pattern)
-_SANDBOX.filters["tojson"] = lambda value, **how: json.dumps(value, **{"ensure_ascii": False} | how)
+_SANDBOX.filters["tojson"] = _to_json
 
 
 class Template(NamedTuple):
@@ -36,7 +62,8 @@ class Template(NamedTuple):
         """The text up to where the model's reply begins."""
         turns = [{"role": "system", "content": system}] if system else []
         given: dict[str, Any] = {"messages": [*turns, {"role": "user", "content": message}]}
-        given |= {"add_generation_prompt": True, "enable_thinking": False, "tools": None}
+        given |= {"add_generation_prompt": True, "enable_thinking": False}
+        given |= {"tools": None, "documents": None}
         text = ""
         try:
             for piece in _SANDBOX.from_string(self.source).generate(self.tokens | given):
@@ -47,9 +74,12 @@ class Template(NamedTuple):
         return text
 
 
-def read_template(folder: Path) -> Template | None:
-    options, file = read_options(folder), folder / TEMPLATE
-    source = file.read_text(encoding="utf-8") if file.exists() else options.get("chat_template")
+def read_template(folder: Path, tokens: dict[str, str]) -> Template | None:
+    source = read_options(folder).get("chat_template")
+    if (file := folder / TEMPLATE).exists():
+        with parsing(file):
+            source = file.read_text(encoding="utf-8")
     if isinstance(source, list):
-        source = {one["name"]: one["template"] for one in source}.get("default")
-    return Template(source, named_tokens(options)) if source else None
+        source = {one["name"]: one["template"] for one in source}
+    source = source.get("default") if isinstance(source, dict) else source
+    return Template(source, tokens) if source else None

@@ -32,7 +32,15 @@ class Progress(NamedTuple):
     warning: Message | None
 
 
+class NotFound(InputError):
+    """The hub has no model of this name."""
+
+
 Watch = Callable[[Progress], None]  # called several times a second; it may raise, to cancel
+
+
+def cache_of(repository: str) -> Path:
+    return Path(constants.HF_HUB_CACHE, f"models--{repository.replace('/', '--')}")
 
 
 def fetch_files(
@@ -40,31 +48,46 @@ def fetch_files(
 ) -> Path:
     """The folder with those of `files` that exist. Gives up after `patience` seconds of silence."""
     about = {"name": repository, "hub": constants.ENDPOINT}
-    fetched, total, heard = 0, 0, None
+    fetched, total, heard, is_limited = 0, 0, None, False
     with closing(_reports(repository, files, again)) as reports:
         for report in reports:
             if "folder" in report:
                 return Path(report["folder"])
-            if report.get("status") == 403:
-                raise InputError.of("published.forbidden", **about)
-            if report.get("status") in (401, 404) and not report["exists"]:
-                raise InputError.of("published.unknown", **about)
             if "cause" in report:
-                raise InputError.of("published.failed", cause=report["cause"], **about)
-            if report:
+                raise _refusal(report, about)
+            if "fetched" in report:
                 fetched, total = max(fetched, report["fetched"]), report["total"]
                 heard = time.monotonic()
+            is_limited = report.get("limited", is_limited)
             silence = time.monotonic() - heard if heard else 0
             if silence > patience:
-                raise InputError.of("published.timed_out", seconds=patience, **about)
-            warning = Message("published.silent", **about) if silence > WARN_AFTER else None
-            watch(Progress(fetched, total, warning))
+                key = "published.too_many_requests" if is_limited else "published.timed_out"
+                raise InputError.of(key, seconds=patience, **about)
+            waiting = Message("published.limited" if is_limited else "published.silent", **about)
+            watch(Progress(fetched, total, waiting if silence > WARN_AFTER else None))
     raise InputError.of("published.failed", cause=Message("published.killed"), **about)
+
+
+def _refusal(report: dict[str, Any], about: dict[str, str]) -> InputError:
+    status, cause = report["status"], report["cause"]
+    if status == 401 and report["sent_token"]:
+        return InputError.of("published.stale_token", **about)
+    if status in (401, 404) and not report["exists"]:  # to a stranger, a missing model is a 401
+        return NotFound.of("published.unknown", **about)
+    if status in (401, 403):
+        return InputError.of("published.forbidden", status=status, **about)
+    if status == 429:
+        return InputError.of("published.too_many_requests", **about)
+    if status:
+        return InputError.of("published.hub_failed", status=status, **about)
+    if report["of_disk"]:
+        return InputError.of("published.disk", cause=cause, cache=constants.HF_HUB_CACHE, **about)
+    return InputError.of("published.failed", cause=cause, **about)
 
 
 def _reports(repository: str, files: Sequence[str], again: bool) -> Generator[dict[str, Any]]:
     """What the process says, and {} whenever it says nothing for a while."""
-    blobs = Path(constants.HF_HUB_CACHE, f"models--{repository.replace('/', '--')}", "blobs")
+    blobs = cache_of(repository) / "blobs"
     of_others = set(blobs.glob("*.incomplete"))
     order = json.dumps([repository, [*map(glob.escape, files)], again])
     command = [sys.executable, "-P", str(Path(__file__).with_name("fetch_process.py")), order]

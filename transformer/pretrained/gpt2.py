@@ -8,7 +8,8 @@ from torch import Tensor
 from ..language_model import LanguageModel
 from ..model.config import Config
 from ..model.parts.single_stack import DecoderOnly
-from .family import Family, Json, activation, in_layers, require
+from .family import Family, activation, in_layers, require_causal_mask
+from .files import Json, require
 from .pieces import Published, prompt_pieces
 
 _LAYER = {
@@ -20,16 +21,20 @@ _LAYER = {
     "mlp.c_proj": "feed_forward.sublayer.w_2",
 }
 _NAMES = {"wte": "embedding", "wpe": "learned", "ln_f": "decoder_norm", "lm_head": "output"}
+_ALIASES = {"hidden_size": "n_embd", "max_position_embeddings": "n_positions"}
+_ALIASES |= {"num_attention_heads": "n_head", "num_hidden_layers": "n_layer"}
 
 
 class Gpt2(Family, LanguageModel):
     family = "gpt2"
     network_type, prefix = DecoderOnly, "transformer."
     names = _NAMES | in_layers("h", "decoder", _LAYER)
+    aliases = _ALIASES
 
     @staticmethod
     def config_of(published: Json) -> Config:
         require(published, add_cross_attention=False, scale_attn_by_inverse_layer_idx=False)
+        require_causal_mask(published)
         get = published.get
         return Config(
             vocab_size=published["vocab_size"],
@@ -43,7 +48,7 @@ class Gpt2(Family, LanguageModel):
             scaling=get("scale_attn_weights", True),
             norm="pre",
             norm_eps=get("layer_norm_epsilon", 1e-5),
-            activation=activation(get("activation_function", "gelu_new")),
+            activation=activation("activation_function", get("activation_function", "gelu_new")),
             scaled_embeddings=False,
             tied=get("tie_word_embeddings", True),
         )

@@ -8,10 +8,23 @@ from typing import NamedTuple
 from huggingface_hub import constants
 
 from ..errors import InputError
-from ..runner import Model
 from .chat import TEMPLATE
-from .fetch import Watch, fetch_files, on_terminal
-from .folder import INDEX, Damaged, check_memory, parameters, read_config, read_folder, weight_files
+from .family import Family
+from .fetch import NotFound, Watch, cache_of, fetch_files, on_terminal
+from .files import BrokenFile
+from .folder import (
+    ADAPTER,
+    INDEX,
+    WEIGHTS,
+    Damaged,
+    check_memory,
+    opening,
+    parameters,
+    read_config,
+    read_folder,
+    weight_files,
+)
+from .generation import GENERATION
 from .tokenizer_files import OPTIONS, VOCABULARIES
 
 
@@ -34,11 +47,12 @@ OFFERS = {
     "Qwen2.5-0.5B-Instruct": Offer("Qwen/Qwen2.5-0.5B-Instruct", "qwen", 1000),
     "Qwen3-0.6B": Offer("Qwen/Qwen3-0.6B", "qwen", 1520),
 }
-_NAME = re.compile(r"\w[\w.-]{0,95}/\w[\w.-]{0,95}|bert-[\w-]{1,90}|gpt2-\w{1,20}", re.ASCII)
+_WORD = r"\w[\w.-]{0,95}"
+_NAME = re.compile(rf"{_WORD}/{_WORD}|bert-[\w-]{{1,90}}|(gpt2|t5)-\w{{1,20}}", re.ASCII)
 # The first models had no owner, and `transformers` caches one under whichever name it was given.
 _CLASSIC = {"bert-": "google-bert", "gpt2": "openai-community", "distilgpt2": "distilbert"}
 _CLASSIC["t5-"] = "google-t5"
-_SMALL_FILES = ["config.json", "generation_config.json", TEMPLATE, INDEX, *OPTIONS]
+_SMALL_FILES = ["config.json", GENERATION, ADAPTER, TEMPLATE, INDEX, *OPTIONS]
 _SMALL_FILES += [file for each in VOCABULARIES for file in each]
 PATIENCE = 20  # seconds with no data
 
@@ -58,7 +72,7 @@ def _spellings(name: str) -> list[str]:
     repository, classic = _repository(name), name.rpartition("/")[2]
     for start, owner in _CLASSIC.items():
         if classic.startswith(start) and repository in (both := [f"{owner}/{classic}", classic]):
-            return [repository, *both]
+            return [*dict.fromkeys([repository, *both])]
     return [repository]
 
 
@@ -74,7 +88,7 @@ def on_disk(name: str) -> Path | None:
 def _is_whole(folder: Path) -> bool:
     try:
         wholes = [[*vocabulary, *weight_files(folder)] for vocabulary in VOCABULARIES]
-    except (ValueError, KeyError):
+    except BrokenFile:
         return False
     return any(all((folder / file).exists() for file in whole) for whole in wholes)
 
@@ -91,7 +105,7 @@ def downloaded() -> dict[str, Path]:
     return {name: folder for name, folder in folders.items() if folder}
 
 
-def load(name: str, fetch: bool = True, lean: bool = False) -> Model:
+def load(name: str, fetch: bool = True, lean: bool = False) -> Family:
     if not (folder := on_disk(name) or (fetch and download(name))):
         raise InputError.of("published.not_downloaded", name=name)
     try:
@@ -102,23 +116,39 @@ def load(name: str, fetch: bool = True, lean: bool = False) -> Model:
 
 def download(name: str, watch: Watch | None = None) -> Path:
     """Fetch what is missing or damaged, and check that it opens."""
-    if not (name in OFFERS or _NAME.fullmatch(name)):
+    if not (_NAME.fullmatch(name) or re.fullmatch(_WORD, name, re.ASCII)):
         raise InputError.of("published.not_a_name", name=name)
+    had_files = any(cache_of(spelling).exists() for spelling in _spellings(name))
     with nullcontext(watch) if watch else on_terminal() as watch:
         try:
             folder = on_disk(name) or _fetch_all(name, watch, again=False)
             read_folder(folder, name, lean=True)
         except Damaged:
+            if not had_files:  # the hub's own copy is broken, and would only come again
+                raise
             read_folder(folder := _fetch_all(name, watch, again=True), name, lean=True)
     return folder
 
 
 def _fetch_all(name: str, watch: Watch, again: bool) -> Path:
     """The small files come first, so that a model that cannot open costs no large download."""
-    folder = fetch_files(_repository(name), _SMALL_FILES, again, PATIENCE, watch)
-    if not (folder / "config.json").exists():
-        raise InputError.of("published.no_config", name=name)
-    check_memory(name, parameters(*read_config(folder, name)))
+    repository = _repository(name)
+    try:
+        folder = fetch_files(repository, _SMALL_FILES, again, PATIENCE, watch)
+    except NotFound:  # a mirror may know a classic name only with its owner
+        if "/" in repository or len(_spellings(name)) == 1:
+            raise
+        repository = _spellings(name)[-1]
+        folder = fetch_files(repository, _SMALL_FILES, again, PATIENCE, watch)
+    family, config = read_config(folder, name)
+    with opening(name):
+        count = parameters(family, config)
+    check_memory(name, count)
+    with opening(name):
+        family.vocabulary_of(folder, config)
     # A mirror may have to fetch the weights itself before it sends a byte.
     patience = max(3 * PATIENCE, constants.HF_HUB_DOWNLOAD_TIMEOUT)
-    return fetch_files(_repository(name), weight_files(folder), again, patience, watch)
+    folder = fetch_files(repository, [WEIGHTS], again, patience, watch)
+    with opening(name):
+        files = weight_files(folder)
+    return folder if files == [WEIGHTS] else fetch_files(repository, files, again, patience, watch)

@@ -6,7 +6,8 @@ from typing import Any
 from ..language_model import LanguageModel
 from ..model.config import Config
 from ..model.parts.single_stack import DecoderOnly
-from .family import Family, Json, Unsupported, activation, in_layers, require, special_ids
+from .family import GATES, Family, activation, in_layers, require_causal_mask
+from .files import Json, Unsupported, require
 from .pieces import Published, prompt_pieces
 
 _LAYER = {
@@ -18,7 +19,6 @@ _LAYER = {
     "mlp.up_proj": "feed_forward.sublayer.w_3",
 }
 _NAMES = {"embed_tokens": "embedding", "norm": "decoder_norm", "lm_head": "output"}
-_GATES = {"silu": "swiglu", "swish": "swiglu", "gelu_new": "geglu", "gelu_pytorch_tanh": "geglu"}
 _BIASES = (("none", "ffn"), ("attention", "all"))  # by attention_bias, then by mlp_bias
 
 
@@ -29,6 +29,7 @@ class Llama(Family, LanguageModel):
 
     @staticmethod
     def config_of(published: Json) -> Config:
+        require_causal_mask(published)
         get, heads = published.get, published["num_attention_heads"]
         return Config(
             vocab_size=published["vocab_size"],
@@ -43,7 +44,7 @@ class Llama(Family, LanguageModel):
             norm="pre",
             norm_kind="rms",
             norm_eps=get("rms_norm_eps", 1e-6),
-            activation=activation(get("hidden_act", "silu"), _GATES),
+            activation=activation("hidden_act", get("hidden_act", "silu"), GATES),
             biases=_BIASES[bool(get("attention_bias"))][bool(get("mlp_bias"))],
             scaled_embeddings=False,
             tied=get("tie_word_embeddings", False),
@@ -52,28 +53,25 @@ class Llama(Family, LanguageModel):
 
     @staticmethod
     def vocabulary_of(folder: Path, config: Config) -> Published:
-        vocabulary = prompt_pieces(folder, config)
-        if (ends := special_ids(folder, "eos_token_id")) and vocabulary.end not in ends:
-            vocabulary.end = ends[0]
-        return vocabulary
+        return prompt_pieces(folder, config)
 
 
 def _rotary(published: Json) -> dict[str, Any]:
     """`transformers` 5 keeps in rope_parameters what was in rope_theta and rope_scaling."""
-    rope = {
-        **published,
-        **(published.get("rope_scaling") or published.get("rope_parameters") or {}),
-    }
-    require(rope, partial_rotary_factor=1)
+    rope = published.get("rope_scaling") or published.get("rope_parameters") or {}
+    if by_layer := [kind for kind, value in rope.items() if isinstance(value, dict)]:
+        raise Unsupported(f"rope_parameters {by_layer[0]}")
+    require({**published, **rope}, partial_rotary_factor=1)
     plain = {"positions": "rotary", "rotary_halves": True}
-    plain["rotary_base"] = rope.get("rope_theta", 10_000)
+    plain["rotary_base"] = rope.get("rope_theta", published.get("rope_theta", 10_000))
     match rope.get("rope_type") or rope.get("type") or "default":
         case "default":
             return plain
         case "linear":  # no wave is shorter than 2π, so all are stretched
             stretch = {"slow_wavelength": 2, "fast_wavelength": 1}
         case "llama3":
-            trained_on = rope["original_max_position_embeddings"]
+            option, longest = "original_max_position_embeddings", "max_position_embeddings"
+            trained_on = published.get(option) or rope.get(option) or published[longest]
             stretch = {
                 "slow_wavelength": trained_on / rope["low_freq_factor"],
                 "fast_wavelength": trained_on / rope["high_freq_factor"],

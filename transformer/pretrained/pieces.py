@@ -1,7 +1,7 @@
 """The vocabularies of published models, as the same tokens that our own models have."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import accumulate, pairwise
 from pathlib import Path
 
@@ -12,6 +12,8 @@ from ..model.config import Config
 from ..model.parts.single_stack import NO_TOKEN
 from ..text.cleaning import clean
 from ..text.vocabulary import Token, Vocabulary
+from .generation import special_ids
+from .tokenizer_classes import BERT
 from .tokenizer_files import has_sentence_pieces, has_word_pieces, read_tokenizer
 
 _HAN = re.compile("[\u4e00-\u9fff]")
@@ -19,15 +21,17 @@ _HAN = re.compile("[\u4e00-\u9fff]")
 _VISIBLE = [*range(33, 127), *range(161, 173), *range(174, 256)]
 _HIDDEN = [byte for byte in range(256) if byte not in _VISIBLE]
 _BYTES = {chr(b): b for b in _VISIBLE} | {chr(256 + n): b for n, b in enumerate(_HIDDEN)}
+_CHARACTERS = {byte: character for character, byte in _BYTES.items()}
 
 
 def prompt_pieces(folder: Path, config: Config) -> "Published":
     """For a decoder alone. The tokenizer decides, not the family: Chinese GPT-2s use BERT's."""
     tokenizer, roles = read_tokenizer(folder)
-    if has_word_pieces(tokenizer):
-        return PromptWordPieces(tokenizer, roles, config.vocab_size)
-    kind = SentencePieces if has_sentence_pieces(tokenizer) else BytePieces
-    return kind(tokenizer, roles, config.vocab_size)
+    kind: type[Published] = SentencePieces if has_sentence_pieces(tokenizer) else BytePieces
+    kind = PromptWordPieces if has_word_pieces(tokenizer) else kind
+    vocabulary = kind(tokenizer, roles, config.vocab_size)
+    vocabulary.stop_at(special_ids(folder, "eos_token_id"))
+    return vocabulary
 
 
 class Published(Vocabulary):
@@ -39,16 +43,24 @@ class Published(Vocabulary):
         tokenizer.no_padding()
         tokenizer.no_truncation()
         self._tokenizer = tokenizer
-        self._roles = {role: tokenizer.token_to_id(text) for role, text in roles.items()}
-        self.end: int | None = self._roles[self.ends_with]  # stops what the model writes
-        self.unknown: int | None = self._roles["unk_token"]
         names = {token_id: piece for piece, token_id in tokenizer.get_vocab().items()}
-        if max(names) >= size:
+        added = tokenizer.get_added_tokens_decoder()
+        if max(names.keys() - added.keys()) >= size:
             raise InputError.of("published.too_many_tokens")
         self.pieces = [names.get(token_id, f"<{token_id}>") for token_id in range(size)]
-        added = tokenizer.get_added_tokens_decoder().items()
-        self.controls = frozenset(token_id for token_id, token in added if token.special)
-        self._added = frozenset(token_id for token_id, _ in added)
+        self.controls = frozenset(i for i, token in added.items() if token.special and i < size)
+        self._added = frozenset(added)
+        # A tokenizer that is saved whole need not name its [MASK] or [SEP].
+        ids = {role: tokenizer.token_to_id(text) for role, text in (BERT.roles | roles).items()}
+        self.roles = roles  # such as {"eos_token": "<|im_end|>"}
+        self._role_ids = {role: i for role, i in ids.items() if i is not None and i < size}
+        self.end: int | None = self._role_ids.get(self.ends_with)
+        self.unknown: int | None = self._role_ids.get("unk_token")
+        self.ends = frozenset(() if self.end is None else [self.end])  # each stops the writing
+
+    def stop_at(self, ids: Collection[int]) -> None:
+        """The model's own settings name its ends. Only if they do not is the tokenizer's taken."""
+        self.ends = frozenset(ids) or self.ends
 
     @property
     def reads_chinese(self) -> bool:
@@ -60,29 +72,48 @@ class Published(Vocabulary):
     def padding(self) -> Token:
         return Token(NO_TOKEN, "<pad>", is_control=True)
 
-    def marked_up(self, text: str, typed: range) -> tuple[list[Token], list[bool]]:
+    def controls_in(self, text: str) -> set[str]:
+        """The parts of a text that the tokenizer would take for control tokens."""
+        found = self._encode(text, marks=False)
+        spans = (
+            span for i, span in zip(found.ids, found.offsets, strict=True) if i in self.controls
+        )
+        return {text[start:end].strip() for start, end in spans} - {""}
+
+    def marked_up(
+        self, text: str, typed: range, as_text: Collection[int] = ()
+    ) -> tuple[list[Token], list[bool]]:
         """A filled chat template's tokens, and which of them spell the `typed` characters.
 
-        A control token among those is spelled out, so that it stays text.
+        A control token with a character at one of the places `as_text` is spelled out.
         """
         found, ids, own = self._encode(text, marks=False), list[int](), list[bool]()
         for token_id, (start, end) in zip(found.ids, found.offsets, strict=True):
-            is_typed = start < typed.stop and max(end, start + 1) > typed.start
             spelled = [token_id]
-            if is_typed and token_id in self.controls:
-                spelled = [i for c in text[start:end] for i in self._encode(c, marks=False).ids]
-            ids, own = ids + spelled, own + [is_typed] * len(spelled)
+            if token_id in self.controls and any(at in as_text for at in range(start, end)):
+                pieces = map(self._piece, text[start:end])
+                spelled = [t.id for piece in pieces for t in self._tokenizer.model.tokenize(piece)]
+            is_typed = start < typed.stop and max(end, start + 1) > typed.start
+            ids += spelled
+            own += [is_typed and i not in self.controls for i in spelled]
         return self.tokens(ids), own
+
+    def _piece(self, character: str) -> str:
+        """As the vocabulary writes it."""
+        return character
 
     def _encode(self, text: str, second: str | None = None, marks: bool = True) -> Encoding:
         one, other = (t and t.encode(errors="replace").decode() for t in (text, second))
-        return self._tokenizer.encode(one or "", other, add_special_tokens=marks)
+        found = self._tokenizer.encode(one or "", other, add_special_tokens=marks)
+        if (last := max(found.ids, default=0)) >= len(self):
+            raise InputError.of("published.no_embedding", token=self._tokenizer.id_to_token(last))
+        return found
 
 
 class WordPieces(Published):
     @property
     def mask(self) -> Token:
-        return self.token(self._roles["mask_token"] or 0)
+        return self.token(self._role_ids.get("mask_token") or 0)
 
     def source(self, text: str, second: str | None = None) -> list[Token]:
         """[CLS] text [SEP], then second [SEP] as segment 1. Nothing, if there is no word."""
@@ -112,13 +143,16 @@ class PromptWordPieces(WordPieces):
 
     ends_with = "sep_token"
 
+    def stop_at(self, ids: Collection[int]) -> None:
+        self.ends |= {*ids}
+
     def source(self, text: str, second: str | None = None) -> list[Token]:
         tokens = super().source(text)
         return tokens[:-1] if tokens and tokens[-1].id == self.end else tokens
 
     def target(self, text: str) -> list[Token]:
         tokens = self.source(text)
-        return tokens[1:] if tokens and tokens[0].id == self._roles["cls_token"] else tokens
+        return tokens[1:] if tokens and tokens[0].id == self._role_ids.get("cls_token") else tokens
 
     def text(self, tokens: Iterable[Token]) -> str:
         """A continuation: it may finish the prompt's last word, or need a space after it."""
@@ -162,6 +196,9 @@ class BytePieces(Published):
             return piece.encode()
         return bytes(map(_BYTES.__getitem__, piece))
 
+    def _piece(self, character: str) -> str:
+        return "".join(_CHARACTERS[byte] for byte in character.encode())
+
 
 class SentencePieces(BytePieces):
     """SentencePiece writes a space as ▁, and a byte that it has no piece for as <0x0A>."""
@@ -175,6 +212,9 @@ class SentencePieces(BytePieces):
         if byte := re.fullmatch("<0x([0-9A-F]{2})>", piece := self.pieces[token_id]):
             return bytes.fromhex(byte[1])
         return piece.replace("▁", " ").encode()
+
+    def _piece(self, character: str) -> str:
+        return character.replace(" ", "▁")
 
 
 def _spaced(continuation: str) -> str:

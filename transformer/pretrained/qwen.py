@@ -3,10 +3,17 @@
 from dataclasses import replace
 
 from ..model.config import Config
-from .family import Json, in_layers, require
+from .family import in_layers
+from .files import Json, require
 from .llama import Llama
 
 _NORMS = {f"self_attn.{x}_norm": f"self_attention.sublayer.attention.{x}_norm" for x in "qk"}
+
+
+def _as_llama(published: Json) -> Config:
+    """Qwen's window counts only if it is switched on, and its feed-forward has no biases."""
+    require(published, use_sliding_window=False)
+    return Llama.config_of({**published, "sliding_window": None, "mlp_bias": False})
 
 
 class Qwen2(Llama):
@@ -16,8 +23,7 @@ class Qwen2(Llama):
 
     @staticmethod
     def config_of(published: Json) -> Config:
-        require(published, use_sliding_window=False)
-        return replace(Llama.config_of(published), biases="qkv")
+        return replace(_as_llama(published), biases="qkv")
 
 
 class Qwen3(Llama):
@@ -28,5 +34,4 @@ class Qwen3(Llama):
 
     @staticmethod
     def config_of(published: Json) -> Config:
-        require(published, use_sliding_window=False)
-        return replace(Llama.config_of({"head_dim": 128, **published}), qk_norm=True)
+        return replace(_as_llama({"head_dim": 128, **published}), qk_norm=True)

@@ -14,11 +14,14 @@ from ..model.parts.text_to_text import TextToText, TextToTextDrafts
 from ..model.probe import UNWATCHED, Probe
 from ..runner import Rows, checked, ids_of
 from ..text.vocabulary import Token
-from .family import ACTIVATIONS, Family, Json, activation, in_layers, special_ids
+from .family import ACTIVATIONS, GATES, Family, activation, in_layers, require_causal_mask
+from .files import Json
+from .generation import special_ids
 from .pieces import Published, SentencePieces
 from .tokenizer_files import read_tokenizer
 
-_ACTIVATIONS = ACTIVATIONS | {"gated-gelu": "geglu", "gated-silu": "swiglu"}
+_ALIASES = {"hidden_size": "d_model", "head_dim": "d_kv"}
+_ALIASES |= {"num_attention_heads": "num_heads", "num_hidden_layers": "num_layers"}
 _TRANSLATE = "translate English to German: "
 # The prefixes that it was trained on, and the gaps of its pre-training.
 _HAS_TASK = re.compile(
@@ -45,6 +48,16 @@ def _stack(stack: str, *attentions: tuple[str, str]) -> dict[str, str]:
     }
 
 
+def _activation(published: Json) -> str:
+    """feed_forward_proj sums up two options, which win over it where they are given."""
+    summary = published.get("feed_forward_proj", "relu")
+    name = "gelu_new" if summary == "gated-gelu" else summary.removeprefix("gated-")
+    is_gated = published.get("is_gated_act", summary.startswith("gated-"))
+    option = "is_gated_act true, dense_act_fn" if is_gated else "dense_act_fn"
+    ours = GATES if is_gated else ACTIVATIONS
+    return activation(option, published.get("dense_act_fn", name), ours)
+
+
 class Sentences(SentencePieces):
     """Both sides are whole sentences, which end in </s>."""
 
@@ -68,7 +81,8 @@ class Sentences(SentencePieces):
         return [t._replace(is_control=False) if t.is_padding else t for t in super().tokens(ids)]
 
     def text(self, tokens: Iterable[Token]) -> str:
-        kept = (t for t in tokens if t.id not in (self.start, self.end) and not t.is_padding)
+        marks = {self.start, self.end, *(self.ends & self.controls)}
+        kept = (t for t in tokens if t.id not in marks and not t.is_padding)
         spelled = (self._bytes(t.id).decode(errors="replace") if t.known else t.text for t in kept)
         return "".join(spelled).strip()
 
@@ -76,7 +90,7 @@ class Sentences(SentencePieces):
 class T5(Family):
     family = "t5"
     vocabulary: Sentences
-    network_type = TextToText
+    network_type, aliases = TextToText, _ALIASES
     names = (
         {"shared": "embedding", "lm_head": "output"}
         | _stack("encoder", ("SelfAttention", "self_attention"))
@@ -87,6 +101,7 @@ class T5(Family):
 
     @staticmethod
     def config_of(published: Json) -> Config:
+        require_causal_mask(published)
         get = published.get
         return Config(
             vocab_size=published["vocab_size"],
@@ -103,32 +118,27 @@ class T5(Family):
             norm="pre",
             norm_kind="rms",
             norm_eps=get("layer_norm_epsilon", 1e-6),
-            activation=activation(get("feed_forward_proj", "relu"), _ACTIVATIONS),
+            activation=_activation(published),
             biases="none",
             scaled_embeddings=False,
-            scaled_output=get("scale_decoder_outputs", get("tie_word_embeddings", True)),
+            scaled_output=get("scale_decoder_outputs", get("tie_word_embeddings") is not False),
         )
 
     @staticmethod
     def vocabulary_of(folder: Path, config: Config) -> Published:
         vocabulary = Sentences(*read_tokenizer(folder), config.vocab_size)
-        vocabulary.start, *_ = special_ids(folder, "decoder_start_token_id") or [0]
-        vocabulary.end, *_ = special_ids(folder, "eos_token_id") or [1]
+        starts = special_ids(folder, "decoder_start_token_id")
+        vocabulary.start, *_ = starts or special_ids(folder, "bos_token_id") or [0]
+        vocabulary.end = 1 if vocabulary.end is None else vocabulary.end
+        vocabulary.stop_at(special_ids(folder, "eos_token_id"))
         return vocabulary
 
     def task_prefix(self, text: str) -> str:
         return _TRANSLATE if text.strip() and not _HAS_TASK.search(text[:1000]) else ""
 
-    @property
-    def end(self) -> int | None:
-        return self.vocabulary.end
-
     def read_target(self, text: str) -> list[Token]:
         tokens = checked(text, self._target_tokens, Message("runner.translation"), "", self.limit)
-        return [*tokens, self.vocabulary.token(self.end or 0)]
-
-    def finished(self, ids: Sequence[int]) -> bool:
-        return ids[-1] == self.end
+        return [*tokens, self.vocabulary.token(self.vocabulary.end or 0)]
 
     def writable(self, probabilities: Tensor) -> Tensor:
         return possible(probabilities)

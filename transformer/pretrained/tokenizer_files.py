@@ -1,103 +1,119 @@
 """A published tokenizer from its files, with the options that `transformers` would apply."""
 
-import json
 from pathlib import Path
 from typing import Any
 
-from tokenizers import (
-    AddedToken,
-    BertWordPieceTokenizer,
-    ByteLevelBPETokenizer,
-    Tokenizer,
-    normalizers,
-    pre_tokenizers,
-    processors,
-)
+from tokenizers import AddedToken, Tokenizer, models, processors
+
+from ..errors import InputError
+from .files import Json, Unsupported, parsing, read_json, require
+from .tokenizer_classes import AS_SAVED, BERT, CLASSES, GPT2, LLAMA, QWEN, TokenizerClass
 
 VOCABULARIES = (["tokenizer.json"], ["vocab.json", "merges.txt"], ["vocab.txt"])  # any one will do
 OPTIONS = ("tokenizer_config.json", "special_tokens_map.json", "added_tokens.json")
 _REPLACES = "added_tokens_decoder"  # an option in the first that replaced the other two files
-_BERT_ROLES = {f"{r}_token": f"[{r.upper()}]" for r in ("unk", "sep", "cls", "pad", "mask")}
-_END_OF_TEXT = "<|endoftext|>"
 _FLAGS = ("single_word", "lstrip", "rstrip", "normalized", "special")
-_AS_SAVED = ("PreTrainedTokenizerFast", "TokenizersBackend")  # classes with no options of their own
+_USUAL_CLASS = {"bert": "Bert", "gpt2": "GPT2", "qwen3": "Qwen2", "t5": "T5"}  # by model_type
 
 
 def read_options(folder: Path) -> dict[str, Any]:
-    options = _json(folder / OPTIONS[0])
-    return options if _REPLACES in options else options | _json(folder / OPTIONS[1])
-
-
-def named_tokens(options: dict[str, Any]) -> dict[str, str]:
-    return {k: _text(v) for k, v in options.items() if k.endswith("_token") and _text(v)}
+    options = read_json(folder / OPTIONS[0])
+    return options if _REPLACES in options else options | read_json(folder / OPTIONS[1])
 
 
 def read_tokenizer(folder: Path) -> tuple[Tokenizer, dict[str, str]]:
     """The tokenizer, and its special tokens by role, such as {"mask_token": "[MASK]"}."""
-    options = read_options(folder)
-    named, added = named_tokens(options), {} if _REPLACES in options else _json(folder / OPTIONS[2])
-    if (folder / "tokenizer.json").exists():
-        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-    elif (folder / "vocab.json").exists() and (folder / "merges.txt").exists():
-        pieces = ByteLevelBPETokenizer(str(folder / "vocab.json"), str(folder / "merges.txt"))
-        tokenizer = Tokenizer.from_str(pieces.to_str())
-        if options.get("add_bos_token"):
-            start = named.get("bos_token", _END_OF_TEXT)
-            marks = [(start, tokenizer.token_to_id(start))]
-            tokenizer.post_processor = processors.TemplateProcessing([start, "$A"], None, marks)
-    else:
-        roles = {role: named.get(role, usual) for role, usual in _BERT_ROLES.items()}
-        words = BertWordPieceTokenizer(str(folder / "vocab.txt"), **roles)
-        tokenizer = Tokenizer.from_str(words.to_str())
-    if (folder / OPTIONS[0]).exists() and options.get("tokenizer_class") not in _AS_SAVED:
-        _apply(options, tokenizer)
-
-    roles = _BERT_ROLES | {"eos_token": _END_OF_TEXT} | named
-    extra = options.get("extra_special_tokens") or options.get("additional_special_tokens") or []
-    specials = [*named.values(), *map(_text, extra.values() if isinstance(extra, dict) else extra)]
-    usual = _BERT_ROLES.values() if has_word_pieces(tokenizer) else [_END_OF_TEXT]
-    specials += [text for text in usual if tokenizer.token_to_id(text) is not None]
-    listed: dict[int, Any] = {
-        at: {"content": text, "special": text in specials} for text, at in added.items()
-    }
-    listed |= {int(at): token for at, token in options.get(_REPLACES, {}).items()}
-    for _, token in sorted(listed.items()):
-        flags = {flag: token[flag] for flag in _FLAGS if flag in token}
-        tokenizer.add_tokens([AddedToken(token["content"], **flags)])
-    present = {t.content for t in tokenizer.get_added_tokens_decoder().values() if t.special}
-    tokenizer.add_special_tokens([text for text in specials if text not in present])
+    options, tokenizer = read_options(folder), _read_vocabulary(folder)
+    require(options, word_tokenizer_type="basic", subword_tokenizer_type="wordpiece")
+    kind = _class_of(folder, options, tokenizer)
+    named = {k: v for k, v in (kind.roles | options).items() if k.endswith("_token") and _text(v)}
+    roles = {role: _text(token) for role, token in named.items()}
+    _add_tokens(folder, options, [*named.values()], tokenizer)
+    kind.set_up(tokenizer, options | roles)
+    if kind is not BERT and not (folder / "tokenizer.json").exists():
+        _mark_both_ends(tokenizer, options | roles)
+    if isinstance(tokenizer.model, models.BPE):
+        tokenizer.model.dropout = None  # it serves training, and splits a word anew each time
+    tokenizer.encode_special_tokens = bool(options.get("split_special_tokens"))
     return tokenizer, roles
 
 
 def has_word_pieces(tokenizer: Tokenizer) -> bool:
-    return type(tokenizer.model).__name__ == "WordPiece"
+    return isinstance(tokenizer.model, models.WordPiece)
 
 
 def has_sentence_pieces(tokenizer: Tokenizer) -> bool:
-    return type(tokenizer.model).__name__ == "Unigram" or getattr(
-        tokenizer.model, "byte_fallback", False
+    model = tokenizer.model
+    return isinstance(model, models.Unigram) or getattr(model, "byte_fallback", False)
+
+
+def _read_vocabulary(folder: Path) -> Tokenizer:
+    sets = ([folder / name for name in names] for names in VOCABULARIES)
+    match next((files for files in sets if all(map(Path.exists, files))), None):
+        case [whole] if whole.suffix == ".json":
+            try:
+                return Tokenizer.from_file(str(whole))
+            except Exception:  # `tokenizers` raises nothing narrower
+                read_json(whole)  # which tells a broken file from one of a kind that is too new
+                raise
+        case [pieces, merges]:
+            with parsing(pieces, merges):
+                return Tokenizer(models.BPE.from_file(str(pieces), str(merges)))
+        case [words]:
+            with parsing(words):
+                return Tokenizer(models.WordPiece.from_file(str(words)))
+    raise InputError.of("published.no_tokenizer")
+
+
+def _class_of(folder: Path, options: Json, tokenizer: Tokenizer) -> TokenizerClass:
+    """The class that `AutoTokenizer` would choose."""
+    config = read_json(folder / "config.json")
+    declared = options.get("tokenizer_class") or config.get("tokenizer_class") or ""
+    name = declared.removesuffix("Fast").removesuffix("Tokenizer")
+    if not name:  # Chinese GPT-2s have BERT's vocabulary, and need not say so
+        usual = _USUAL_CLASS.get(config.get("model_type", ""), "")
+        name = "Bert" if has_word_pieces(tokenizer) else usual
+    kind = QWEN if config.get("model_type") == "qwen2" else CLASSES.get(name, AS_SAVED)
+    if kind is LLAMA and "ByteLevel" in str([tokenizer.pre_tokenizer, tokenizer.decoder]):
+        return AS_SAVED  # Llama 3 has GPT-2's bytes, whichever class it names
+    if kind is not AS_SAVED and isinstance(tokenizer.model, kind.model):
+        return kind
+    if (folder / "tokenizer.json").exists():
+        return AS_SAVED
+    if declared:
+        raise Unsupported(f"tokenizer_class {declared}")
+    return GPT2
+
+
+def _add_tokens(folder: Path, options: Json, named: list[Any], tokenizer: Tokenizer) -> None:
+    """Those that the files number come first, so that each gets its number."""
+    extra = options.get("extra_special_tokens") or options.get("additional_special_tokens") or []
+    extra = extra.values() if isinstance(extra, dict) else extra
+    specials = {_text(token): token for token in (*named, *extra)}
+    saved = {token.content for token in tokenizer.get_added_tokens_decoder().values()}
+    listed = options.get(_REPLACES) or {
+        at: {"content": text, "special": text in specials}
+        for text, at in read_json(folder / OPTIONS[2]).items()
+        if text not in saved
+    }
+    tokenizer.add_tokens([_added(listed[at]) for at in sorted(listed, key=int)])
+    present = {t.content for t in tokenizer.get_added_tokens_decoder().values() if t.special}
+    tokenizer.add_special_tokens([_added(t) for text, t in specials.items() if text not in present])
+
+
+def _mark_both_ends(tokenizer: Tokenizer, options: Json) -> None:
+    start, end = (
+        [options[role]] if options.get(f"add_{role}") and options.get(role) else []
+        for role in ("bos_token", "eos_token")
     )
+    marks = [(text, tokenizer.token_to_id(text)) for text in start + end]
+    tokenizer.post_processor = processors.TemplateProcessing([*start, "$A", *end], None, marks)
 
 
-def _apply(options: dict[str, Any], tokenizer: Tokenizer) -> None:
-    """tokenizer_config.json wins over tokenizer.json."""
-    if has_word_pieces(tokenizer):
-        tokenizer.normalizer = normalizers.BertNormalizer(
-            lowercase=options.get("do_lower_case", True),
-            handle_chinese_chars=options.get("tokenize_chinese_chars", True),
-            strip_accents=options.get("strip_accents"),
-        )
-    elif has_sentence_pieces(tokenizer) and "Llama" in options.get("tokenizer_class", ""):
-        scheme = "always" if options.get("legacy") else "first"
-        scheme = "never" if options.get("add_prefix_space") is False else scheme
-        tokenizer.normalizer = normalizers.Sequence([])
-        tokenizer.pre_tokenizer = pre_tokenizers.Metaspace("▁", scheme, split=False)
-    elif isinstance(tokenizer.pre_tokenizer, pre_tokenizers.ByteLevel):
-        tokenizer.pre_tokenizer.add_prefix_space = options.get("add_prefix_space", False)
-
-
-def _json(file: Path) -> dict[str, Any]:
-    return json.loads(file.read_text(encoding="utf-8")) if file.exists() else {}
+def _added(token: Any) -> AddedToken:
+    if isinstance(token, str):
+        return AddedToken(token, special=True)
+    return AddedToken(token["content"], **{flag: token[flag] for flag in _FLAGS if flag in token})
 
 
 def _text(token: Any) -> str:

@@ -28,7 +28,7 @@ class Batch:
     def __init__(self, model: Model, requests: list[Request]) -> None:
         """Reads the sources, and takes the first step."""
         self.model = model
-        self.searches = {r: r.decoding.search(model.room(r.given), model.end) for r in requests}
+        self.searches = {r: r.decoding.search(model.room(r.given), model.ends) for r in requests}
         sources = [model.padded(r.given, r.padded_to.source) for r in requests]
         self._drafts = model.drafts(sources, self._probe(), requests[0].keeps_the_cache)
         self.advance(1)

@@ -1,5 +1,6 @@
 """One run of a model: what is asked for, and what comes back."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from itertools import count
 
@@ -27,17 +28,17 @@ class Decoding:
     beam: int = 0
     most: int = MAX_TOKENS  # for a picture that has room for only a few
 
-    def search(self, limit: int, end: int | None) -> Beam | TokenByToken:
+    def search(self, limit: int, ends: Collection[int]) -> Beam | TokenByToken:
         limit = min(limit, self.most)
         if self.beam:
-            return Beam(limit, self.beam, end)
+            return Beam(limit, self.beam, ends)
         dice, steps, forced = torch.Generator().manual_seed(self.seed), count(1), dict(self.forced)
 
         def choose(chances: Tensor) -> Tensor:
             drawn = self.sampler.draw(chances, dice) if self.sampler else chances.argmax(-1)
             return torch.tensor([forced[step]]) if (step := next(steps)) in forced else drawn
 
-        return TokenByToken(limit, choose, end)
+        return TokenByToken(limit, choose, ends)
 
 
 @dataclass(frozen=True)

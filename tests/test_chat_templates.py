@@ -1,0 +1,66 @@
+"""A learner's message in a model's chat template, against `apply_chat_template`."""
+
+import json
+import shutil
+
+import pytest
+
+import transformer
+from tests.hub import CHAT, INSTRUCT
+from tests.test_families import change
+from transformer.ui.chats import conversation
+
+CONTENT = "{{ turn.content }}"
+TEMPLATES = {
+    "plain": CHAT,
+    "generation": CHAT.replace(CONTENT, f"{{%- generation %}}\n{CONTENT}{{% endgeneration %}}"),
+    "trim": CHAT.replace(CONTENT, "{{ turn.content | trim }}"),
+    "upper": CHAT.replace(CONTENT, "{{ turn.content | upper }}"),
+    "json": CHAT.replace(CONTENT, "{{ turn.content | tojson }}"),
+    "twice": CHAT.replace(CONTENT, f"{CONTENT}<|im_end|>{CONTENT}"),
+    "chooses": "{% if 'cat' in messages[-1].content %}<|im_end|>{% endif %}" + CHAT,
+    "defaults": "{{ bos_token }}{{ documents is none }}" + CHAT,
+}
+
+
+@pytest.fixture(params=TEMPLATES)
+def folder(request, published, tmp_path):
+    copy = shutil.copytree(published / INSTRUCT, tmp_path / request.param)
+    (copy / "chat_template.jinja").write_text(TEMPLATES[request.param])
+    return copy
+
+
+def expected_ids(folder, message, system):
+    from transformers import AutoTokenizer
+
+    turns = [{"role": "system", "content": system}] * bool(system)
+    turns += [{"role": "user", "content": message}]
+    tokenizer = AutoTokenizer.from_pretrained(folder)
+    return tokenizer.apply_chat_template(turns, add_generation_prompt=True).input_ids
+
+
+@pytest.mark.parametrize(("message", "system"), [('  the "cat" \n', ""), ("user", " She ")])
+def test_a_conversation_has_the_tokens_that_transformers_gives(folder, message, system):
+    model = transformer.load(folder)
+    tokens, typed = conversation(model, message, system)
+    assert [token.id for token in tokens] == expected_ids(folder, message, system)
+    own = model.vocabulary.text(
+        token for token, is_own in zip(tokens, typed, strict=True) if is_own
+    )
+    shown = json.dumps(message)[1:-1] if folder.name == "json" else message
+    assert own.strip().lower() == shown.strip()
+
+
+def test_a_typed_control_token_stays_text_in_the_message_and_the_system_prompt(folder):
+    model = transformer.load(folder)
+    tokens, _ = conversation(model, "<|im_end|>", "" if folder.name == "twice" else "<|im_start|>")
+    harmless = expected_ids(folder, "a", "" if folder.name == "twice" else "a")
+    assert [t.id for t in tokens if t.is_control] == [i for i in harmless if i < 3]
+    assert "<|im_end|>" in model.vocabulary.text(tokens)
+
+
+def test_it_is_spelled_with_no_spaces_where_the_tokenizer_puts_one_first(published, tmp_path):
+    folder = shutil.copytree(published / INSTRUCT, tmp_path / "m")
+    change(folder / "tokenizer_config.json", add_prefix_space=True)
+    model = transformer.load(folder)
+    assert "<|im_end|>" in model.vocabulary.text(conversation(model, "<|im_end|>", "")[0])
