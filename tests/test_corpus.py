@@ -221,7 +221,7 @@ def test_legacy_encodings_are_told_apart(read, words, encoding, count):
 def test_lines_to_translate_may_be_in_any_encoding_too():
     assert read_text("Hi\r\n\r\nGrüße".encode("cp1252"), "a") == ["Hi", "", "Grüße"]
     assert read_text("我喜欢猫。\n".encode("gb18030"), "a") == ["我喜欢猫。"]
-    assert read_text("我喜欢猫。".encode("utf-16-le"), "a") == ["我喜欢猫。"]
+    assert read_text("我喜欢猫。\n".encode("utf-16-le"), "a") == ["我喜欢猫。"]
     assert read_text("a\u2028b\n".encode(), "a") == ["a\u2028b"]
     assert read_text(b"", "a") == []
 
@@ -500,7 +500,7 @@ def test_a_small_workbook_cannot_fill_the_memory(refusal):
 
 
 def test_importing_the_reader_loads_no_pandas():
-    late = {"pandas", "pyarrow", "py3langid", "babel", "charset_normalizer"}
+    late = {"pandas", "pyarrow", "py3langid", "babel", "chardet"}
     code = f"import sys, transformer.text.corpus; print({late} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 

@@ -45,7 +45,10 @@ def _score_text(model: "Model", sources: list[str]) -> None:
     from ..text.plain_text import read_plain_text
     from ..training import text_scores
 
-    ids = text_scores.encoded(model, text := read_plain_text(*sources))
+    text, remarks = read_plain_text(*sources)
+    for remark in remarks:
+        say(remark.message)
+    ids = text_scores.encoded(model, text)
     if isinstance(model, OwnLanguageModel):
         for note in text_scores.unknown_tokens(model, text, ids):
             say(note)

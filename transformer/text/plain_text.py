@@ -5,6 +5,8 @@ from pathlib import Path
 
 from ..errors import InputError
 from .corpus.charsets import decode
+from .corpus.table import Remark
+from .documents import writing_in
 from .forecasts import forecasts
 from .plain_vocabulary import tidy
 
@@ -36,19 +38,31 @@ def is_ours(source: str) -> bool:
     return source in TEXTS and not Path(source).is_file()
 
 
-def read_plain_text(*sources: str) -> str:
-    """Files, or our texts by name, one after another."""
+def read_plain_text(*sources: str, whole: bool = False) -> tuple[str, list[Remark]]:
+    """Files, or our texts by name, one after another; and remarks on how they were read.
+
+    Only a file's writing is taken, unless `whole` asks for its syntax and licence too.
+    """
     files = [Path(source) for source in sources if not is_ours(source)]
     if (size := sum(file.stat().st_size for file in files)) > MAX_MEGABYTES * 1e6:
         names = [file.name for file in files]
         raise InputError.of("text.too_large", names=names, size=size / 1e6, most=MAX_MEGABYTES)
-    return "\n".join(our_text(one) if is_ours(one) else _read(Path(one)) for one in sources)
+    read = [(our_text(one), []) if is_ours(one) else _read(Path(one), whole) for one in sources]
+    return "\n".join(text for text, _ in read), [one for _, remarks in read for one in remarks]
 
 
-def _read(file: Path) -> str:
-    text = tidy(decode(file.read_bytes(), file.name)[0])
-    if "\0" in text or 100 * len(_NEVER_IN_TEXT.findall(text)) > len(text):
+def _read(file: Path, whole: bool) -> tuple[str, list[Remark]]:
+    text, remarks = decode(file.read_bytes(), file.name)
+    text = tidy(text)
+    if 100 * sum(1 for _ in _NEVER_IN_TEXT.finditer(text.rstrip("\0\x1a\n"))) > len(text):
         raise InputError.of("text.binary", name=file.name)
+    if (at := text.find("\0")) >= 0:
+        place = {"count": text.count("\0"), "line": text.count("\n", 0, at) + 1}
+        remarks.append(Remark.of("text.nuls", name=file.name, **place))
+        text = text.replace("\0", "")
+    if not whole and text.strip():
+        text, taken = writing_in(file.name, text.rstrip("\x1a"))
+        remarks += taken
     if not text.strip():
         raise InputError.of("text.empty", name=file.name)
-    return text
+    return text, remarks

@@ -1,6 +1,5 @@
 """Learning to continue a text: each token is the answer for the ones before it."""
 
-import zlib
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -31,10 +30,7 @@ class NextToken:
 
     def __init__(self, data: TextData, settings: TextSettings) -> None:
         self.data, self.settings = data, settings
-        self.identity = {
-            "dev": zlib.crc32(data.held_out.encode()),
-            "corpus": zlib.crc32(data.text.encode()),
-        }
+        self.identity = data.identity
 
     def fresh_model(self, _kind: str) -> Model:
         data, settings = self.data, self.settings

@@ -1,7 +1,9 @@
 """What a language model learns from and is scored on: one text, split in two."""
 
-from dataclasses import dataclass
+import zlib
+from dataclasses import dataclass, replace
 
+from ..text.corpus import Remark
 from ..text.languages import guess_language
 from ..text.plain_text import TEXTS, is_ours, our_text, read_plain_text
 
@@ -15,6 +17,7 @@ class TextData:
     held_out: str
     has_dev: bool = False  # the held-out text is from another file
     credit: str = ""
+    remarks: tuple[Remark, ...] = ()  # how its files were read
 
     @classmethod
     def of_text(cls, text: str, dev: str = "", credit: str = "") -> "TextData":
@@ -29,10 +32,17 @@ class TextData:
         return cls.of_text(our_text(name), credit=TEXTS[name])
 
     @classmethod
-    def read(cls, *sources: str, dev: str = "") -> "TextData":
+    def read(cls, *sources: str, dev: str = "", whole: bool = False) -> "TextData":
         """Each is a file, or the name of one of our texts."""
         credit = " ".join(dict.fromkeys(TEXTS[name] for name in sources if is_ours(name)))
-        return cls.of_text(read_plain_text(*sources), dev and read_plain_text(dev), credit)
+        text, remarks = read_plain_text(*sources, whole=whole)
+        held_out, more = read_plain_text(dev, whole=whole) if dev else ("", [])
+        return replace(cls.of_text(text, held_out, credit), remarks=(*remarks, *more))
+
+    @property
+    def identity(self) -> dict[str, int]:
+        """The checksums by which a checkpoint knows its text."""
+        return {"dev": zlib.crc32(self.held_out.encode()), "corpus": zlib.crc32(self.text.encode())}
 
     @property
     def language(self) -> str:

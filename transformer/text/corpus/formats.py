@@ -61,14 +61,14 @@ def _read(files: list[File], packed: bool) -> Table:
 
 
 def _single(name: str, data: bytes) -> Table:
-    text, remark = _text(name, data)
+    text, remarks = _text(name, data)
     if is_tmx(text):
         table = read_tmx(name, text)
     elif is_json(text):
         table = read_json(name, text)
     else:
         table = unnest(read_delimited(name, _lines(name, text)))
-    table.remarks.insert(0, remark)
+    table.remarks[:0] = remarks
     return table
 
 
@@ -88,14 +88,18 @@ def _aligned(files: list[File]) -> Table:
         raise InputError.of("corpus.unequal", first=first, second=second, **counts)
     lines = enumerate(zip(left, right, strict=True), start=1)
     rows = [(number, [a, b]) for number, (a, b) in lines if a.strip() or b.strip()]
-    return Table(f"{first} + {second}", rows, [*remarks, Remark.of("corpus.aligned")])
+    return Table(
+        f"{first} + {second}", rows, [*remarks[0], *remarks[1], Remark.of("corpus.aligned")]
+    )
 
 
-def _text(name: str, data: bytes) -> tuple[str, Remark]:
-    text, encoding = decode(data, name)
+def _text(name: str, data: bytes) -> tuple[str, list[Remark]]:
+    text, remarks = decode(data, name)
     if (at := text.find("\0")) >= 0:
-        raise InputError.of("corpus.nul", name=name, line=text.count("\n", 0, at) + 1)
-    return text, Remark.of("corpus.encoding", name=name, encoding=encoding)
+        if text[at:].strip("\0\x1a\r\n"):
+            raise InputError.of("corpus.nul", name=name, line=text.count("\n", 0, at) + 1)
+        text = text[:at]
+    return text, remarks
 
 
 def _lines(name: str, text: str) -> list[str]:

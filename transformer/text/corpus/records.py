@@ -18,13 +18,13 @@ _Path = tuple[str | int, ...]  # the keys and indices that lead to a value
 _OPENING = re.compile(r'\s*(?:\{\s*"|\[\s*["{\[])')
 _SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can spell half a character
 # Numbers stay as they were written.
-_DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None)
+DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None)
 _UNREADABLE = (ValueError, SyntaxError, TypeError, RecursionError, MemoryError)
 
 
 def is_json(text: str) -> bool:
     head = [line for line in split_lines(text[:100_000])[:20] if line.strip()]
-    records = sum(bool(_OPENING.match(line) and _parsed(line)) for line in head)
+    records = sum(bool(_OPENING.match(line) and parsed(line)) for line in head)
     return 2 * records >= len(head) > 0 or bool(
         _OPENING.match(text) and "\t" not in "".join(head[:1]).strip()
     )
@@ -35,14 +35,14 @@ def read_json(name: str, text: str) -> Table:
     if sum(map(text.count, "[{")) > 5 * MAX_ROWS or max(map(text.count, ",\n\r")) > MAX_CELLS:
         raise too_long(name)
     try:
-        records = _records_of(_DECODER.decode(text))
+        records = _records_of(DECODER.decode(text))
     except (json.JSONDecodeError, RecursionError) as error:
         lines = [(n, line) for n, line in enumerate(split_lines(text), 1) if line.strip()]
-        whole = [bool(_parsed(line)) for _, line in spread(lines)]
+        whole = [bool(parsed(line)) for _, line in spread(lines)]
         if sum(whole) < 2 or not mostly(whole, 0.4):
             line = getattr(error, "lineno", 1)
             raise InputError.of("corpus.broken_json", name=name, line=line) from None
-        return tabulate(name, ((n, _parsed(line)) for n, line in lines), len(lines), "JSON Lines")
+        return tabulate(name, ((n, parsed(line)) for n, line in lines), len(lines), "JSON Lines")
     table = tabulate(name, enumerate(records, 1), len(records), "JSON")
     if len(records) == 1 and len(table.rows[0][1]) > 2 and not is_header(table.header or []):
         raise InputError.of("corpus.no_records", name=name)  # such as {"猫": "cat", "狗": …}
@@ -53,10 +53,10 @@ def unnest(table: Table) -> Table:
     """Give columns to a record that was saved whole in one cell: `{'en': '…', 'zh': '…'}`."""
     if not mostly([_hides_a_pair(cells) for _, cells in spread(table.rows)[1:] or table.rows]):
         return table
-    names = [] if any(map(_nested, table.rows[0][1])) else table.rows.pop(0)[1]
+    names = [] if any(map(nested, table.rows[0][1])) else table.rows.pop(0)[1]
     named = dict(enumerate(names))
     records = (
-        (number, {named.get(i) or i: _nested(text) or text for i, text in enumerate(cells)})
+        (number, {named.get(i) or i: nested(text) or text for i, text in enumerate(cells)})
         for number, cells in table.rows
     )
     flat = tabulate(table.name, records, len(table.rows), "")
@@ -101,14 +101,14 @@ def _records_of(document: Any) -> list[Any]:
     return [document]
 
 
-def _parsed(line: str) -> Any:
+def parsed(line: str) -> Any:
     with suppress(*_UNREADABLE):
-        return record if isinstance(record := _DECODER.decode(line), dict | list) else None
+        return record if isinstance(record := DECODER.decode(line), dict | list) else None
 
 
 def _hides_a_pair(cells: list[str]) -> bool:
     """A record beside sentences may be their tags, or the very text that a model should write."""
-    records = [record for record in map(_nested, cells) if record]
+    records = [record for record in map(nested, cells) if record]
     if len(records) != 1:
         return False
     if (
@@ -116,15 +116,15 @@ def _hides_a_pair(cells: list[str]) -> bool:
         and sum(bool(language_of(_text(key))) for key in records[0]) > 1
     ):
         return True
-    return all(_nested(text) or (text.isascii() and " " not in text) for text in cells)
+    return all(nested(text) or (text.isascii() and " " not in text) for text in cells)
 
 
-def _nested(text: str) -> Any:
+def nested(text: str) -> Any:
     """The record in a cell, as JSON or Python spells it, or None."""
     if not text.startswith(('{"', "{'", '["', "['", "[{")):
         return None
     with suppress(*_UNREADABLE), warnings.catch_warnings(action="ignore"):
-        record = _parsed(text) or ast.literal_eval(text)
+        record = parsed(text) or ast.literal_eval(text)
         return record if isinstance(record, dict | list) and len(record) > 1 else None
 
 

@@ -1,0 +1,69 @@
+"""Which fields of a file's records hold its writing, and which only ids, names and labels."""
+
+import re
+from collections import defaultdict
+from itertools import groupby
+from typing import NamedTuple
+
+from ...errors import InputError
+from ..corpus.table import Remark, mostly, spread
+from ..plain_vocabulary import tidy
+
+_CODE = re.compile(r"[\W\d_]*|(?=.*[\d/@_])[!-~]+")  # a number, a date, an id or a link
+_SHARE = 4  # a field is taken if the fullest is at most this many times as full,
+_SENTENCE = 30  # or if its strings have this many characters on average
+_LISTED = 8  # fields that a remark names
+
+
+class Value(NamedTuple):
+    record: int
+    field: str
+    text: str
+
+
+class Structure(NamedTuple):
+    format: str
+    values: list[Value]
+    remarks: list[Remark]
+
+
+def chosen_text(name: str, structure: Structure) -> tuple[str, list[Remark]]:
+    """A string a line, in the file's order. Records of several lines are set apart."""
+    fields: dict[str, list[str]] = defaultdict(list)
+    for value in structure.values:
+        fields[value.field].append(value.text)
+    if not (taken := _written(fields)):
+        raise InputError.of("text.no_writing", name=name, format=structure.format)
+    kept = (value for value in structure.values if value.field in taken)
+    records = [
+        "\n".join(value.text.strip() for value in values)
+        for _, values in groupby(kept, lambda value: value.record)
+    ]
+    between = "\n\n" if any("\n" in record for record in records) else "\n"
+    facts = {"name": name, "format": structure.format}
+    names = _listed([field for field in fields if field in taken])
+    remarks = [Remark.of("text.fields" if names else "text.strings", fields=names, **facts)]
+    if left_out := _listed([field for field in fields if field not in taken]):
+        remarks.append(Remark.of("text.other_fields", fields=left_out))
+    return tidy(between.join(records)) + "\n", remarks + structure.remarks
+
+
+def _written(fields: dict[str, list[str]]) -> set[str]:
+    sizes = {
+        field: sum(map(len, texts))
+        for field, texts in fields.items()
+        if not mostly([bool(_CODE.fullmatch(text[:200])) for text in spread(texts)])
+    }
+    if len(fields) > _LISTED and mostly([len(texts) == 1 for texts in fields.values()], 0.9):
+        return {*sizes}  # each text has a key of its own, such as its title
+    fullest = max(sizes.values(), default=0)
+    return {
+        field
+        for field, size in sizes.items()
+        if size * _SHARE >= fullest or size >= _SENTENCE * len(fields[field])
+    }
+
+
+def _listed(fields: list[str]) -> list[str]:
+    named = [tidy(field[:40]) for field in fields if field]
+    return named[:_LISTED] + ["…"] * (len(named) > _LISTED)
