@@ -1,6 +1,5 @@
 """Running out of memory in training, as a message that names the sizes."""
 
-import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,8 +13,6 @@ from ..errors import InputError
 if TYPE_CHECKING:
     from ..training.settings import Settings
 
-# Only CUDA has an exception class for it. The CPU and MPS raise a plain RuntimeError.
-_NO_MEMORY = re.compile("out of memory|not enough memory|can't allocate memory|bad_alloc")
 _SIZES = ("d_model", "d_ff", "encoder_layers", "decoder_layers", "vocab_size")
 
 
@@ -25,7 +22,7 @@ def within_memory(settings: "Settings", device: str) -> Iterator[None]:
         with _failing_allocations(device == "cpu"):
             yield
     except (MemoryError, RuntimeError) as error:
-        if isinstance(error, RuntimeError) and not _NO_MEMORY.search(str(error)):
+        if not machine.is_out_of_memory(error):
             raise
         batch = "batch_pairs" if settings.batch_pairs else "batch_tokens"
         sizes = [f"{name}={getattr(settings, name)}" for name in (batch, *_SIZES)]

@@ -16,16 +16,11 @@ from tqdm import tqdm
 from ..errors import InputError
 from ..messages import Message
 from .arguments import add_sources, check_out
-from .corpus import read_and_report
 from .memory import within_memory
 from .terminal import say
 
 if TYPE_CHECKING:
-    from ..runner import Model
-    from ..training.settings import Settings
-    from ..training.train_command import TrainCommand
     from ..training.trainer import Trainer
-    from ..training.training_data import TrainingData
 
 _SAVE_EVERY = 30  # seconds
 
@@ -47,24 +42,36 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
+    import torch
+
     from .. import storage
     from ..own_language_model import OwnLanguageModel
+    from ..training.start import start_training
     from ..training.train_command import TrainCommand
 
     if not options.minutes > 0:
         raise InputError.of("cli.no_minutes")
-    out, assignments = options.out, [f"seed={options.seed}", *options.set]
-    rest = (options.minutes, options.resume, options.base, options.columns, options.device)
-    command = TrainCommand(options.sources, out, assignments, *rest, options.language_model)
-    base = storage.load(command.base) if command.base else None
-    settings = command.settings(base)
+    command = TrainCommand(
+        options.sources,
+        out := options.out,
+        assignments=[f"seed={options.seed}", *options.set],
+        minutes=options.minutes,
+        base=options.base,
+        columns=options.columns,
+        device=options.device,
+        language_model=options.language_model,
+    )
+    settings = command.settings
     check_out(out, *([] if command.task else map(Path, command.sources)), Path(settings.dev))
     checkpoint = out.with_name(f"{out.name}.checkpoint")
-    if command.resume and not checkpoint.exists():
+    if options.resume and not checkpoint.exists():
         raise InputError.of("cli.no_checkpoint", checkpoint=checkpoint)
+    if settings.d_model < 128:
+        torch.set_num_threads(1)  # on matrices this small, threads cost more than they save
 
     with within_memory(settings, command.device):
-        trainer = _prepare(command, settings, base, checkpoint)
+        trainer = start_training(command, checkpoint if options.resume else None, say)
+        _introduce(trainer)
         _train(trainer, out, checkpoint)
         trainer.finish()
         storage.save(trainer.model, out)
@@ -76,55 +83,15 @@ def run(options: Namespace) -> None:
         print(prompt + model.sample([prompt], 200)[0])
 
 
-def _prepare(
-    command: "TrainCommand", settings: "Settings", base: "Model | None", checkpoint: Path
-) -> "Trainer":
-    import torch
-
-    from ..training.text_data import TextData
-    from ..training.trainer import Trainer
-
-    data = (
-        _pairs(command, settings, base)
-        if settings.encoder_layers
-        else TextData.read(*command.sources, dev=settings.dev)
-    )
-    if settings.d_model < 128:
-        torch.set_num_threads(1)  # on matrices this small, threads cost more than they save
-    resume = checkpoint if command.resume else None
-    trainer = Trainer(data, settings, command.minutes, resume, base, command.device)
+def _introduce(trainer: "Trainer") -> None:
     for note in trainer.notes:
         say(note)
-    if settings.lora:
+    if rank := trainer.settings.lora:
         trained = trainer.trained_parameters
         frozen = sum(p.numel() for p in trainer.model.network.parameters()) - trained
-        say(Message("cli.adapters", trained=trained, frozen=frozen, rank=settings.lora))
-
-    card, text = trainer.model.card, command.text(settings, base)
-    held_out = "held-out pairs" if settings.encoder_layers else "held-out text"
-    card.scored_on = Path(settings.dev).name or held_out
+        say(Message("cli.adapters", trained=trained, frozen=frozen, rank=rank))
     if trainer.changed:
         say(Message("cli.goes_on", settings=trainer.changed))
-        card.command += f"\n# stopped at step {trainer.step}, then:\n{text} --resume"
-    elif not command.resume:
-        card.command = text
-    return trainer
-
-
-def _pairs(command: "TrainCommand", settings: "Settings", base: "Model | None") -> "TrainingData":
-    from ..training.training_data import TrainingData
-
-    if command.task:
-        data = TrainingData.of_task(command.task, settings)
-    else:
-        corpus = read_and_report(*map(Path, command.sources), columns=command.columns)
-        dev = read_and_report(Path(settings.dev), columns=command.columns) if settings.dev else None
-        data = TrainingData.of_corpus(corpus, dev)
-    if base:
-        data, notes = data.fitted_to(base, may_swap=not command.columns)
-        for note in notes:
-            say(note)
-    return data
 
 
 def _train(trainer: "Trainer", out: Path, checkpoint: Path) -> None:

@@ -13,9 +13,9 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import BinaryIO
 
-import psutil
 import torch
 
+from .. import machine
 from ..runner import Model
 from ..runs.batcher import Batcher
 from ..runs.recordings import Outcome, Recordings
@@ -74,7 +74,7 @@ def main() -> None:
         _transpose_storage(open_model(name))
     if is_large:  # large models gain from more cores, shared between two threads
         torch.set_num_threads(min(4, (os.cpu_count() or 1) // 2 or 1))
-        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5))
+        machine.lower_priority(machine.BELOW_NORMAL)
     gc.freeze()
     batcher = Batcher(open_model)
     Thread(target=_record, args=[batcher.recordings, outcomes], daemon=True).start()

@@ -111,4 +111,4 @@ def learn(
 def _bfloat16_pays(network: Network) -> bool:
     """Only where the processor has it, and the matrices outweigh the conversions."""
     wide = network.config.d_model >= 128 and network.embedding.weight.is_cpu
-    return wide and torch.cpu._is_avx512_bf16_supported()
+    return wide and torch.cpu.get_capabilities().get("avx512_bf16", False)

@@ -1,11 +1,13 @@
-"""The arguments of `attention-lab train`, and the command line that repeats a run."""
+"""What a run is asked to be, in a terminal or on the Train page, and the line that repeats it."""
 
 import math
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
+from .. import storage
 from ..errors import InputError
 from ..runner import Model
 from ..text.plain_text import is_ours
@@ -19,11 +21,17 @@ class TrainCommand:
     out: Path = Path("mine.safetensors")
     assignments: Sequence[str] = ()
     minutes: float = math.inf
-    resume: bool = False
     base: str = ""
     columns: tuple[int, int] | None = None
     device: str = "cpu"
     language_model: bool = False
+    base_file: Path | None = None  # where `base` lies, if it is not found by that name
+    beside_full: bool = False  # adapters are trained beside a full fine-tuning, to compare
+    is_built_in: bool = False  # the source is ours, even if a file here has the same name
+
+    @cached_property
+    def base_model(self) -> Model | None:
+        return storage.load(self.base_file or self.base) if self.base else None
 
     @property
     def task(self) -> str:
@@ -37,8 +45,10 @@ class TrainCommand:
             return TextSettings()
         return TOY if self.task else Settings()
 
-    def settings(self, base: Model | None) -> Settings:
+    @cached_property
+    def settings(self) -> Settings:
         """Raises InputError for what cannot be done with `base`."""
+        base = self.base_model
         lora = self.defaults(base).changed(self.assignments).lora
         defaults = self.defaults(base, lora)
         settings = defaults.changed(self.assignments)

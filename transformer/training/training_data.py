@@ -57,13 +57,13 @@ class TrainingData:
 
     def fitted_to(self, model: Model, may_swap: bool) -> tuple["TrainingData", list[Message]]:
         """The pairs in the model's direction, with a note on a swap or on other languages."""
-        languages = _languages_of(model)
+        languages = languages_of(model)
         data = self.turned_to(languages) if may_swap else self
         note = data.language_mismatch(languages) if data is self else Message("languages.swapped")
         return data, [note] if note else []
 
 
-def _languages_of(model: Model) -> list[str]:
+def languages_of(model: Model) -> list[str]:
     """Version 1 recorded French as English and Japanese as Chinese, so its examples decide."""
     card = model.card
     if card.task or len(card.examples) < 3 or model.vocabulary.version > 1:

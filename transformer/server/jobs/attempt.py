@@ -105,7 +105,11 @@ class Attempt:
         self._deaths += 1
         if self._deaths < _MOST_DEATHS:
             return {"status": "paused", "facts": {"interrupted": True}}
-        return {"status": "failed", "problem": Message("jobs.died").in_each_language()}
+        # The system ends a process by a signal when memory runs out. A status is the process's own.
+        self.worker.close()
+        code = self.worker.process.returncode
+        problem = Message("jobs.exited", code=code) if code > 0 else Message("jobs.died")
+        return {"status": "failed", "problem": problem.in_each_language()}
 
     def _end(self, db: Connection, ending: Json) -> None:
         """A worker's "paused" and "blocked" both leave the job waiting for a browser to want it."""

@@ -155,8 +155,8 @@ class JobQueue:
     def _new_worker(self) -> ChildProcess:
         try:
             return ChildProcess("-m", f"{__package__}.worker", *self._flags)
-        except OSError:
-            raise DiskError.of("jobs.died") from None
+        except OSError as error:
+            raise DiskError.of("jobs.no_worker", cause=error.strerror) from None
 
 
 def _locked(job: Job) -> FileLock | None:

@@ -14,15 +14,10 @@ from ... import storage
 from ...errors import InputError
 from ...experiments.plan import find
 from ...experiments.trial import Trial, untrained_charts
-from ...runner import Model
-from ...text.corpus import Corpus
 from ...training.recipes import steps_per_frame
-from ...training.settings import Settings, settings_of
-from ...training.side_by_side import SideBySide
-from ...training.text_data import TextData
+from ...training.start import start_training
 from ...training.train_command import TrainCommand
 from ...training.trainer import Trainer
-from ...training.training_data import TrainingData
 from ..data_folder import DiskError, is_full, writing_files
 from . import weights
 
@@ -36,42 +31,40 @@ def warm_up() -> None:
     torch.optim.AdamW([torch.zeros(1)])  # its first use imports for seconds
 
 
-def train(spec: Json, corpus: Corpus | None, stop: Event) -> Iterator[Json]:
-    settings, folder = settings_of(spec["settings"]), Path(spec["folder"])
-    base, resume = _base(spec["base"], folder), checkpoint_in(folder)
-    data, sources = _data(spec, corpus, settings), spec["files"] or [spec["task"]]
-    if base and settings.lora:
-        trainer: Trainer = SideBySide(data, settings, base, resume)
-    else:
-        trainer = Trainer(data, settings, resume=resume, base=base)
-    named = spec["base"] if spec["base"] in ("", *storage.shipped()) else _BASE
-    command = TrainCommand(sources, base=named, columns=spec.get("columns"))
-    trainer.model.card.command = command.text(settings, base)
-    trainer.model.card.scored_on = "held-out pairs" if settings.encoder_layers else "held-out text"
-    notes = [note.in_each_language() for note in trainer.notes if not settings.encoder_layers]
+def train(spec: Json, stop: Event) -> Iterator[Json]:
+    resume = checkpoint_in(Path(spec["folder"]))
+    # The page has said how the files were read, when they were uploaded.
+    trainer = start_training(_command(spec), resume, tell=lambda _: None)
+    is_text = not trainer.settings.encoder_layers
+    notes = [note.in_each_language() for note in trainer.notes if is_text]
     facts = {"left_out": trainer.left_out, "swapped": spec.get("swapped", False), "notes": notes}
     yield {"facts": facts}
     yield from run(trainer, spec, stop)
 
 
-def _base(source: str, folder: Path) -> Model | None:
-    """A learner's own is copied first, since they may delete it during the run."""
-    if source in ("", *storage.shipped()):
-        return storage.load(source) if source else None
+def _command(spec: Json) -> TrainCommand:
+    settings, base, columns = spec["settings"], spec["base"], spec.get("columns")
+    is_own = base not in ("", *storage.shipped())
+    return TrainCommand(
+        spec["files"] or [spec["task"]],
+        assignments=[f"{name}={value}" for name, value in settings.items()],
+        base=_BASE if is_own else base,
+        base_file=_copy_of(Path(base), Path(spec["folder"])) if is_own else None,
+        columns=tuple(columns) if columns else None,
+        language_model=not settings["encoder_layers"],
+        beside_full=bool(settings["lora"]),
+        is_built_in=not spec["files"],
+    )
+
+
+def _copy_of(base: Path, folder: Path) -> Path:
+    """A learner may delete their model during the run that goes on from it."""
     if not (copy := folder / "checkpoint.base").exists():
-        if not Path(source).exists():
+        if not base.exists():
             raise InputError.of("requests.no_model")
         with _saving():
-            storage.write(copy, *storage.read(Path(source)))
-    return storage.load(copy)
-
-
-def _data(spec: Json, corpus: Corpus | None, settings: Settings) -> TrainingData | TextData:
-    if not settings.encoder_layers:
-        return TextData.read(*spec["files"]) if spec["files"] else TextData.of_ours(spec["task"])
-    return (
-        TrainingData.of_corpus(corpus) if corpus else TrainingData.of_task(spec["task"], settings)
-    )
+            storage.write(copy, *storage.read(base))
+    return copy
 
 
 def checkpoint_in(folder: Path) -> Path | None:

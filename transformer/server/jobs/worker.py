@@ -7,37 +7,32 @@ import json
 import os
 import signal
 import sys
+import traceback
 from collections.abc import Iterator
-from pathlib import Path
 from queue import SimpleQueue
 from threading import Event, Thread
 from typing import Any
 
-import psutil
-
+from ... import machine
 from ...errors import InputError
-from ...messages import languages
-from ...text.corpus import Corpus, read_corpus
+from ...messages import Message, languages
+from ...text.corpus import Remark, read_corpus
 from ...text.plain_text import read_plain_text
 from ..data_folder import DiskError
 
 Json = dict[str, Any]
 
 
-def corpus_of(spec: Json) -> Corpus:
-    columns = spec.get("columns")
-    return read_corpus(*map(Path, spec["files"]), columns=tuple(columns) if columns else None)
-
-
 def _read(spec: Json) -> Iterator[Json]:
-    corpus = corpus_of(spec)
+    columns = spec.get("columns")
+    corpus = read_corpus(*spec["files"], columns=tuple(columns) if columns else None)
     yield {
         "frame": {
             "count": len(corpus.pairs),
             "pairs": [[cell[:200] for cell in pair] for pair in corpus.pairs[:5]],
             "languages": corpus.languages,
             "remarks": corpus.remarks,  # as (English, Chinese)
-            "notes": {lang: [one.worded(lang) for one in corpus.remarks] for lang in languages()},
+            "notes": _worded(corpus.remarks),
             "columns": [
                 {"name": name[:40], "first": first[:40]}
                 for name, first in zip(corpus.columns[:30], corpus.preview[0], strict=False)
@@ -49,9 +44,14 @@ def _read(spec: Json) -> Iterator[Json]:
 
 
 def _read_text(spec: Json) -> Iterator[Json]:
-    text = read_plain_text(*spec["files"])
-    yield {"frame": {"count": len(text), "distinct": len(set(text)), "opening": text[:200]}}
+    text, remarks = read_plain_text(*spec["files"])
+    facts = {"count": len(text), "distinct": len(set(text)), "opening": text[:200]}
+    yield {"frame": facts | {"notes": _worded(remarks)}}
     yield {"status": "done"}
+
+
+def _worded(remarks: list[Remark]) -> dict[str, list[str]]:
+    return {lang: [one.worded(lang) for one in remarks] for lang in languages()}
 
 
 def _work(spec: Json, stop: Event) -> Iterator[Json]:
@@ -61,7 +61,23 @@ def _work(spec: Json, stop: Event) -> Iterator[Json]:
 
     if spec["kind"] == "experiment":
         return trainings.experiment(spec, stop)
-    return trainings.train(spec, corpus_of(spec) if spec["task"] == "corpus" else None, stop)
+    return trainings.train(spec, stop)
+
+
+def events_of(spec: Json, stop: Event) -> Iterator[Json]:
+    """The last has a `status`, whatever goes wrong."""
+    try:
+        yield from _work(spec, stop)
+    except InputError as error:
+        status = "blocked" if isinstance(error, DiskError) else "failed"
+        yield {"status": status, "problem": error.in_each_language()}
+    except Exception as error:
+        traceback.print_exc()
+        # An OSError's own text names the file, which is not for a student to see.
+        cause = str(getattr(error, "strerror", None) or error)[:300]
+        key = "jobs.no_memory" if machine.is_out_of_memory(error) else "jobs.crashed"
+        problem = Message(key, kind=type(error).__name__, cause=cause)
+        yield {"status": "failed", "problem": problem.in_each_language()}
 
 
 def _listen(descriptor: int, specs: "SimpleQueue[tuple[Json, Event]]") -> None:
@@ -78,7 +94,7 @@ def _listen(descriptor: int, specs: "SimpleQueue[tuple[Json, Event]]") -> None:
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server to handle
-    psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
+    machine.lower_priority(machine.IDLE)
     events, sys.stdout = sys.stdout, sys.stderr
     specs: SimpleQueue[tuple[Json, Event]] = SimpleQueue()
     descriptor = os.dup(0)  # on Windows, waiting on standard input itself stalls imports
@@ -89,13 +105,8 @@ def main() -> None:
 
         trainings.warm_up()
     while True:
-        try:
-            for event in _work(*specs.get()):
-                print(json.dumps(event), file=events, flush=True)
-        except InputError as error:
-            status = "blocked" if isinstance(error, DiskError) else "failed"
-            failure = {"status": status, "problem": error.in_each_language()}
-            print(json.dumps(failure), file=events, flush=True)
+        for event in events_of(*specs.get()):
+            print(json.dumps(event), file=events, flush=True)
 
 
 if __name__ == "__main__":
