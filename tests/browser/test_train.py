@@ -1,5 +1,6 @@
 """The Train and Experiments pages, and a learner's own model on the other pages."""
 
+import json
 import re
 
 import pytest
@@ -132,7 +133,9 @@ def test_going_on_from_a_shipped_model_checks_the_pairs_and_says_where_it_began(
     paste("\n".join(map(" ||| ".join, pairs)), pairs[0][0])
     expect(page.locator(".corpus")).to_contain_text("Pairs read: 2.")
     visit.press("Start")
-    expect(status(page)).to_contain_text("The columns were swapped, to fit en-de.", **LONG)
+    expect(status(page)).to_contain_text(
+        "The columns were swapped, to fit “English → German”.", **LONG
+    )
     visit.press("Pause")
     expect(page.get_by_role("link", name="Download", exact=True)).to_be_visible(**LONG)
     visit.open("heads", model="mine-1")
@@ -203,3 +206,51 @@ def test_an_experiment_waits_for_a_prediction_then_runs_live(visit):
     assert scores[0] > 80 and scores[1] < 10
     page.get_by_role("link", name="Open the model →").last.click()
     expect(visit.notes).to_contain_text("trained with no causal mask")
+
+
+def paste_pairs(visit, source, target):
+    visit.page.locator(".corpus textarea").fill(f"{source} ||| {target}")
+    visit.press("Read")
+    expect(visit.page.locator(".corpus tbody td").first).to_have_text(source, **LONG)
+
+
+@pytest.mark.thorough
+def test_a_refusal_and_a_run_are_shown_only_under_what_they_belong_to(visit):
+    page = visit.open("train", view="corpus", set=QUICK)
+    visit.press("Start")
+    expect(status(page)).to_contain_text("Give it some sentence pairs first.")
+    paste_pairs(visit, "我喜欢喝茶。", "I like tea.")
+    expect(page.locator(".starting .warn")).to_have_count(0)
+    visit.press("Start")
+    expect(status(page)).to_have_attribute("data-status", "done", **LONG)
+    page.reload()
+    expect(page.locator(".training .samples")).to_contain_text("我喜欢喝茶。")
+
+    paste_pairs(visit, "他有一只狗。", "He has a dog.")
+    expect(status(page)).to_contain_text("It began with your earlier pairs.")
+    expect(page.locator(".training .samples")).to_have_count(0)
+    visit.press("Show it")
+    expect(page.locator(".training .samples")).to_contain_text("我喜欢喝茶。")
+
+    visit.press("Open the model →", "link")
+    own = visit.query["model"]
+    visit.move("train", view="tune", start=own)
+    visit.press("Start")
+    expect(page.locator(".run-bar h2")).to_contain_text("from “Own sentences · d_model=16", **LONG)
+    expect(page.locator('[data-view="map"]')).to_contain_text("goes on from “Own sentences")
+    assert "mine-" not in page.locator("body").inner_text()
+    visit.move("train", view="recorded", model=own)
+    assert "mine-" not in page.locator("body").inner_text()
+
+
+@pytest.mark.thorough
+def test_an_own_text_is_taken_from_its_file_and_trained_on(visit):
+    page = visit.open("train", view="text", learns="text", set=QUICK)
+    expect(page.locator(".corpus")).to_contain_text("up to 20 MB")
+    poems = json.dumps([{"id": f"p-{n}", "lines": ["松风吹客梦，竹露湿衣裙。"]} for n in range(20)])
+    file = {"name": "poems.json", "mimeType": "", "buffer": poems.encode()}
+    page.locator(".corpus [type=file]").set_input_files(file)
+    expect(page.locator(".corpus")).to_contain_text("these fields was taken: lines.", **LONG)
+    visit.press("Start")
+    expect(status(page)).to_have_attribute("data-status", "done", **LONG)
+    expect(status(page)).to_contain_text("松风吹客梦")

@@ -21,7 +21,7 @@ def corpus(lesson: Lesson) -> View:
 
 
 def text(lesson: Lesson) -> View:
-    return View("train/text", {"megabytes": lesson.host.limits.corpus_megabytes})
+    return View("train/text", {"megabytes": lesson.host.limits.text_megabytes})
 
 
 def recipe(lesson: Lesson) -> Recipe:
@@ -50,9 +50,15 @@ def _texts(lesson: Lesson) -> list[str]:
     return ["five-characters" if base.card.languages[0] == "zh" else "forecasts", "text"]
 
 
+def _title(lesson: Lesson, name: str) -> str:
+    """What the model menu calls a model."""
+    if own := lesson.host.own.get(name):
+        return own.title[lesson.state.lang]
+    return lesson.words["start"].get(name) or lesson.words["shipped"].get(name, [name])[0]
+
+
 def choose_base(lesson: Lesson) -> Data:
-    own, lang = lesson.host.own, lesson.state.lang
-    options = [(n, own[n].title[lang] if n in own else n) for n in lesson.host.tunable()]
+    options = [(name, _title(lesson, name)) for name in lesson.host.tunable()]
     control = controls.choice(lesson, "start", ())
     return control | {"type": "menu", "options": options, "clears": ["learns"]}
 
@@ -63,7 +69,8 @@ def live(lesson: Lesson, recipe: Recipe) -> View:
     names = [*TASKS] if view == "task" else [] if recipe.task == "corpus" else _texts(lesson)
     tasks = {name: lesson.words["task"][name] for name in names}
     start = lesson.state.start if recipe.base else ""
-    return training.live(recipe, start, tasks, lesson.host.limits.minutes, opening(""))
+    title, minutes = start and _title(lesson, start), lesson.host.limits.minutes
+    return training.live(recipe, start, title, tasks, minutes, opening(""))
 
 
 def kept(lesson: Lesson) -> View:
@@ -79,4 +86,4 @@ def recorded(lesson: Lesson) -> View:
     cards = {name: lesson.host.open(name).card for name in names}
     if lesson.state.model not in cards and lesson.model.card.history:
         cards = {lesson.state.model: lesson.model.card} | cards
-    return training.histories(cards)
+    return training.histories((_title(lesson, name), card) for name, card in cards.items())

@@ -5,17 +5,18 @@ import zlib
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from ... import storage
+from ... import lessons, storage
 from ...errors import InputError
 from ...experiments.plan import Plan
 from ...training.recipes import Recipe
-from ...training.training_data import TrainingData
+from ...training.training_data import TrainingData, languages_of
 from ...views.train.training import rough_seconds
 from ..data_folder import data_folder
 from .tables import WORK, Job, Json, frames_of
 from .workspace import UserWorkspace
 
 _VARIANT_SECONDS = 20
+_LONGEST_BASE = 60  # characters, since a base's title may name its own base
 _UPLOADS = {"corpus": "read", "text": "text"}  # the job that reads a task's files
 
 
@@ -60,18 +61,28 @@ def training(
     """
     spec: Json = {"kind": "train", "task": recipe.task, "base": recipe.base}
     spec |= {"settings": asdict(recipe.settings)}
-    cost = rough_seconds(recipe)
+    cost, request = rough_seconds(recipe), asdict(recipe) | {"base": start or recipe.base}
     if kind := _UPLOADS.get(recipe.task):
         upload = workspace.jobs.get(kind)
         if not upload or upload.job.status != "done":
             raise InputError.of("jobs.no_text" if recipe.is_text else "jobs.no_pairs")
         spec |= {name: upload.job.spec[name] for name in ("files", "columns")}
         cost += upload.job.cost
+        request["upload"] = upload.job.id
         if recipe.base and not recipe.is_text:
-            spec |= _fitted_to(recipe.base_model.card.languages, upload.job)
+            spec |= _fitted_to(languages_of(recipe.base_model), upload.job)
     is_shared = not kind and recipe.base in ("", *storage.shipped())
-    request = asdict(recipe) | {"base": start or recipe.base}
-    return Order("train", spec, cost, [title], request, is_shared)
+    named = {lang: _naming_base(workspace, text, start, lang) for lang, text in title.items()}
+    return Order("train", spec, cost, [named], request, is_shared)
+
+
+def _naming_base(workspace: UserWorkspace, title: str, start: str, lang: str) -> str:
+    """The title, with what the learner calls its base in place of the base's id."""
+    words, own = lessons.read(f"{lang}/train"), workspace.models.get(start)
+    base = own.title[lang] if own else words["start"].get(start, start)
+    base = base if len(base) <= _LONGEST_BASE else f"{base[:_LONGEST_BASE]}…"
+    parts = title.split(" · ")
+    return " · ".join(words["from_base"].format(base=base) if p == start else p for p in parts)
 
 
 def experiment(plan: Plan, source: str, seed: int) -> Order:

@@ -1,11 +1,11 @@
 // A learner's own sentence pairs: handing them over, and seeing how they were read.
 
-import { Following, post, upload } from "../kit/api.js";
+import { post, upload } from "../kit/api.js";
 import { h } from "../kit/dom.js";
 import { button, select } from "../kit/widgets.js";
-import { sources, submit, whileReading } from "./upload.js";
+import { readings, sources, submit, whileReading } from "./upload.js";
 
-const job = new Following("read");
+const job = readings.corpus;
 
 export default function corpus({ megabytes, paths }, state, t) {
   const send = (files) => job.act(upload("corpus", files, megabytes, t));
@@ -21,7 +21,7 @@ export default function corpus({ megabytes, paths }, state, t) {
     "section.card.corpus",
     job.watch(),
     sources(send, words, t, paths && byPath),
-    whileReading(job, t),
+    whileReading(job, state, t),
     read && asRead(read, state, t),
   );
 }

@@ -5,14 +5,16 @@ import { h } from "../kit/dom.js";
 import { go, linkTo, preview } from "../kit/link.js";
 import { button, filePicker } from "../kit/widgets.js";
 import { askFirst, askName } from "./dialogs.js";
+import { withdrawIfStale } from "./refusals.js";
 import { refresh, watchWork, work } from "./work.js";
 
-let problem = "";
+const last = { problem: "" }; // of the last upload or deletion
 
 export default function kept({ megabytes, most, days, opening }, state, t) {
+  withdrawIfStale(last, ".kept", state.lang);
   const send = async ([file]) => {
     const answer = await upload("model", [file], megabytes, t, { exact: 1 });
-    problem = problemOf(answer, t);
+    last.problem = problemOf(answer, t);
     await changed();
     if (answer.model) go({ ...opening, model: answer.model });
   };
@@ -32,7 +34,7 @@ export default function kept({ megabytes, most, days, opening }, state, t) {
   };
   const [own, tried] = [false, true].map((from) => work.models.filter((one) => one.from_experiment === from));
   const all = tried.map(({ name }) => ["model", name]);
-  const trouble = problem || work.trouble;
+  const trouble = last.problem || work.trouble;
   return h(
     "section.card.kept",
     watchWork(state),
@@ -76,7 +78,7 @@ function row(title, facts, what, t, links) {
 
 function deleter(label, question, what, t) {
   const remove = async () => {
-    problem = problemOf(await post("delete", what), t);
+    last.problem = problemOf(await post("delete", what), t);
     await changed();
   };
   return button(label, ({ currentTarget }) => askFirst(currentTarget, question, remove, t), {

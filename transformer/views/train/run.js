@@ -5,9 +5,11 @@ import { h } from "../kit/dom.js";
 import { go, linkTo, preview, query } from "../kit/link.js";
 import { button } from "../kit/widgets.js";
 import { askFirst, askName } from "./dialogs.js";
+import { readings } from "./upload.js";
 
 export const job = new Following("train");
 let scrubbed = null; // a frame's index; null follows the newest
+let recalled = ""; // a run of an earlier upload that the learner asked to see, and beside which
 
 export const isUnfinished = (progress) => isActive(progress) || progress?.status === "paused";
 const lastStep = () => job.frames.at(-1)?.step ?? 0;
@@ -20,6 +22,32 @@ export const isHere = ({ task, start, tunes }) => {
   const request = job.progress?.request;
   return request?.task === task && request.base === start && Boolean(request.tunes) === Boolean(tunes);
 };
+
+/** Whether the run learned from pairs or a text that have since been replaced or forgotten. */
+export function isOfEarlierUpload() {
+  const { task, upload } = job.progress.request;
+  return Boolean(upload) && upload !== readings[task].progress?.id;
+}
+
+const runAndUpload = () => `${job.progress.id} ${readings[job.progress.request.task].progress?.id}`;
+export const isRecalled = () => recalled === runAndUpload();
+
+/** A line on such a run, which is drawn only on request. */
+export function earlierRun(t) {
+  const { title, request, status, ahead } = job.progress;
+  const toggle = () => {
+    recalled = isRecalled() ? "" : runAndUpload();
+    preview({});
+  };
+  return h(
+    "p.other-run",
+    t("your_run", { name: title, step: lastStep(), status: t(`status_${status}`, { ahead }) }),
+    " ",
+    t(`earlier_${request.task}`),
+    " ",
+    button(t(isRecalled() ? "hide_run" : "show_run"), toggle, { class: "text" }),
+  );
+}
 
 /** Seconds in words, as roughly as they are known. */
 export function roughly(seconds, t) {
@@ -104,20 +132,20 @@ export function runBar({ opening }, t) {
 }
 
 /** What the run is doing, and for how much longer; or else `otherwise`. */
-export function runStatus(isShown, otherwise, t) {
+export function runStatus(isShown, otherwise, base, t) {
   const { progress, problem, lost } = job;
   const trouble = problem || lost || (isShown && progress.problem);
-  const said = trouble ? [statusOf(job, t)] : isShown ? remarks(progress, t) : [otherwise];
+  const said = trouble ? [statusOf(job, t)] : isShown ? remarks(progress, base, t) : [otherwise];
   return h("span", { role: "status", class: trouble ? "warn" : "" }, said.filter(Boolean).join(" "));
 }
 
-function remarks({ status, facts, request, is_replay: isReplay }, t) {
+function remarks({ status, facts, is_replay: isReplay }, base, t) {
   const left = (facts.steps - lastStep()) * facts.seconds_a_step;
   return [
     isReplay ? t("replay") : statusOf(job, t),
     status === "running" && !isReplay && left > 0 && t("time_left", { time: roughly(left, t) }),
     facts.interrupted && t("interrupted", { step: facts.from_step ?? 0 }),
-    facts.swapped && t("swapped", request),
+    facts.swapped && t("swapped", { base }),
     facts.left_out > 0 && t("left_out", facts),
   ];
 }

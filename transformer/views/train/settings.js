@@ -73,7 +73,7 @@ export function mapOf(data, changes, t) {
   const values = valuesOf(data, changes);
   const layers = { encoder_layers: data.is_text ? 0 : +values.layers, decoder_layers: +values.layers };
   const design = data.base ?? { ...values, ...layers };
-  const [encoder, decoder, base] = [design.encoder_layers, design.decoder_layers, data.query.start];
+  const [encoder, decoder, base] = [design.encoder_layers, design.decoder_layers, data.base_title];
   const credit = [
     t(encoder ? "map_sizes" : "map_decoder_sizes", { ...design, encoder, decoder }),
     t(base ? "map_goes_on" : "map_random", { base }),

@@ -1,13 +1,13 @@
 // A learner's own plain text: handing it over, and seeing how it was read.
 
-import { Following, upload } from "../kit/api.js";
+import { upload } from "../kit/api.js";
 import { h } from "../kit/dom.js";
 import { button } from "../kit/widgets.js";
-import { sources, whileReading } from "./upload.js";
+import { readings, sources, whileReading } from "./upload.js";
 
-const job = new Following("text");
+const job = readings.text;
 
-export default function text({ megabytes }, _state, t) {
+export default function text({ megabytes }, state, t) {
   const read = job.progress?.status === "done" && job.frames[0];
   const send = (files) => job.act(upload("text", files, megabytes, t));
   const [choose, about, paste] = t("text_sources", { megabytes });
@@ -15,13 +15,14 @@ export default function text({ megabytes }, _state, t) {
     "section.card.corpus",
     job.watch(),
     sources(send, { choose, about, paste }, t),
-    whileReading(job, t),
+    whileReading(job, state, t),
     read && [
       h(
         "div.controls.tight",
         h("strong", { role: "status" }, t("text_read", { ...read, count: read.count.toLocaleString("en") })),
         button(t("forget_text"), job.leave),
       ),
+      h("p", read.notes?.[state.lang]?.join(" ")),
       h("p.muted", read.opening),
     ],
   );

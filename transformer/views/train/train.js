@@ -5,10 +5,14 @@ import { headline } from "../kit/large.js";
 import { go } from "../kit/link.js";
 import { button } from "../kit/widgets.js";
 import { attention, curves, isRight, samples, writing } from "./pictures.js";
+import { withdrawIfStale } from "./refusals.js";
 import {
   chosenFrame,
+  earlierRun,
   elsewhere,
   isHere,
+  isOfEarlierUpload,
+  isRecalled,
   isUnfinished,
   job,
   returnToRun,
@@ -19,15 +23,24 @@ import {
 } from "./run.js";
 import { mapOf, settings, valuesOf } from "./settings.js";
 import { tuning } from "./tuning.js";
+import { readings } from "./upload.js";
+import { work } from "./work.js";
 
 export default function train(data, state, t) {
   const isToy = data.toys.includes(data.query.task);
   const asked = isToy ? { ...data.query, task: state.task } : data.query;
   const kind = asked.tunes ? "_tune" : data.is_text ? "_text" : "";
-  const [isShown, { progress }] = [isHere(asked), job];
-  const its = isShown ? progress.request.changes : state.set;
+  const reading = readings[asked.task]?.progress;
+  const kept = [reading?.id, reading?.status, work.models.length];
+  withdrawIfStale(job, ".training", asked, state.set, state.lang, kept);
+  const { progress } = job;
+  const isEarlier = isHere(asked) && isOfEarlierUpload();
+  const isOurs = isHere(asked) && (!isEarlier || isRecalled());
+  const its = isOurs ? progress.request.changes : state.set;
   const same = [its, state.set].map((changes) => JSON.stringify(valuesOf(data, changes)));
   const isAsSet = same[0] === same[1];
+  // A run that failed before its first frame is only a refusal, of the settings that it had.
+  const isShown = isOurs && (isAsSet || progress.status !== "failed" || job.frames.length > 0);
   returnToRun(data);
   return h(
     "div.stacked.training",
@@ -37,11 +50,11 @@ export default function train(data, state, t) {
     h(
       "div.controls.starting",
       startButton({ ...asked, set: state.set }, t),
-      runStatus(isShown, duration(data, t), t),
+      runStatus(isShown, duration(data, t), data.base_title, t),
       isShown && !isAsSet && h("span.muted", t("other_settings"), " ", duration(data, t)),
       settings(data, state, t),
     ),
-    progress && !isShown && elsewhere(data, t),
+    isEarlier ? earlierRun(t) : progress && !isOurs && elsewhere(data, t),
     isShown && runBar(data, t),
     isShown
       ? run(isToy, state, t)

@@ -1,6 +1,6 @@
 """The Train page's settings and recorded curves. A live run is polled from server/job_routes.py."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import TypedDict
 
@@ -29,6 +29,7 @@ class Live(TypedDict):
     toys: list[str]
     tasks: dict[str, str]  # those to choose from, with their names
     base: Data | None  # the design of the model that it goes on from
+    base_title: str  # what the learner calls that model
     seconds: float | None  # None if the settings do not fit together
     minutes: float  # the limit
     opening: Data
@@ -47,7 +48,14 @@ def rough_seconds(recipe: Recipe) -> float:
     return _FRAME_SECONDS * settings.steps / steps_per_frame(settings) * (1 + 2 * recipe.tunes)
 
 
-def live(recipe: Recipe, start: str, tasks: dict[str, str], minutes: float, opening: Data) -> View:
+def live(
+    recipe: Recipe,
+    start: str,
+    base_title: str,
+    tasks: dict[str, str],
+    minutes: float,
+    opening: Data,
+) -> View:
     settings = [
         Setting(name=name, default=default, options=[*map(str, CHOICES.get(name, ()))])
         for name, default in replace(recipe, changes="").shown().items()
@@ -64,6 +72,7 @@ def live(recipe: Recipe, start: str, tasks: dict[str, str], minutes: float, open
         toys=[*TASKS],
         tasks=tasks,
         base=design(recipe.base_model.config) if recipe.base else None,
+        base_title=base_title,
         seconds=seconds,
         minutes=minutes,
         opening=opening,
@@ -71,8 +80,7 @@ def live(recipe: Recipe, start: str, tasks: dict[str, str], minutes: float, open
     return View("train/train", data)
 
 
-def histories(cards: Mapping[str, Card]) -> View:
-    runs = [
-        Run(name=n, history=c.history, command=c.command, task=c.task) for n, c in cards.items()
-    ]
+def histories(cards: Iterable[tuple[str, Card]]) -> View:
+    """Each with its title."""
+    runs = [Run(name=n, history=c.history, command=c.command, task=c.task) for n, c in cards]
     return View("train/histories", {"runs": runs})

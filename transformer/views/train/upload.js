@@ -1,9 +1,13 @@
 // What the two kinds of upload share: the ways to hand one over, and what is said while it is read.
 
-import { statusOf } from "../kit/api.js";
+import { Following, statusOf } from "../kit/api.js";
 import { h } from "../kit/dom.js";
 import { button, filePicker } from "../kit/widgets.js";
+import { withdrawIfStale } from "./refusals.js";
 import { work } from "./work.js";
+
+/** The reading of this browser's upload, by the task that learns from it. */
+export const readings = { corpus: new Following("read"), text: new Following("text") };
 
 export const submit = (action) => (event) => {
   event.preventDefault();
@@ -24,7 +28,8 @@ export const sources = (send, { choose, about, paste }, t, ...more) =>
   );
 
 /** An upload that cannot be read leaves the one before it to go back to. */
-export function whileReading(job, t) {
+export function whileReading(job, { lang }, t) {
+  withdrawIfStale(job, `[data-follows="${job.kind}"]`, lang);
   const { progress, problem, lost } = job;
   const earlier = work.uploads.find((one) => one.kind === job.kind && one.is_earlier);
   return [
