@@ -9,7 +9,8 @@ from ...errors import InputError
 from ..corpus.table import Remark, mostly, spread
 from ..plain_vocabulary import tidy
 
-_CODE = re.compile(r"[\W\d_]*|(?=.*[\d/@_])[!-~]+")  # a number, a date, an id or a link
+# A number or a date; an id or a link; or a credit, as Tatoeba gives for each sentence.
+_NO_WRITING = re.compile(r"[\W\d_]*|(?=.*[\d/@_])[!-~]+|CC[- ]BY.*")
 _SHARE = 4  # a field is taken if the fullest is at most this many times as full,
 _SENTENCE = 30  # or if its strings have this many characters on average
 _LISTED = 8  # fields that a remark names
@@ -49,19 +50,23 @@ def chosen_text(name: str, structure: Structure) -> tuple[str, list[Remark]]:
 
 
 def _written(fields: dict[str, list[str]]) -> set[str]:
-    sizes = {
-        field: sum(map(len, texts))
+    """A string that is repeated, such as a label or a licence, counts once."""
+    distinct = {
+        field: {*texts}
         for field, texts in fields.items()
-        if not mostly([bool(_CODE.fullmatch(text[:200])) for text in spread(texts)])
+        if not mostly([bool(_NO_WRITING.fullmatch(text[:200])) for text in spread(texts)])
     }
     if len(fields) > _LISTED and mostly([len(texts) == 1 for texts in fields.values()], 0.9):
-        return {*sizes}  # each text has a key of its own, such as its title
+        return {*distinct}  # each text has a key of its own, such as its title
+    sizes = {field: sum(map(len, texts)) for field, texts in distinct.items()}
     fullest = max(sizes.values(), default=0)
-    return {
-        field
-        for field, size in sizes.items()
-        if size * _SHARE >= fullest or size >= _SENTENCE * len(fields[field])
-    }
+
+    def is_also_writing(field: str) -> bool:
+        count, size = len(fields[field]), sizes[field]
+        is_varied = 2 * len(distinct[field]) > count
+        return is_varied and (size * _SHARE >= fullest or size >= _SENTENCE * count)
+
+    return {field for field in sizes if sizes[field] == fullest or is_also_writing(field)}
 
 
 def _listed(fields: list[str]) -> list[str]:
