@@ -186,3 +186,9 @@ def test_an_ebook_is_read_without_its_licence(read):
     text, said = read(ebook(VERSE))
     assert text == VERSE and "licence" in said
     assert read(ebook(VERSE) + ebook(DIALOGUE))[0] == f"{VERSE}\n{DIALOGUE}"
+
+
+def test_a_tab_separated_sentence_may_open_with_a_quotation_mark(read):
+    lines = ['"Wait," she said.', '"It is late.', 'Go home."']
+    rows = "".join(f"{n}\t{line}\n" for n, line in enumerate(lines))
+    assert read(rows, "a.tsv")[0].splitlines() == lines

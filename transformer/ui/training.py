@@ -1,6 +1,7 @@
 """What the Train page shows of this browser and this server."""
 
 from .. import storage
+from ..text.plain_text import MAX_MEGABYTES
 from ..text.tasks import TASKS
 from ..training.recipes import Recipe
 from ..views.kit.view import Data, View
@@ -21,7 +22,8 @@ def corpus(lesson: Lesson) -> View:
 
 
 def text(lesson: Lesson) -> View:
-    return View("train/text", {"megabytes": lesson.host.limits.text_megabytes})
+    megabytes = min(lesson.host.limits.corpus_megabytes, MAX_MEGABYTES)
+    return View("train/text", {"megabytes": megabytes})
 
 
 def recipe(lesson: Lesson) -> Recipe:

@@ -11,7 +11,7 @@ from ..plain_vocabulary import tidy
 
 # A number or a date; an id or a link; or a credit, as Tatoeba gives for each sentence.
 _NO_WRITING = re.compile(r"[\W\d_]*|(?=.*[\d/@_])[!-~]+|CC[- ]BY.*")
-_SHARE = 4  # a field is taken if the fullest is at most this many times as full,
+_SHARE = 4  # a field is taken if the main one is at most this many times as full,
 _SENTENCE = 30  # or if its strings have this many characters on average
 _LISTED = 8  # fields that a remark names
 
@@ -50,7 +50,7 @@ def chosen_text(name: str, structure: Structure) -> tuple[str, list[Remark]]:
 
 
 def _written(fields: dict[str, list[str]]) -> set[str]:
-    """A string that is repeated, such as a label or a licence, counts once."""
+    """The main field has the most text once repeats, such as a label or a licence, are dropped."""
     distinct = {
         field: {*texts}
         for field, texts in fields.items()
@@ -58,15 +58,17 @@ def _written(fields: dict[str, list[str]]) -> set[str]:
     }
     if len(fields) > _LISTED and mostly([len(texts) == 1 for texts in fields.values()], 0.9):
         return {*distinct}  # each text has a key of its own, such as its title
-    sizes = {field: sum(map(len, texts)) for field, texts in distinct.items()}
-    fullest = max(sizes.values(), default=0)
+    if not distinct:
+        return set()
+    main = max(distinct, key=lambda field: sum(map(len, distinct[field])))
+    sizes = {field: sum(map(len, fields[field])) for field in distinct}
 
     def is_also_writing(field: str) -> bool:
         count, size = len(fields[field]), sizes[field]
         is_varied = 2 * len(distinct[field]) > count
-        return is_varied and (size * _SHARE >= fullest or size >= _SENTENCE * count)
+        return is_varied and (size * _SHARE >= sizes[main] or size >= _SENTENCE * count)
 
-    return {field for field in sizes if sizes[field] == fullest or is_also_writing(field)}
+    return {main, *filter(is_also_writing, distinct)}
 
 
 def _listed(fields: list[str]) -> list[str]:

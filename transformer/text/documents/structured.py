@@ -80,8 +80,8 @@ def _table(name: str, text: str, separator: str, titles: int) -> Structure:
 
 def _rows(name: str, text: str, separator: str, most: int) -> list[list[str]]:
     """Between tabs, a quotation mark that does not close its cell is part of a sentence."""
-    for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_NONE)[: 1 + (separator == "\t")]:
-        reader = csv.reader(io.StringIO(text), delimiter=separator, quoting=quoting, strict=True)
+    for quote in ('"', None) if separator == "\t" else ('"',):
+        reader = csv.reader(io.StringIO(text), delimiter=separator, quotechar=quote, strict=True)
         with suppress(csv.Error):
             return [*islice((row for row in reader if "".join(row).strip()), most)]
     limit = csv.field_size_limit()
