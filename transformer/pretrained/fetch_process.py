@@ -56,7 +56,7 @@ def main(repository: str, files: list[str], again: bool) -> None:
         response = getattr(error, "response", None) or getattr(error.__cause__, "response", None)
         cause = error.__cause__ or error
         _report(
-            cause=" ".join(str(cause).split())[:120],
+            cause=" ".join(str(cause).split())[:240],
             status=getattr(response, "status_code", 0),
             exists=exists or isinstance(error, GatedRepoError),
             sent_token=response is not None and "authorization" in response.request.headers,
