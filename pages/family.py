@@ -19,7 +19,7 @@ if state.view == "fill" and fills_gaps(state):
     gaps = gap_places(model, typed, state.token)
     lesson.show(find(model, lesson.trace, head_search.pinned_trace(lesson), "encoder", gaps))
 elif state.view == "continue" and model.writes == "continuation":
-    lesson.controls(tabs, *controls.decoding(lesson))
+    lesson.controls(tabs, *([] if state.target.strip() else controls.decoding(lesson)))
     need_sentence(lesson)
     lesson.show(steps(model, lesson.request, lesson.trace))
 elif state.view == "halves":

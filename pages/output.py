@@ -1,13 +1,10 @@
 """Chapter 6: how does a vector become a word?"""
 
-from dataclasses import replace
-
 from transformer.model.decoding import Beam, Drafts, TokenByToken, write
 from transformer.model.network import Transformer
 from transformer.model.parts.sampling import Sampler
 from transformer.ui import controls
 from transformer.ui.frame import frame
-from transformer.ui.requests import decoding_of
 from transformer.views.output.beam import beam_tree
 from transformer.views.output.candidates import choice
 from transformer.views.output.steps import steps
@@ -15,19 +12,24 @@ from transformer.views.output.teacher import teacher_forcing
 
 lesson = frame("output", lit=["linear", "softmax"], compares=False)
 state, model = lesson.state, lesson.model
+# With one's own translation the model chooses nothing, so no way of choosing is offered.
+decoding = [] if state.target.strip() else controls.decoding(lesson)
 
 if model.writes == "gaps":
     lesson.why_not("writes_nothing", "family", {"view": "fill"})
 elif state.view == "choice":
     lesson.controls(controls.tabs(lesson))
     lesson.show(choice(model, lesson.request, lesson.trace))
-    lesson.controls(*controls.decoding(lesson), key="decoding")
+    lesson.controls(*decoding, key="decoding")
 elif state.view == "steps":
-    lesson.controls(controls.tabs(lesson), *controls.decoding(lesson))
+    lesson.controls(controls.tabs(lesson), *decoding)
     lesson.show(steps(model, lesson.request, lesson.trace))
+elif state.view == "beam" and lesson.request.written is not None:
+    lesson.controls(controls.tabs(lesson))
+    lesson.why_not("nothing_to_search", "output", {"target": None, "view": "beam"})
 elif state.view == "beam":
     lesson.controls(controls.tabs(lesson), controls.slider(lesson, "beam", range(1, 9)))
-    [searched] = lesson.results(replace(lesson.request, written=None, decoding=decoding_of(state)))
+    [searched] = lesson.results(lesson.request)
     lesson.show(beam_tree(model, searched.beam, state.beam, searched.trace))
 else:
     lesson.controls(

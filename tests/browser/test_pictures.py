@@ -43,6 +43,8 @@ def tour_of_views(visit, **query):
         visit.move(slug, **query, **{"view": view} if view else {})
         says_why = slug == "output" and "bert" in query.get("model", "")
         shown = page.get_by_text("has no decoder") if says_why else page.locator(PICTURE)
+        if view == "beam" and "target" in query and not says_why:
+            shown = page.get_by_text("nothing to search for")
         expect(shown.first).to_be_visible()
         assert page.evaluate(NONSENSE) is None, (slug, view)
         if "off" not in query:

@@ -15,13 +15,63 @@ from .state import HOME_MODEL, HOME_TEXT
 from .task_notes import about_digits
 
 _FAMILY: Data = {"changes": {}, "page": "family"}
+_ALWAYS_WRITING = ("order", "shuffle", "turn")  # views that set one's own translation aside
 _PART = re.compile(r"(?P<character>\S) (?P<part>\d)/(?P<parts>\d)")  # a token such as 猫 1/3
 
 
 def view(lesson: Lesson, notes: list[Data], with_switches: bool = True) -> View:
     switches = lesson.state.switches if with_switches else ()
     off = [(str(switch), describe(lesson, switch)) for switch in switches]
-    return View("frame/notes", {"off": off, "notes": notes})
+    altered = alterations(lesson) if with_switches and not lesson.refusal else []
+    return View("kit/notes", {"off": off, "notes": notes, "altered": altered})
+
+
+def alterations(lesson: Lesson) -> list[str]:
+    """All but the switches that sets this run apart from the intact model, left to itself.
+
+    Whatever is saved lists these, since it leaves the page's controls behind.
+    """
+    state, words = lesson.state, lesson.words["note"]
+    is_own = state.target.strip() and state.view not in _ALWAYS_WRITING and lesson.page != "bits"
+    lines = [
+        lesson.host.about_own(state.model, state.lang),
+        _retrained(lesson),
+        words["own"] if is_own else "",
+        _way_of_choosing(lesson),
+        _forced(lesson),
+    ]
+    return [line for line in lines if line]
+
+
+def _way_of_choosing(lesson: Lesson) -> str:
+    words, decoding = lesson.words["note"], lesson.request.decoding
+    if sampler := decoding.sampler:
+        cut = f" · top-k {sampler.top_k}" if sampler.top_k else ""
+        cut += f" · top-p {sampler.top_p:g}" if sampler.top_p < 1 else ""
+        return words["sampled"].format(temperature=sampler.temperature, cut=cut, seed=decoding.seed)
+    return words["searched"].format(width=decoding.beam) if decoding.beam else ""
+
+
+def _forced(lesson: Lesson) -> str:
+    """A step that the sentence never reached was not forced."""
+    words = lesson.words["note"]
+    tokens = [
+        words["forced_token"].format(token=lesson.trace.written[step - 1].text, step=step)
+        for step, _ in lesson.request.decoding.forced
+        if step <= len(lesson.trace.written)
+    ]
+    return words["forced"].format(tokens=words["and"].join(tokens)) if tokens else ""
+
+
+def _retrained(lesson: Lesson) -> str:
+    words, model = lesson.words, lesson.model
+    if not (model.has("card") and model.has("cross-attention")):  # only these follow the paper
+        return ""
+    choices = words["note"]["and"].join(
+        words["design"].get(f"{name}_{value}".lower(), f"{name} = {value}")
+        for name, value in departures(model.config).items()
+    )
+    return words["note"]["retrained"].format(choices=choices) if choices else ""
 
 
 def describe(lesson: Lesson, switch: Switch) -> str:
@@ -62,14 +112,7 @@ def about_model(lesson: Lesson) -> list[Data]:
         return [{"text": words["lacks"][lacks.removesuffix("-ffn")]}] if lacks else []
     if prefix := model.task_prefix(lesson.state.text):
         return [{"text": words["note"]["prefix"].format(prefix=prefix.strip())}]
-    if not model.has("card"):  # a published model was not retrained here
-        return []
-    choices = [
-        words["design"].get(f"{name}_{value}".lower(), f"{name} = {value}")
-        for name, value in departures(model.config).items()
-    ]
-    text = words["note"]["retrained"].format(choices=words["note"]["and"].join(choices))
-    return [{"text": text}] if choices else []
+    return [{"text": text}] if (text := _retrained(lesson)) else []
 
 
 def about_language(lesson: Lesson) -> list[Data]:
@@ -105,6 +148,8 @@ def about_run(lesson: Lesson) -> list[Data]:
     trace = lesson.trace
     words, state, card = lesson.words["note"], lesson.state, lesson.model.card
     notes: list[Data] = about_digits(card, state.text, state.lang)
+    if forced := _forced(lesson):
+        notes.append({"text": forced, "action": words["drop_forced"], "changes": {"force": None}})
     if unknown := [t.text for t in (*trace.source_tokens, *trace.target_tokens) if not t.known]:
         notes.append({"text": words["unknown"].format(tokens=_some(unknown))})
     if trace.hit_limit:

@@ -40,8 +40,15 @@ export function arithmetic(data, q, k, row, column, pair, t) {
     largest.slice(0, 3).map((value, i) => [i > 0 && " + ", power(value)]),
     open.length > 3 && " + …",
   ];
+  // A learner's own attention may give another weight than the formula does.
+  const due = Math.exp(scaled - largest[0]) / sum(open.map((value) => Math.exp(value - largest[0])));
+  const rounding = 5e-4 + 1e-6 * Math.abs(largest[0]);
+  const result =
+    Math.abs(due - weight) > rounding
+      ? [fixed(due, 3), " ", h("strong.warn", t("but_recorded", { weight: fixed(weight, 3) }))]
+      : h("strong", fixed(weight, 3));
   const softmax = data.mask.get(row, column)
-    ? [power(scaled), " ÷ (", below, ") = ", h("strong", fixed(weight, 3))]
+    ? [power(scaled), " ÷ (", below, ") = ", result]
     : t("masked_cell");
   const divided =
     data.unscaled && !data.biased

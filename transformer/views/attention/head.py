@@ -9,7 +9,7 @@ from ...runner import Model
 from ...sites import Site, stack_output
 from ...switches import Switch
 from ...trace import Trace
-from ..kit.attention_parts import mask_at, projections
+from ..kit.attention_parts import as_scored, mask_at, projections
 from ..kit.labels import Sentence, longest_word, sentence
 from ..kit.view import Thinned, View
 
@@ -61,19 +61,12 @@ def _head(model: Model, trace: Trace, site: Site, off: tuple[Switch, ...]) -> He
     def of(point: str, head: int = site.head) -> Tensor:
         return trace[site.point(point)][head]
 
-    def as_scored(name: str, head: int) -> Tensor:
-        """q or k after all that is done to it before the dot product."""
-        last = next(
-            p for p in (f"{name}_rotated", f"{name}_normed", name) if site.point(p) in trace
-        )
-        return of(last, head)
-
     asking = trace.source_tokens if site.kind == "encoder" else trace.predicted_tokens
     missing = {switch.part for switch in off if switch.covers(site)}
     shared = key_head(model.config, site.head)
     return Head(
-        q=as_scored("q", site.head),
-        k=as_scored("k", shared),
+        q=as_scored(trace, site, "q")[site.head],
+        k=as_scored(trace, site, "k")[shared],
         v=of("v", shared),
         scores=of("scores"),
         scaled=of("scaled"),

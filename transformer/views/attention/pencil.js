@@ -6,7 +6,7 @@ import { headline, pointer, word, wrapped } from "../kit/large.js";
 import { go, preview } from "../kit/link.js";
 import { clamp, extent, fixed, percent, range, sum } from "../kit/numbers.js";
 import { room } from "../kit/room.js";
-import { tabulateTokens } from "../kit/save_picture.js";
+import { apartFromTheRun, tabulateTokens } from "../kit/save_picture.js";
 import matrices from "./matrices.js";
 import { chosenQuery } from "./query.js";
 
@@ -16,6 +16,7 @@ const KEYS = 6; // where K begins among the 18 cells
 let held = null; // while an arrow is dragged, { pencil } once it has moved
 
 export default function pencil(data, state, t, read) {
+  apartFromTheRun();
   const { width, narrow } = room();
   const row = chosenQuery(data, state);
   const cells = range(18).map((index) => state.pencil.split(";")[index] ?? "");
@@ -161,7 +162,8 @@ function scores({ tokens, unscaled }, { open, dots, scaled, weights }, row, [lef
     ),
     text(left + width - 2, y(key), percent(weights[key]), `end number bold weight ${large}`),
   ];
-  tabulateTokens(t("weights"), tokens.source, { q·k: dots, [t("weights")]: weights });
+  const visible = weights.map((weight, key) => (open[key] ? weight : null));
+  tabulateTokens(t("weights"), tokens.source, { q·k: dots, [t("weights")]: visible });
   const about = paragraph(left, top + 250, t("arrows_keys"), width * 0.9, "muted");
   const marks = [
     text(left, top + 18, t("who_asks"), "big"),

@@ -133,11 +133,11 @@ function reading({ weights }, queries, keys, row, t) {
 }
 
 function tabulateQuery({ q, k, v, scores, scaled, mask, weights, heads }, keys, row, t) {
-  const visible = scaled.at(row).list.map((value, key) => (mask.get(row, key) ? value : null));
+  const visible = (all) => all.at(row).list.map((value, key) => (mask.get(row, key) ? value : null));
   tabulateTokens(t("weights"), keys, {
     q·k: scores.at(row),
-    [t("scaled")]: visible,
-    [t("weights")]: weights.at(row),
+    [t("scaled")]: visible(scaled),
+    [t("weights")]: visible(weights),
   });
   tabulateVectors("q", [
     ["q", q.at(row)],

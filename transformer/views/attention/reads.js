@@ -35,10 +35,8 @@ export default function reads(data, state, t, { kind, layer, head }) {
   const line = wrapped(tokens, LEFT, 8, width - LEFT, { glossed: asked.glossed, least: 44 });
   const fits = !narrow && line.places.every(({ y }) => y === line.places[0].y);
   const { marks, bottom } = fits ? inColumns(asked, line, width, t) : inRows(asked, width, t);
-  tabulateTokens(t("weights"), tokens, {
-    [t("score")]: scores.map((score, key) => (open[key] ? score : null)),
-    [t("weights")]: weights,
-  });
+  const visible = (all) => all.map((value, key) => (open[key] ? value : null));
+  tabulateTokens(t("weights"), tokens, { [t("score")]: visible(scores), [t("weights")]: visible(weights) });
   const most = argmax(weights);
   const values = { query: spelled(tokens[row]), key: spelled(tokens[most]), share: percent(weights[most]) };
   const even = open.filter(Boolean).length > 1 && weights[most] < 1.5 / sum(open);

@@ -6,7 +6,7 @@ import { drawing, line, text } from "../kit/draw.js";
 import { headline } from "../kit/large.js";
 import { go } from "../kit/link.js";
 import { fixed, percent, range } from "../kit/numbers.js";
-import { tabulate, tabulateVectors } from "../kit/save_picture.js";
+import { remark, tabulate, tabulateVectors } from "../kit/save_picture.js";
 import { inBytes } from "../kit/units.js";
 import { button } from "../kit/widgets.js";
 
@@ -14,6 +14,7 @@ export default function levels(data, state, t) {
   const [intact] = data.rows;
   const chosen = data.rows.find(({ bits }) => bits === Number(state.bits));
   const values = { bits: chosen.bits, levels: 2 ** chosen.bits, share: percent(chosen.bytes / intact.bytes) };
+  remark(t("rounded", { bits: chosen.bits, how: t(data.group ? "in_groups" : "as_a_whole", data) }));
   const scores =
     data.pairs > 0 && t("scores", { before: fixed(intact.bleu, 1), after: fixed(chosen.bleu, 1) });
   return h(

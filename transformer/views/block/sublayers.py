@@ -10,6 +10,7 @@ from ...sites import Site
 from ...switches import Switch, is_in
 from ...trace import Trace
 from ..kit.labels import Label, labels, longest_word
+from ..kit.norms import before_gain
 from ..kit.view import View
 
 
@@ -51,10 +52,7 @@ def add_and_norm(model: Model, trace: Trace, site: Site, off: tuple[Switch, ...]
     adding = [("out", out, "ffn" in missing), ("sum", total, "residual" in missing)]
     norming = [("norm", result, "norm" in missing)]
     if "norm" not in missing:
-        given = x if config.norm == "pre" else total
-        centred = given if config.norm_kind == "rms" else given - given.mean(-1, keepdim=True)
-        standard = centred / (centred.square().mean(-1, keepdim=True) + config.norm_eps).sqrt()
-        norming.insert(0, ("standard", standard, False))
+        norming.insert(0, ("standard", before_gain(model, trace, site), False))
     stages = [
         ("input", x, False),
         *(norming + adding if config.norm == "pre" else adding + norming),

@@ -4,7 +4,7 @@ import { amounts } from "../kit/amounts.js";
 import { h } from "../kit/dom.js";
 import { headline } from "../kit/large.js";
 import { go } from "../kit/link.js";
-import { tabulate } from "../kit/save_picture.js";
+import { apartFromTheRun, remark, tabulate } from "../kit/save_picture.js";
 import { counted, inBytes, inFlops, whole } from "../kit/units.js";
 import { prose, select } from "../kit/widgets.js";
 
@@ -32,7 +32,16 @@ export default function calculator(data, state, t, read) {
 
   const design = (cost) => t(cost.design, cost.sizes);
   const load = { tokens: counted(t, "tokens", read.context), batch: counted(t, "sequences", read.batch) };
-  const says = t("says", { ...load, name, cache: inBytes(chosen.cache), token: inBytes(chosen.token) });
+  const kept = Math.min(read.context, data.sizes.window || read.context);
+  const bytes = { cache: inBytes(chosen.cache), token: inBytes(chosen.token) };
+  const says = t(kept < read.context ? "says_window" : "says", {
+    ...load,
+    ...bytes,
+    name,
+    kept: whole(kept),
+  });
+  apartFromTheRun();
+  remark(says);
   tabulate(t("costs"), () => ({
     columns: t("columns"),
     rows: costs.map((cost) => [design(cost), cost.token, cost.cache, cost.step, cost.prefill]),
@@ -45,10 +54,18 @@ export default function calculator(data, state, t, read) {
   }));
   return layout(
     headline(says, t("try")),
-    amounts(t("picture"), "B", rows, 48),
+    h("div.stacked.from-top", amounts(t("picture"), "B", rows, 48), product(data, kept, read, t)),
     [form, remarks(data, read, t)],
     table(costs, design, t),
   );
+}
+
+/** The formula above the page, with these sizes put in. */
+function product({ sizes, chosen }, kept, { batch, precision }, t) {
+  const { layers, kv_heads, d_k, latent } = sizes;
+  const width = latent ? `(${whole(latent)} + 64)` : `(2 × ${kv_heads} × ${whole(d_k)})`;
+  const factors = { layers, width, kept: whole(kept), bytes: precision / 8, batch: whole(batch) };
+  return h("p.muted.product", t("product", { ...factors, cache: inBytes(chosen.cache) }));
 }
 
 const layout = (says, picture, side, below) =>

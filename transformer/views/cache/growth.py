@@ -10,7 +10,7 @@ from ...model.parts.grouped_heads import key_head, key_heads
 from ...runner import Model
 from ...sites import Site
 from ...trace import Trace
-from ..kit.attention_parts import mask_at
+from ..kit.attention_parts import as_scored, given_mask
 from ..kit.labels import Label, Sentence, labels, sentence
 from ..kit.view import Data, View
 
@@ -58,7 +58,7 @@ def growth(model: Model, trace: Trace, site: Site) -> View:
     shared, crosses = key_head(model.config, site.head), model.has("cross-attention")
 
     def rows(at: Site) -> Rows:
-        return Rows(k=trace[at.point("k")][shared], v=trace[at.point("v")][shared])
+        return Rows(k=as_scored(trace, at, "k")[shared], v=trace[at.point("v")][shared])
 
     data = Growth(
         tokens=sentence(model, trace),
@@ -89,9 +89,9 @@ def sharing(model: Model, trace: Trace, site: Site, asked: int) -> View:
         own=key_heads(config),
         wirings=[(count, decoder_of(config, count).cache_bytes(1, _BITS)) for count in counts],
         tokens=labels(model, trace.target_tokens, "target"),
-        k=trace[site.point("k")][shared],
+        k=as_scored(trace, site, "k")[shared],
         sharers=[head + 1 for head in sharers],
         weights=trace[site.point("weights")][sharers],
-        mask=mask_at(trace, site),
+        mask=given_mask(trace, site),
     )
     return View("cache/sharing", data)

@@ -8,6 +8,8 @@ import { room } from "../kit/room.js";
 import { stepButtons } from "../kit/steps.js";
 import { spelled } from "../kit/tokens.js";
 
+const LEAST_FALL = 0.01; // in log p, which is 1% of the token's probability
+
 export default function inputs(data, _state, t) {
   const { width, narrow } = room();
   const lists = [data.attention.list, data.shares.list, data.falls.list];
@@ -16,17 +18,18 @@ export default function inputs(data, _state, t) {
     spelled,
   );
   const [total, change] = [sum(lists[1]), data.real - data.blank];
+  const verdict = lists[2][needed] < LEAST_FALL ? "none_hurts" : looked === needed ? "agree" : "disagree";
   const columns = lists.map((values, index) => ({
     title: t(narrow ? "columns_short" : "columns")[index],
     about: !narrow && t("columns_about")[index],
     values,
-    marked: argmax(values),
+    marked: Math.max(...values) >= LEAST_FALL ? argmax(values) : -1,
     style: index ? undefined : "before",
   }));
   const sums = { total: fixed(total), change: fixed(change), points: data.points };
   return h(
     "div.stacked",
-    headline(t(looked === needed ? "agree" : "disagree", { token, most, cause }), t("try")),
+    Number.isFinite(lists[2][needed]) && headline(t(verdict, { token, most, cause }), t("try")),
     stepButtons(data, t("which")),
     barTable({
       label: t("picture"),

@@ -30,7 +30,15 @@ export default function patch(data, state, t) {
   const [start, end] = data.leads.map((lead) => fixed(lead, 1));
   return h(
     "div.stacked",
-    headline(t("says", { ours, theirs, name: name(best), share: hundredths(best.share) }), t("try")),
+    headline(
+      t(best.share < 0.005 ? "no_head" : "says", {
+        ours,
+        theirs,
+        name: name(best),
+        share: hundredths(best.share),
+      }),
+      t("try"),
+    ),
     stepButtons(data, t("which"), (step) => data.steps.includes(step)),
     grids(data, heads, chosen, name, t),
     h(

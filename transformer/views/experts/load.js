@@ -5,10 +5,11 @@ import { h } from "../kit/dom.js";
 import { drawing, line, text, upright } from "../kit/draw.js";
 import { headline } from "../kit/large.js";
 import { extent, fixed, percent, range } from "../kit/numbers.js";
-import { tabulate } from "../kit/save_picture.js";
+import { apartFromTheRun, tabulate } from "../kit/save_picture.js";
 import { slider } from "../kit/widgets.js";
 
 export default function load({ steps, models }, state, t) {
+  apartFromTheRun();
   const at = steps.includes(state.trained) ? steps.indexOf(state.trained) : steps.length - 1;
   const limit = extent(...models.map(({ loads }) => loads));
   const [even, uneven] = models.map(({ loads }) => percent(extent(loads.at(at))));

@@ -63,6 +63,6 @@ export default function routing({ tokens, router, chosen, shares, site }, state,
       ),
       tokens.map(column),
     ),
-    h("p.muted", t("key", counts)),
+    h("p.muted", t(mix.length > 1 ? "key" : "key_one", counts)),
   );
 }

@@ -2,12 +2,13 @@
 
 import { arrow, box, drawing, paragraph, plain, text } from "../kit/draw.js";
 import { fixed, sum } from "../kit/numbers.js";
-import { tabulateTokens } from "../kit/save_picture.js";
+import { apartFromTheRun, tabulateTokens } from "../kit/save_picture.js";
 import { chip, spreadRows } from "../kit/tokens.js";
 
 const [LEFT, TALL] = [84, 222];
 
 export default function objectives(data, _state, t) {
+  apartFromTheRun();
   let width = 1100;
   const panel = (family, index) => {
     const [y, [title, about]] = [index * (TALL + 8), t(`objective_${family}`)];

@@ -5,6 +5,7 @@ import { barTable } from "../kit/bar_table.js";
 import { h } from "../kit/dom.js";
 import { headline } from "../kit/large.js";
 import { percent } from "../kit/numbers.js";
+import { remark } from "../kit/save_picture.js";
 import { stepButtons } from "../kit/steps.js";
 import { spelled } from "../kit/tokens.js";
 
@@ -13,6 +14,7 @@ export default function update(data, _state, t, read) {
   const token = spelled(data.tokens[data.step]);
   const harmed = before.other !== after.other;
   const [names, sides] = [t("rows", { token }), t("sides")];
+  remark(t("stepped", { side: sides[1], rate: read.rate }));
   const row = (name, index) =>
     h(
       "tr",

@@ -4,6 +4,7 @@ import { h } from "../kit/dom.js";
 import { drawing, paragraph, plain, text } from "../kit/draw.js";
 import { headline } from "../kit/large.js";
 import { query as address, go } from "../kit/link.js";
+import { isMasked } from "../kit/matrix.js";
 import { clamp, fixed, range } from "../kit/numbers.js";
 import { room } from "../kit/room.js";
 import { tabulate, tabulateTokens } from "../kit/save_picture.js";
@@ -44,14 +45,13 @@ export default function find(data, state, t) {
     before: fixed(heads[0].weights[0]),
     now: fixed(heads[0].weights.at(-1)),
   };
-  const masked = !grid.mask.at(0).get(query, key);
+  const masked = !grid.mask.at(0).get(query, key) && heads.every(({ weights }) => weights.at(-1) === 0);
+  const faint = byChange ? values.before === values.now : Number(values.now) === 0;
+  const finding = `finds_${faint ? "no_" : ""}${byChange ? "change" : "weight"}`;
   const waits = state.pin === state.text;
   const orders = ["change", "weight"].map((order) => [order, t(`rank_${order}`)]);
   const parts = [
-    headline(
-      t(masked ? "finds_masked" : byChange ? "finds_change" : "finds_weight", values),
-      t(waits ? "try_editing" : "try_picking"),
-    ),
+    headline(t(masked ? "finds_masked" : finding, values), t(waits ? "try_editing" : "try_picking")),
     h(
       "div.stacked",
       tokenButtons(t(grid.kind === "cross" ? "from_writing" : "from"), queries, {
@@ -113,27 +113,28 @@ function rows(sentences, { layer, head }, heads, level, pick, t) {
   const width = narrow ? Math.min(whole, innerWidth - 64) : whole * 0.62;
   const lines = sentences.map(({ grid, query, key }, index) => {
     const [{ keys }, { kept, gone }] = [tokensOf(grid), sorted(grid.parking, level)];
-    const [weights, isNow] = [
-      grid.weights
-        .at(layer - 1)
-        .at(head - 1)
-        .at(query),
-      index === sentences.length - 1,
-    ];
+    const all = grid.weights.at(layer - 1).at(head - 1);
+    const [weights, isNow] = [all.at(query), index === sentences.length - 1];
+    const isHidden = (at) => isMasked(all, grid.mask.at(layer - 1), query, at);
     const entries = kept.map((at) => ({
       token: keys[at],
       weight: weights.at(at),
-      masked: !grid.mask.at(layer - 1).get(query, at),
+      masked: isHidden(at),
       role: at === key ? "k" : at === query && grid.kind !== "cross" ? "q" : "",
       choose: isNow && (() => pick({ key: at + 1, layer, head })),
     }));
     const name = sentences.length > 1 ? t(isNow ? "current" : "pinned") : "";
-    tabulateTokens(name || t("weights"), keys, { [t("weights")]: weights });
+    const listed = weights.list.map((weight, at) => (isHidden(at) ? null : weight));
+    tabulateTokens(name || t("weights"), keys, { [t("weights")]: listed });
     return { entries, name, note: took(keys, gone, [weights], t) };
   });
+  const unlessHidden = (weight, index) => {
+    const { grid, query, key } = sentences[index];
+    return weight === 0 && !grid.mask.at(0).get(query, key) ? null : weight;
+  };
   tabulate(t("every_head"), () => ({
     columns: ["", t("layer"), t("head"), ...lines.map(({ name }) => name || t("weights"))],
-    rows: heads.map((one, rank) => [rank + 1, one.layer, one.head, ...one.weights]),
+    rows: heads.map((one, rank) => [rank + 1, one.layer, one.head, ...one.weights.map(unlessHidden)]),
   }));
   const limit = deepest(lines.flatMap(({ entries }) => entries.map(({ weight }) => weight)));
   let y = 0;

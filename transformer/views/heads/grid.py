@@ -12,7 +12,7 @@ from ...runner import Model
 from ...sites import Site
 from ...text.vocabulary import Token
 from ...trace import Trace
-from ..kit.attention_parts import mask_at, projections
+from ..kit.attention_parts import given_mask, projections
 from ..kit.labels import Sentence, sentence
 from ..kit.view import Thinned, View
 
@@ -21,7 +21,7 @@ _PUNCTUATION = re.compile(r"[.,;:!?。，；：！？、]+")
 
 class Grid(TypedDict):
     weights: Tensor  # [layer, head, query, key]
-    mask: Tensor  # [layer, query, key]
+    mask: Tensor  # [layer, query, key], which a head's weights may or may not obey
     tokens: Sentence
     kind: str
     parking: list[str]  # as `parking` gives it
@@ -67,7 +67,7 @@ def parking(keys: Sequence[Token]) -> list[str]:
 def all_heads(model: Model | None, trace: Trace, kind: str) -> Grid:
     return Grid(
         weights=stacked_weights(trace, kind),
-        mask=torch.stack([mask_at(trace, site) for site in _layers(trace, kind)]),
+        mask=torch.stack([given_mask(trace, site) for site in _layers(trace, kind)]),
         tokens=sentence(model, trace),
         kind=kind,
         parking=parking(trace.target_tokens if kind == "decoder" else trace.source_tokens),

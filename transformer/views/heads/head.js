@@ -4,7 +4,7 @@
 import { h } from "../kit/dom.js";
 import { drawing, sideCurve, text, thread } from "../kit/draw.js";
 import { go } from "../kit/link.js";
-import { headroom, matrix } from "../kit/matrix.js";
+import { headroom, isMasked, matrix } from "../kit/matrix.js";
 import { clamp, range } from "../kit/numbers.js";
 import { room } from "../kit/room.js";
 import { tabulateMatrix } from "../kit/save_picture.js";
@@ -40,7 +40,8 @@ export function enlarged(grid, layer, head, state, t, prefix = "") {
   const pick = (axis, places) => places.map((place) => ({ ...axis[place], place }));
   const [queries, keys] = [pick(axes.queries, rows), pick(axes.keys, columns)];
   const titles = [t(kind === "encoder" ? "queries" : "queries_decoder"), t(`keys_${kind}`)];
-  if (state.style === "lines") tabulateMatrix(t("weights"), weights, queries, keys);
+  if (state.style === "lines")
+    tabulateMatrix(t("weights"), weights, queries, keys, (...cell) => isMasked(weights, mask, ...cell));
   const draw = state.style === "lines" ? lines : heatmap;
   const { width, height, marks } = draw({ weights, mask, fits }, queries, keys, titles, t("weights"));
   const drawnRows = rows.map((row) => whole.weights.at(row));

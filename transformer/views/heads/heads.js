@@ -4,7 +4,7 @@ import { h } from "../kit/dom.js";
 import { arrowKeys, box, drawing, pressable, text } from "../kit/draw.js";
 import { headline } from "../kit/large.js";
 import { go } from "../kit/link.js";
-import { legend, thumbnails } from "../kit/matrix.js";
+import { isMasked, legend, thumbnails } from "../kit/matrix.js";
 import { argmax, percent, range } from "../kit/numbers.js";
 import { room } from "../kit/room.js";
 import { placed, tabulate } from "../kit/save_picture.js";
@@ -68,13 +68,15 @@ export default function heads(data, state, t) {
   const [x, y] = corner(layer - 1, head - 1);
   tabulate(t("picture"), () => {
     const axes = attentionAxes(tokens, kind);
-    const rowsOf = (row, column) =>
-      axes.queries.map((entry, i) => [
+    const rowsOf = (row, column) => {
+      const [weights, mask] = [data.weights.at(row).at(column), data.mask.at(row)];
+      return axes.queries.map((entry, i) => [
         placed(i, entry.label),
         row + 1,
         column + 1,
-        ...data.weights.at(row).at(column).at(i).list,
+        ...weights.at(i).list.map((weight, key) => (isMasked(weights, mask, i, key) ? null : weight)),
       ]);
+    };
     return {
       columns: ["", t("layer"), t("head"), ...axes.keys.map((entry, i) => placed(i, entry.label))],
       rows: range(layers).flatMap((row) => range(count).flatMap((column) => rowsOf(row, column))),
@@ -86,7 +88,7 @@ export default function heads(data, state, t) {
     text(corner(first, 0)[0] - MARGIN, 28, t("layer"), "muted small"),
     range(count).map((column) => text(corner(first, column)[0] + size / 2, 28, String(column + 1), number)),
   ];
-  const [foot, masked] = [54 + depth * pitch, kind === "decoder" && t("masked")];
+  const [foot, masked] = [54 + depth * pitch, data.mask.values.includes(0) && t("masked")];
   const hint = masked && width < FITS ? foot + 18 : foot;
   const grid = drawing(
     { width, fits: width, height: hint + 12, label: t("picture"), spot: "grid", site: { kind } },

@@ -2,7 +2,7 @@
 // finds each token of the same target.
 
 import { h } from "./dom.js";
-import { drawing, line, upright } from "./draw.js";
+import { box, drawing, line, text, textWidth, upright } from "./draw.js";
 import { percent } from "./numbers.js";
 import { tabulateTokens } from "./save_picture.js";
 import { chip, spread } from "./tokens.js";
@@ -42,6 +42,8 @@ function outcome({ tokens, before, after, outputs, cut }, state, t) {
     ];
   };
   tabulateTokens(t("probability"), tokens, { [t("intact")]: before, [t("broken")]: after });
+  const key = (x, style, words) => [box(x, 144, 12, 12, style, { rx: 2 }), text(x + 18, 150, words)];
+  const second = textWidth(t("intact")) + 44;
   const same = outputs[0] === outputs[1];
   return [
     h(
@@ -58,10 +60,12 @@ function outcome({ tokens, before, after, outputs, cut }, state, t) {
       ),
     ),
     drawing(
-      { width: right, fits: 1060, height: 140, label: t("probability") },
+      { width: right, fits: 1060, height: 162, label: t("probability") },
       line(0, 86, Math.max(right, 1060), 86, "rule"),
       tokens.map(column),
+      h("g.legend", key(0, "before", t("intact")), key(second, "after", t("broken"))),
+      text(second + textWidth(t("broken")) + 44, 150, t("chances"), "muted"),
     ),
-    h("p.muted", t("chances"), " ", t("not_retrained")),
+    h("p.muted", t("not_retrained")),
   ];
 }

@@ -87,20 +87,28 @@ function alignByStart(svg) {
   });
 }
 
-/** `layers` lie on top of each other: Plotly draws in several. A `caption` goes below. */
-function standalone(layers, paper, caption) {
+/** A caption in lines no wider than `width`. It breaks at spaces, and between Chinese characters. */
+function broken(caption, width) {
+  const ruler = Object.assign(document.createElement("canvas").getContext("2d"), {
+    font: `650 14px ${FONTS}`,
+  });
+  const lines = [""];
+  for (const word of caption.match(/[\u2e80-\u9fff][，。：；、）”]*\s*|[^\s\u2e80-\u9fff]+\s*/g)) {
+    if (lines.at(-1) && ruler.measureText(lines.at(-1) + word).width > width) lines.push("");
+    lines[lines.length - 1] += word;
+  }
+  return lines;
+}
+
+/** `layers` lie on top of each other: Plotly draws in several. The `captions` go below. */
+function standalone(layers, paper, captions) {
   const [first] = layers;
   const { width, height: drawn } = first.viewBox.baseVal?.width
     ? first.viewBox.baseVal
     : first.getBoundingClientRect();
-  const height = drawn + (caption ? 26 : 0);
-  const place = {
-    x: 4,
-    y: height - 8,
-    "font-size": 14,
-    "font-weight": 650,
-    fill: getComputedStyle(first).color,
-  };
+  const lines = captions.flatMap((caption) => broken(writable(caption), 0.94 * width));
+  const height = drawn + (lines.length ? 7 + 19 * lines.length : 0);
+  const type = { "font-size": 14, "font-weight": 650, fill: getComputedStyle(first).color };
   const frame = { viewBox: `0 0 ${width} ${height}`, width, height, "font-family": FONTS };
   const shared = [...document.querySelectorAll("#lab-hatch, #lab-chequers, #lab-arrow")].map((one) =>
     one.cloneNode(true),
@@ -112,7 +120,7 @@ function standalone(layers, paper, caption) {
     made("defs", {}, ...shared),
     made("rect", { width, height, fill: paper }),
     ...marks,
-    ...(caption ? [made("text", place, caption)] : []),
+    ...lines.map((line, index) => made("text", { x: 4, y: drawn + 18 + 19 * index, ...type }, line)),
   );
   svg.setAttributeNS("http://www.w3.org/XML/1998/namespace", "xml:space", "preserve");
   alignByStart(svg);
@@ -120,10 +128,10 @@ function standalone(layers, paper, caption) {
   return { blob: new Blob([text], { type: "image/svg+xml" }), width, height };
 }
 
-export const asSvg = (layers, paper, caption) => standalone(layers, paper, caption).blob;
+export const asSvg = (layers, paper, captions) => standalone(layers, paper, captions).blob;
 
-export async function asPng(layers, paper, caption) {
-  const { blob, width, height } = standalone(layers, paper, caption);
+export async function asPng(layers, paper, captions) {
+  const { blob, width, height } = standalone(layers, paper, captions);
   const image = Object.assign(new Image(), { src: URL.createObjectURL(blob) });
   await image.decode();
   const scale = Math.min(Math.max(2, 1920 / width), 8000 / Math.max(width, height));

@@ -14,8 +14,27 @@ const MOST_CELLS = 700; // beyond this, cells of one shade share a path, and do 
 const strength = (value, limit) => Math.min(1, Math.abs(value) / limit) ** 0.7;
 const sign = (value) => (value < 0 ? "negative" : "positive");
 
+/** A weight is hatched only if the mask hides it and it really is 0, so that a leak shows. */
+export const isMasked = (weights, mask, row, column) =>
+  !mask.get(row, column) && weights.get(row, column) === 0;
+
+/** Scores come with their `maskedText`, and with a mask that the server has checked against the weights. */
+const hiddenIn =
+  ({ data, mask, maskedText }) =>
+  (row, column) =>
+    mask && (maskedText ? !mask.get(row, column) : isMasked(data, mask, row, column));
+
 /** The cells, with no labels. `limit` is the size that gets full colour; `mask` is 0 where hidden. */
-export function cells({ x, y, data, cell: [wide, tall], limit = 1, mask, merged }) {
+export function cells(options) {
+  const {
+    x,
+    y,
+    data,
+    cell: [wide, tall],
+    limit = 1,
+    merged,
+  } = options;
+  const hidden = hiddenIn(options);
   const [rows, columns] = data.shape;
   const separate = !merged && rows * columns <= MOST_CELLS;
   const boxes = [];
@@ -24,7 +43,7 @@ export function cells({ x, y, data, cell: [wide, tall], limit = 1, mask, merged 
     for (let column = 0; column < columns; column++) {
       if (row * columns + column >= data.count) break;
       const value = data.get(row, column);
-      const pattern = mask && !mask.get(row, column) ? "masked" : !Number.isFinite(value) && "no-number";
+      const pattern = hidden(row, column) ? "masked" : !Number.isFinite(value) && "no-number";
       const style = pattern || sign(value);
       const shade = pattern ? 1 : strength(value, limit);
       if (separate) {
@@ -62,7 +81,7 @@ export function thumbnails(tiles, size) {
   for (const { x, y, data, mask } of tiles) {
     const lefts = range(columns).map((column) => `M${(x + column * wide).toFixed(3)} `);
     const pathAt = (row, column) => {
-      if (!mask.get(row, column)) return MASKED;
+      if (isMasked(data, mask, row, column)) return MASKED;
       const value = data.get(row, column);
       return Number.isFinite(value) ? Math.round(strength(value, 1) * SHADES) : NO_NUMBER;
     };
@@ -108,10 +127,10 @@ export const headroom = (columns, wide) => (widest(columns) <= wide + 2 ? 20 : 1
  * which are printed. `choose(row, column)` makes it clickable, and `chosen` outlines a cell.
  */
 export function matrix(options) {
-  const { x, y, data, cell, rows, columns, mask, limit = 1, colour = "", chosen, choose } = options;
+  const { x, y, data, cell, rows, columns, limit = 1, colour = "", chosen, choose } = options;
   const { labels = "rows columns", title, maskedText = "", from = 1 } = options;
   const [height, width] = [data.shape[0] * cell[1], data.shape[1] * cell[0]];
-  const hidden = (row, column) => mask && !mask.get(row, column);
+  const hidden = hiddenIn(options);
   if (!options.bare || options.name)
     tabulateMatrix(options.table ?? title ?? options.name, data, rows, columns, hidden, from);
 

@@ -2,8 +2,10 @@
 
 import { drawing } from "./draw.js";
 import { key, plot } from "./plot.js";
+import { apartFromTheRun } from "./save_picture.js";
 
 export default function plots({ plots: all }) {
+  apartFromTheRun();
   const width = 1100 / all.length;
   const looks = (curves) => curves.map((curve, look) => ({ ...curve, look }));
   return drawing(

@@ -9,11 +9,28 @@ import { fixed, range } from "./numbers.js";
 const [MOST_ROWS, MOST_COLUMNS] = [200, 130]; // on screen; a file has them all
 
 let tables = [];
+let remarks = { own: [], ofTheRun: true };
+let alterations = [];
 let t;
 
 /** main.js calls this before each view. */
 export function beginView(words) {
-  [tables, t] = [[], words];
+  [tables, remarks, t] = [[], { own: [], ofTheRun: true }, words];
+}
+
+/** The lines that say what is switched off, forced or replaced in the page's run. */
+export function listInFiles(lines) {
+  alterations = lines;
+}
+
+/** Add a line to the files of this view's pictures, from the next one on. */
+export function remark(line) {
+  remarks = { ...remarks, own: [...remarks.own, line] };
+}
+
+/** This view's pictures do not show the page's run, so their files list none of its alterations. */
+export function apartFromTheRun() {
+  remarks = { ...remarks, ofTheRun: false };
 }
 
 /**
@@ -80,7 +97,13 @@ function fileName(where, title, ending) {
   return `${name || "attention-lab"}.${ending}`;
 }
 
-function showTables(opener, words, label, where, all, chosen = 0) {
+/** The remarks go into the corner cell, so that the table keeps its shape for whatever reads it. */
+const withRemarks = ({ columns: [corner, ...columns], rows }, said) => ({
+  columns: [[corner, ...said].filter(Boolean).join(" | "), ...columns],
+  rows,
+});
+
+function showTables(opener, words, label, { where, said }, all, chosen = 0) {
   const { title, make } = all[chosen];
   const table = make();
   const shown = (value) =>
@@ -104,7 +127,7 @@ function showTables(opener, words, label, where, all, chosen = 0) {
       {
         type: "button",
         "aria-pressed": index === chosen,
-        onclick: () => showTables(opener, words, label, where, all, index),
+        onclick: () => showTables(opener, words, label, { where, said }, all, index),
       },
       one.title,
     ),
@@ -112,7 +135,7 @@ function showTables(opener, words, label, where, all, chosen = 0) {
   const csv = {
     type: "button",
     class: "primary",
-    onclick: () => save(asCsv(table), fileName(where, title, "csv")),
+    onclick: () => save(asCsv(withRemarks(table, said)), fileName(where, title, "csv")),
   };
   const cut = table.rows.length > MOST_ROWS || table.columns.length > MOST_COLUMNS + 1;
   showDialog(
@@ -125,6 +148,7 @@ function showTables(opener, words, label, where, all, chosen = 0) {
       h("button", csv, words("save_csv")),
       cut && h("span.muted", words("only_part")),
     ),
+    said.map((line) => h("p.warn", line)),
     h(
       "div.sheet.numbers",
       { tabindex: 0, role: "group", "aria-label": title },
@@ -135,21 +159,22 @@ function showTables(opener, words, label, where, all, chosen = 0) {
 
 /** The buttons under a picture. `layers(element)` finds its SVG from one of them. */
 export function saveButtons(label, layers, site) {
-  const [mine, words] = [tables, t];
+  const [mine, { own, ofTheRun }, words] = [tables, remarks, t];
   tables = [];
+  // The page's notes may be drawn after this picture, so they are read when a button is pressed.
+  const about = () => ({ where: siteName(site, words), said: [...own, ...(ofTheRun ? alterations : [])] });
   const action = (name, onclick) =>
     h("button.text", { type: "button", "aria-label": `${name}: ${label}`, onclick }, name);
   const saving = (ending, convert) => async (event) => {
     const paper = getComputedStyle(event.target.parentNode).borderTopColor; // set to the page's colour
-    const where = siteName(site, words);
-    save(await convert(layers(event.target), paper, where), fileName(where, label, ending));
+    const { where, said } = about();
+    const captions = [where, ...said].filter(Boolean);
+    save(await convert(layers(event.target), paper, captions), fileName(where, label, ending));
   };
   return h(
     "div.save-picture",
     mine.length > 0 &&
-      action(words("numbers_table"), (event) =>
-        showTables(event.target, words, label, siteName(site, words), mine),
-      ),
+      action(words("numbers_table"), (event) => showTables(event.target, words, label, about(), mine)),
     action("SVG", saving("svg", asSvg)),
     action("PNG", saving("png", asPng)),
   );

@@ -10,7 +10,7 @@ from ...runner import Lengths, Model
 from ...sites import KINDS, Site, depth, stack_output, stacks
 from ...text.vocabulary import Token
 from ...trace import Trace
-from ..kit.attention_parts import mask_at
+from ..kit.attention_parts import leak_at, mask_at
 from ..kit.labels import Label, Sentence, labels, sentence
 from ..kit.view import View
 
@@ -19,6 +19,8 @@ class Use(TypedDict):
     kind: str
     weights: Tensor  # [query, key], as is the mask
     mask: Tensor
+    leak: float
+    looks_ahead: bool
 
 
 class Uses(TypedDict):
@@ -45,15 +47,18 @@ class Future(TypedDict):
 def three_uses(model: Model, trace: Trace, site: Site) -> View:
     depths = {kind: depth(model.config, kind) for kind in KINDS}
     places = [Site(kind, min(site.layer, n - 1), site.head) for kind, n in depths.items() if n]
-    panels: list[Use] = [
-        {
-            "kind": place.kind,
-            "weights": trace[place.point("weights")][place.head],
-            "mask": mask_at(trace, place),
-        }
-        for place in places
-    ]
-    return View("masks/uses", Uses(panels=panels, tokens=sentence(model, trace)))
+
+    def use(place: Site) -> Use:
+        mask = mask_at(trace, place)
+        return Use(
+            kind=place.kind,
+            weights=trace[place.point("weights")][place.head],
+            mask=mask,
+            leak=leak_at(trace, place),
+            looks_ahead=bool(mask.triu(1).any()),
+        )
+
+    return View("masks/uses", Uses(panels=[*map(use, places)], tokens=sentence(model, trace)))
 
 
 def shortest(traces: Sequence[Trace]) -> int:
@@ -79,10 +84,11 @@ def padding(model: Model, alone: Sequence[Trace], trace: Trace, site: Site) -> V
     pads = [token.is_padding for token in trace.source_tokens or trace.target_tokens]
     masks = {"first": mask_at(trace, first)}
     if model.config.decoder_layers:
-        both = mask_at(trace, Site("decoder"))
-        sees_future = bool((both & ~causal_mask(len(both))).any())
+        layer = min(site.layer, model.config.decoder_layers - 1)
+        both = mask_at(trace, Site("decoder", layer, site.head))
+        sees_future = bool(both.triu(1).any())
         masks |= {
-            "padding": both[-1].expand_as(both),  # the last query has no future to hide
+            "padding": both.any(0).expand_as(both),  # it hides the keys that no query sees
             "causal": causal_mask(len(both)) | sees_future,
             "both": both,
         }

@@ -5,7 +5,7 @@ import { h } from "../kit/dom.js";
 import { box, drawing, paragraph, text } from "../kit/draw.js";
 import { headline } from "../kit/large.js";
 import { headroom, legend, matrix } from "../kit/matrix.js";
-import { clamp, sum } from "../kit/numbers.js";
+import { clamp, precise, sum } from "../kit/numbers.js";
 import { room } from "../kit/room.js";
 import { attentionAxes, widest } from "../kit/tokens.js";
 
@@ -15,17 +15,20 @@ const WORDS = 128; // the height of a panel's words
 export default function uses({ panels, tokens }, _state, t, { layer, head }) {
   const { width, narrow } = room();
   const site = { layer, head };
-  const hides = panels.some(({ kind, mask }) => kind === "decoder" && mask.values.includes(0));
+  const hides = panels.some(
+    (one) => one.kind === "decoder" && !one.looks_ahead && one.mask.values.includes(0),
+  );
+  const leak = Math.max(...panels.map((one) => one.leak));
   return [
-    hides && headline(t("says"), t("try")),
+    leak > 0 ? headline(t("leaks", { weight: precise(leak) })) : hides && headline(t("says"), t("try")),
     narrow ? stacked(panels, tokens, width, site, t) : sideBySide(panels, tokens, site, t),
   ];
 }
 
 /** `at` places the matrix, which is drawn with `cell`, in a panel of `size`. */
-function panel({ kind, weights, mask }, { queries, keys }, { left, size, at, cell }, t) {
+function panel({ kind, weights, mask, looks_ahead }, { queries, keys }, { left, size, at, cell }, t) {
   const [asks, answers] = FROM[kind].map((name) => t(`from_${name}`));
-  const [name, about] = t(`use_${kind}`);
+  const [name, about] = t(kind === "decoder" && looks_ahead ? "use_unmasked" : `use_${kind}`);
   return h(
     "g",
     box(left + 1, 1, size[0] - 2, size[1], "zone", { rx: 10, "data-spot": kind }),

@@ -2,12 +2,13 @@
 
 import { h } from "../kit/dom.js";
 import { arrow, box, drawing, text } from "../kit/draw.js";
-import { tabulate } from "../kit/save_picture.js";
+import { apartFromTheRun, tabulate } from "../kit/save_picture.js";
 import { prose } from "../kit/widgets.js";
 
 const PITCH = 58;
 
 export default function sizes({ stacks, columns, rows }, _state, t) {
+  apartFromTheRun();
   const stack = ({ name, layers, blocks }, side) => {
     const x = 8 + 280 * side;
     const inner = blocks.filter(({ repeated }) => repeated).length;

@@ -30,13 +30,15 @@ export default function change(data, _state, t, read) {
       h("div.two-columns", picture, h("ol.changes", changes.map(entry))),
     ];
   }
-  const counts = Object.entries(data.values).map(([key, value]) => [key, whole(value)]);
+  const counts = Object.entries(data.values).map(([key, value]) => [
+    key,
+    Number.isInteger(value) ? whole(value) : fixed(value),
+  ]);
   const [first, second, third, last] = data.figures.map((figure) => fixed(figure));
   const values = { ...Object.fromEntries(counts), first, second, third, last };
-  const unshared = name === "grouped" && data.values.heads === data.values.key_heads;
   return h(
     "div.stacked",
-    headline(t(unshared ? "unshared" : "says", values)),
+    headline(t(data.says, values)),
     h(
       "div.two-columns",
       picture,

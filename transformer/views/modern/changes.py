@@ -1,5 +1,6 @@
 """The five changes from the paper's decoder to Llama's, each on one token's real numbers."""
 
+import cmath
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -7,7 +8,6 @@ import torch
 from torch import Tensor
 
 from ...model.attention import MultiHeadAttention
-from ...model.config import Config
 from ...model.layers import AddNorm, FeedForward
 from ...model.parts.grouped_heads import grouped, key_head, key_heads
 from ...model.parts.pre_norm import PreNorm
@@ -19,6 +19,7 @@ from ...runner import Model
 from ...sites import Site
 from ...trace import Trace
 from ..kit.labels import labels
+from ..kit.norms import before_gain
 from ..kit.two_sentences import SHOWN
 from ..kit.view import View
 
@@ -39,30 +40,37 @@ class Numbers(NamedTuple):
     vectors: list[Tensor]
     figures: list[float]
     values: dict[str, float]
+    says: str = "says"  # the key of its headline
 
 
 def _lengths(vectors: list[Tensor]) -> list[float]:
     return [float(vector.norm()) for vector in vectors]
 
 
-def _prenorm(config: Config, trace: Trace, site: Site, at: int) -> Numbers:
+def _prenorm(model: Model, trace: Trace, site: Site, at: int) -> Numbers:
     vectors = [trace[site.point(name)][at] for name in ("input", "norm", "out", "sum")]
-    return Numbers(vectors, _lengths(vectors), {"norms": 2 * config.decoder_layers})
+    x, normed, out, total = vectors
+    says = "no_residual" if torch.equal(total, out) else "says"
+    says = "no_norm" if torch.equal(normed, x) else says
+    return Numbers(vectors, _lengths(vectors), {"norms": 2 * model.config.decoder_layers}, says)
 
 
-def _rms(config: Config, trace: Trace, site: Site, at: int) -> Numbers:
-    x = trace[site.point("input")][at]
+def _rms(model: Model, trace: Trace, site: Site, at: int) -> Numbers:
+    config, x, normed = model.config, trace[site.point("input")][at], trace[site.point("norm")][at]
+    is_off = torch.equal(normed, x)
     vectors = [
         x,
         torch.nn.functional.layer_norm(x, x.shape, eps=config.norm_eps),
-        torch.nn.functional.rms_norm(x, x.shape, eps=config.norm_eps),
-        trace[site.point("norm")][at],
+        x if is_off else before_gain(model, trace, site)[at],
+        normed,
     ]
     biases = (2 * config.decoder_layers + 1) * config.d_model
-    return Numbers(vectors, [float(vector.mean()) for vector in vectors], {"biases": biases})
+    means = [float(vector.mean()) for vector in vectors]
+    return Numbers(vectors, means, {"biases": biases}, "no_norm" if is_off else "says")
 
 
-def _rotary(config: Config, trace: Trace, site: Site, at: int) -> Numbers:
+def _rotary(model: Model, trace: Trace, site: Site, at: int) -> Numbers:
+    config = model.config
     before = "_normed" if config.qk_norm else ""
     vectors = [
         trace[site.point(name + stage)][head, at]
@@ -72,22 +80,29 @@ def _rotary(config: Config, trace: Trace, site: Site, at: int) -> Numbers:
     if config.rotary_halves:  # so that the two numbers of a pair stand side by side
         vectors = [vector.view(2, -1).T.flatten() for vector in vectors]
     table = config.max_positions * config.d_model
-    return Numbers(vectors, _lengths(vectors), {"position": at, "table": table})
+    first, turned = (complex(*vector[:2].tolist()) for vector in vectors[:2])
+    as_told = cmath.isclose(turned, first * cmath.rect(1, at), rel_tol=1e-3)
+    says = "says" if as_told else "unturned" if turned == first else "turned_otherwise"
+    return Numbers(vectors, _lengths(vectors), {"position": at, "table": table}, says)
 
 
-def _swiglu(config: Config, trace: Trace, site: Site, at: int) -> Numbers:
-    ffn = Site("decoder-ffn", site.layer)
+def _swiglu(model: Model, trace: Trace, site: Site, at: int) -> Numbers:
+    config, ffn = model.config, Site("decoder-ffn", site.layer)
     vectors = [trace[ffn.point(name)][at] for name in ("hidden", "gate", "content", "activation")]
+    negative = vectors[1][vectors[1] < 0]
     values = {
-        "shut": int((vectors[0] < 0).sum()),
+        "negative": len(negative),
+        "mean": round(float(negative.mean().nan_to_num()), 2),
+        "most": round(float(vectors[1].max()), 2),
         "d_ff": config.d_ff,
         "gated": 3 * config.d_model * config.d_ff,
         "paper": 2 * config.d_model * 4 * config.d_model,
     }
-    return Numbers(vectors, _lengths(vectors), {**values})
+    return Numbers(vectors, _lengths(vectors), values)
 
 
-def _grouped(config: Config, trace: Trace, site: Site, at: int) -> Numbers:
+def _grouped(model: Model, trace: Trace, site: Site, at: int) -> Numbers:
+    config = model.config
     shared, group = key_head(config, site.head), config.heads // key_heads(config)
     neighbour = shared * group + (site.head + 1) % group
     queries, k = trace[site.point("q_rotated")], trace[site.point("k_rotated")][shared, at]
@@ -97,7 +112,7 @@ def _grouped(config: Config, trace: Trace, site: Site, at: int) -> Numbers:
     values = {"head": site.head + 1, "neighbour": neighbour + 1, "shared": shared + 1}
     values |= {"heads": config.heads, "key_heads": key_heads(config)}
     values |= {"kept": each * key_heads(config), "paper": each * config.heads}
-    return Numbers(vectors, _lengths(vectors), {**values})
+    return Numbers(vectors, _lengths(vectors), {**values}, "says" if group > 1 else "unshared")
 
 
 _CHANGES = {
@@ -115,7 +130,7 @@ def change(model: Model, trace: Trace, name: str, site: Site, token: int) -> Vie
     data = {"changes": list(_CHANGES), "name": name, "at": at}
     if name not in _CHANGES:
         return View("modern/change", data)
-    vectors, figures, values = _CHANGES[name](model.config, trace, site, at)
-    numbers = {"vectors": [vector[:SHOWN] for vector in vectors], "figures": figures}
+    vectors, figures, values, says = _CHANGES[name](model, trace, site, at)
+    numbers = {"vectors": [vector[:SHOWN] for vector in vectors], "figures": figures, "says": says}
     tokens = labels(model, trace.target_tokens, "target")
     return View("modern/change", data | numbers | {"values": values, "tokens": tokens})

@@ -13,8 +13,10 @@ export function force(state, now, id) {
   go({ force: [...earlier, `${now + 1}.${id}`].join(","), step: now + 1 });
 }
 
-export const undoButton = (state, t) =>
-  state.force && button(t("unforce"), () => go({ force: "" }), { class: "off" });
+export const isForceable = ({ chooser }) => chooser === "model";
+
+export const undoButton = ({ forced }, t) =>
+  forced.length > 0 && button(t("unforce"), () => go({ force: "" }), { class: "off" });
 
 export function tabulateCandidates(candidates, sampled, t) {
   tabulate(t("probability"), () => ({

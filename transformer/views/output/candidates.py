@@ -32,7 +32,7 @@ class Choices(TypedDict):
     vocabulary: int
     sampled: bool
     forced: list[int]
-    forceable: bool
+    chooser: str  # "model", token by token; "beam"; or "given", where the learner wrote them
     opening: int
 
 
@@ -69,8 +69,8 @@ def choices(model: Model, request: Request, trace: Trace, count: int) -> Choices
         prompt=prompt,
         vocabulary=len(model.vocabulary),
         sampled=sampler is not None,
-        forced=[step for step, _ in request.decoding.forced],
-        forceable=request.written is None and not request.decoding.beam,
+        forced=[step for step, _ in request.decoding.forced if step <= len(taken)],
+        chooser="given" if request.written else "beam" if request.decoding.beam else "model",
         opening=int(top.values[:, 1].argmax()) + 1 if trace.source else 1,
     )
 

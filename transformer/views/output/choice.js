@@ -8,7 +8,7 @@ import { clamp, fixed, percent, sum } from "../kit/numbers.js";
 import { player } from "../kit/player.js";
 import { room } from "../kit/room.js";
 import { described, spelled } from "../kit/tokens.js";
-import { force, stepOf, tabulateCandidates, undoButton } from "./candidates.js";
+import { force, isForceable, stepOf, tabulateCandidates, undoButton } from "./candidates.js";
 
 const PANEL = 56; // the top of the candidates
 
@@ -19,7 +19,7 @@ export default function choice(data, state, t) {
   const [pitch, first] = narrow ? [44, PANEL + 54] : [46, PANEL + 62];
   // Where the tokens, their scores and their bars end; and where the bars begin.
   const [name, score, bar, end] = narrow
-    ? [width * 0.36, width * 0.5, width * 0.53, width - 56]
+    ? [width * 0.34, width * 0.51, width * 0.54, width - 56]
     : [width * 0.24, width * 0.35, width * 0.4, width - 190];
   const [size, style] = narrow ? [17, "big"] : [24, "huge"];
 
@@ -29,7 +29,8 @@ export default function choice(data, state, t) {
     return h(
       "g.choice",
       {
-        ...(data.forceable && pressable(() => force(state, now, id), t("force", { token: spelled(token) }))),
+        ...(isForceable(data) &&
+          pressable(() => force(state, now, id), t("force", { token: spelled(token) }))),
         class: taken ? "taken" : "",
         "data-tip": described(token),
       },
@@ -41,7 +42,7 @@ export default function choice(data, state, t) {
         `end ${style} ${taken ? "bold" : ""}`,
       ),
       gloss && text(name, y + 14, plain(clipped(gloss, name - 12, 11)), "end gloss"),
-      text(score, y, fixed(logit, Math.abs(logit) < 100 ? 1 : 0), `end number muted ${narrow ? "" : "big"}`),
+      text(score, y, fixed(logit), `end number muted ${narrow ? "" : "big"}`),
       meter(bar, y - 13, end - bar, 26, share, taken ? "positive" : "before"),
       text(
         end + (narrow ? 48 : 76),
@@ -49,7 +50,9 @@ export default function choice(data, state, t) {
         share === 0 ? "0" : percent(share),
         `end number ${narrow ? "" : style}`,
       ),
-      taken && !narrow && text(end + 90, y, t("chosen"), "big bold first"),
+      taken &&
+        !narrow &&
+        text(end + 90, y, t(data.chooser === "given" ? "yours" : "chosen"), "big bold first"),
     );
   };
   const last = first + candidates.length * pitch - 6;
@@ -59,7 +62,7 @@ export default function choice(data, state, t) {
   const { chips, pointer } = sentence(data, now, width, narrow ? 17 : 20);
   tabulateCandidates(candidates, data.sampled, t);
   return [
-    headline(says(data, now, t), t(data.forceable ? "try" : "hint_beam")),
+    headline(says(data, now, t), t(isForceable(data) ? "try" : `hint_${data.chooser}`)),
     drawing(
       { width, fits: width, height: last + 22, label: t("picture"), spot: "candidates" },
       box(1, PANEL, width - 2, last + 20 - PANEL, "zone", { rx: 12 }),
@@ -73,7 +76,7 @@ export default function choice(data, state, t) {
       meter(bar, last - 6, end - bar, 12, others, "before"),
       text(end + (narrow ? 48 : 76), last, percent(others), `end number muted ${narrow ? "" : "big"}`),
     ),
-    h("div.controls.under", player("step", now + 1, data.steps.length, 1200, t), undoButton(state, t)),
+    h("div.controls.under", player("step", now + 1, data.steps.length, 1200, t), undoButton(data, t)),
   ];
 }
 
@@ -104,10 +107,16 @@ function sentence({ tokens, prompt, forced }, now, width, size) {
   };
 }
 
-function says({ steps, sampled, forced, forceable, vocabulary }, now, t) {
+function says({ steps, sampled, forced, chooser, vocabulary }, now, t) {
   const { candidates } = steps[now];
   const [taken, other] = [true, false].map((wanted) => candidates.find((one) => one.taken === wanted));
-  const how = forced.includes(now + 1) ? "forced" : !forceable ? "given" : sampled ? "drawn" : "likeliest";
+  const how = forced.includes(now + 1)
+    ? "forced"
+    : chooser !== "model"
+      ? "given"
+      : sampled
+        ? "drawn"
+        : "likeliest";
   return t(`says_${how}`, {
     token: spelled(taken.token),
     share: percent(how === "drawn" ? taken.chance : taken.probability),

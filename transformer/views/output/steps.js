@@ -8,7 +8,7 @@ import { extent, fixed, percent, Tensor, typical } from "../kit/numbers.js";
 import { player } from "../kit/player.js";
 import { tabulateMatrix, tabulateTokens, tabulateVectors } from "../kit/save_picture.js";
 import { axis, chip, described, spelled, spread } from "../kit/tokens.js";
-import { force, stepOf, tabulateCandidates, undoButton } from "./candidates.js";
+import { force, isForceable, stepOf, tabulateCandidates, undoButton } from "./candidates.js";
 
 const [TOP, PITCH] = [196, 27];
 
@@ -48,7 +48,8 @@ export default function steps(data, state, t) {
     return h(
       "g.choice",
       {
-        ...(data.forceable && pressable(() => force(state, now, id), t("force", { token: spelled(token) }))),
+        ...(isForceable(data) &&
+          pressable(() => force(state, now, id), t("force", { token: spelled(token) }))),
         class: taken ? "taken" : "",
         "data-tip": described(token),
       },
@@ -59,7 +60,7 @@ export default function steps(data, state, t) {
         [spelled(token), glossed && token.gloss && h("tspan.gloss", ` ${token.gloss}`)],
         `end ${taken ? "bold" : ""}`,
       ),
-      text(400, y, fixed(logit, Math.abs(logit) < 100 ? 2 : 1), "end number"),
+      text(400, y, fixed(logit), "end number"),
       bar(424, probability, "positive"),
       sampled && bar(576, chance, "after"),
     );
@@ -140,8 +141,8 @@ export default function steps(data, state, t) {
     h(
       "div.controls",
       player("step", now + 1, count, 900, t),
-      h("span.muted", t(data.forceable ? "hint" : "hint_beam")),
-      undoButton(state, t),
+      h("span.muted", t(isForceable(data) ? "hint" : `hint_${data.chooser}`)),
+      undoButton(data, t),
     ),
     picture,
   ];

@@ -9,6 +9,7 @@ from ...runner import Model
 from ...runs.request import Request
 from ...sites import Site, sites, stack_output
 from ...trace import Trace
+from ..kit.attention_parts import as_scored
 from ..kit.labels import Label, label, longest_word
 from ..kit.view import View
 from .candidates import Choices, choices
@@ -38,10 +39,11 @@ def steps(model: Model, request: Request, trace: Trace) -> View:
     def guess(probability: float, token_id: int) -> Guess:
         return Guess(token=label(model, token_id, "target"), probability=probability)
 
+    kept = {"k": as_scored(trace, last, "k"), "v": trace[last.point("v")]}
     data: Steps = {
         **chosen,
         "guesses": [list(map(guess, *step)) for step in zip(sure, said, strict=True)],
         "vectors": trace[stack_output(config, "decoder")][prompt:],
-        "cache": {name: trace[last.point(name)].transpose(0, 1).flatten(1) for name in "kv"},
+        "cache": {name: heads.transpose(0, 1).flatten(1) for name, heads in kept.items()},
     }
     return View("output/steps", data)

@@ -3,10 +3,12 @@
 import { box, drawing, paragraph, text } from "../kit/draw.js";
 import { legend, matrix } from "../kit/matrix.js";
 import { extent, range } from "../kit/numbers.js";
+import { apartFromTheRun } from "../kit/save_picture.js";
 import { axis } from "../kit/tokens.js";
 import { turning } from "./turning.js";
 
 export default function kinds({ turning: pair, panels, own }, state, t) {
+  apartFromTheRun();
   const turned = turning(pair, state, t);
   const panel = ({ kind, table, alike }, index) => {
     const [x, count] = [index * 368, table.shape[0]];

@@ -9,7 +9,7 @@ from typing import TypedDict
 from torch import Tensor
 
 from ...runner import Model
-from ...sites import stack_output, stacks
+from ...sites import Site, stack_output, stacks
 from ...switches import Switch, is_in
 from ...text.vocabulary import Token
 from ...trace import Trace
@@ -77,7 +77,7 @@ def verdict(model: Model, trace: Trace, other: Trace, off: Sequence[Switch]) -> 
         return "one_token" if len(inner(tokens_read(trace))) == 1 else "same_order"
     if sorted(first) != sorted(second):
         return "other_tokens"
-    change, parts = _change(model, trace, other), {switch.part for switch in off}
+    change, parts = _change(trace, other, _top(model)), {switch.part for switch in off}
     if not change.isfinite().all():
         return ""
     if not change.any():
@@ -85,17 +85,21 @@ def verdict(model: Model, trace: Trace, other: Trace, off: Sequence[Switch]) -> 
     if is_in(model.config, "positions") and "positions" not in parts:
         return "really_changed"
     masked = not model.has("encoder") and is_in(model.config, "causal") and "causal" not in parts
-    return "told_by_mask" if masked else "only_rounding"
+    if masked:
+        return "told_by_mask"
+    # Rounding needs layers to grow in. What differs after the first attention has another cause.
+    first_out = Site(stacks(model.config)[0]).point("out")
+    return "really_changed" if _change(trace, other, first_out).any() else "only_rounding"
 
 
-def _top(model: Model, trace: Trace) -> Tensor:
-    return trace[stack_output(model.config, stacks(model.config)[0])]
+def _top(model: Model) -> str:
+    return stack_output(model.config, stacks(model.config)[0])
 
 
-def _change(model: Model, trace: Trace, other: Trace) -> Tensor:
+def _change(trace: Trace, other: Trace, point: str) -> Tensor:
     """For each token of `other`, how far its vector is from the same token's in `trace`."""
     order = [at for at in twins(tokens_read(other), tokens_read(trace)) if at is not None]
-    return distance(_top(model, trace)[order], _top(model, other))
+    return distance(trace[point][order], other[point])
 
 
 def two_orders(model: Model, runs: Mapping[tuple[Switch, ...], Sequence[Trace]]) -> View:
@@ -107,7 +111,7 @@ def two_orders(model: Model, runs: Mapping[tuple[Switch, ...], Sequence[Trace]])
     panels = [
         Panel(
             positions=is_in(model.config, "positions") and Switch("positions") not in off,
-            numbers=[_top(model, trace)[:, :SHOWN] for trace in traces],
+            numbers=[trace[_top(model)][:, :SHOWN] for trace in traces],
             outputs=[t.output + " …" * t.hit_limit for t in traces if model.writes != "gaps"],
             verdict=verdict(model, traces[0], traces[1], off),
         )
@@ -128,9 +132,9 @@ def shuffle(model: Model, trace: Trace, other: Trace, off: Sequence[Switch]) -> 
     data = Shuffle(
         tokens=labels(model, tokens, "source"),
         order=[at for at in twins(tokens_read(other), tokens) if at is not None],
-        before=_top(model, trace),
-        after=_top(model, other),
-        change=_change(model, trace, other),
+        before=trace[_top(model)],
+        after=other[_top(model)],
+        change=_change(trace, other, _top(model)),
         outputs=[trace.output, other.output],
         verdict=verdict(model, trace, other, off),
     )

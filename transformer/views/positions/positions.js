@@ -6,7 +6,7 @@ import { legend, matrix } from "../kit/matrix.js";
 import { clamp, extent, fixed } from "../kit/numbers.js";
 import { axis, label, widest } from "../kit/tokens.js";
 
-export default function positions({ tokens, sheets: parts, waves, fine, limit }, _state, t) {
+export default function positions({ tokens, sheets: parts, waves, fine, unlike_formula, limit }, _state, t) {
   const rows = axis(tokens, "s");
   const pitch = clamp(170 / rows.length, 12, 26);
   const left = Math.max(widest(rows) + 12, 44);
@@ -82,7 +82,7 @@ export default function positions({ tokens, sheets: parts, waves, fine, limit },
     { width: x(rows.length - 0.5), height: bottom + 42, label: t("picture") },
     sheets,
     legend(970, y + tall + 40, { limit }),
-    text(0, top - 18, t("waves"), "bold"),
+    text(0, top - 18, t(unlike_formula ? "no_waves" : "waves"), "bold"),
     waves.length > 0 && [text(190, bottom + 10, "pos", "end muted small"), columns],
     lanes,
   );

@@ -30,6 +30,7 @@ class Addition(TypedDict):
     sheets: dict[str, Tensor]  # each [position, d_model]
     waves: list[Wave]
     fine: int
+    unlike_formula: bool  # the model should have added sinusoids, and added something else
     limit: float  # of the colour scale
 
 
@@ -60,8 +61,9 @@ def addition(model: Model, trace: Trace) -> View:
     config, stack, d_model = model.config, stacks(model.config)[0], model.config.d_model
     points = {name: f"{stack}.{name}" for name in ("embedding", "positions", "segments", "input")}
     sheets = {name: trace[point] for name, point in points.items() if point in trace}
-    table, fine, waving = sheets["positions"], 1, config.positions == "sinusoidal"
-    if waving:
+    table, fine = sheets["positions"], 1
+    # The curves between the positions come from the formula, so only where the run follows it.
+    if waving := torch.allclose(table, sinusoids(torch.arange(len(table)), d_model), atol=1e-4):
         table, fine = sinusoids(torch.arange((len(table) - 1) * _FINE + 1) / _FINE, d_model), _FINE
     dimensions = dict.fromkeys((0, min(1, d_model - 1), d_model // 16 * 2, d_model // 8 * 2))
     waves: list[Wave] = [
@@ -70,7 +72,10 @@ def addition(model: Model, trace: Trace) -> View:
     ]
     limit = 2 if model.has("scaled embeddings") else 2 * sheets["embedding"].std().item()
     read = labels(model, tokens_read(trace), "source")
-    data = Addition(tokens=read, sheets=sheets, waves=waves, fine=fine, limit=limit)
+    unlike = config.positions == "sinusoidal" and not waving
+    data = Addition(
+        tokens=read, sheets=sheets, waves=waves, fine=fine, unlike_formula=unlike, limit=limit
+    )
     return View("positions/positions", data)
 
 

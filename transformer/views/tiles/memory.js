@@ -4,10 +4,11 @@ import { amounts, half } from "../kit/amounts.js";
 import { h } from "../kit/dom.js";
 import { arrow, box, drawing, text } from "../kit/draw.js";
 import { headline } from "../kit/large.js";
-import { tabulate } from "../kit/save_picture.js";
+import { apartFromTheRun, tabulate } from "../kit/save_picture.js";
 import { counted, inBytes, whole } from "../kit/units.js";
 
 export default function memory(data, _state, t) {
+  apartFromTheRun();
   const { length, own_length: own, heads, tile } = data;
   const values = { n: whole(length), tile, heads, plain: inBytes(data.plain), tiled: inBytes(data.tiled) };
   const names = ["plain", "tiled", "vectors"];

@@ -41,7 +41,7 @@ export default function walk(data, state, t) {
   );
 }
 
-function reading({ tiles, query, worst }, { queries, keys }, now, t) {
+function reading({ tiles, query, worst, agrees }, { queries, keys }, now, t) {
   const { after, token } = queries[query];
   const [tile, factor] = [tiles[now], shrink(tiles, now)];
   const values = {
@@ -52,7 +52,8 @@ function reading({ tiles, query, worst }, { queries, keys }, now, t) {
     factor: small(factor ?? 1),
     worst: small(worst),
   };
-  if (now === tiles.length - 1) return t(tiles.length > 1 ? "done" : "one_tile", values);
+  if (now === tiles.length - 1)
+    return t(!agrees ? "differs" : tiles.length > 1 ? "done" : "one_tile", values);
   const happens = !tile.mask.at(query % tiles[0].scores.shape[0]).list.includes(1)
     ? "hidden"
     : factor === null

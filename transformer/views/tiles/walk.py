@@ -13,12 +13,13 @@ from ...runner import Model
 from ...sites import Site
 from ...switches import Switch
 from ...trace import Trace
-from ..kit.attention_parts import mask_at
+from ..kit.attention_parts import as_scored, mask_at
 from ..kit.labels import Sentence, sentence
 from ..kit.view import Data, View
 
 KERNEL_TILE = 128  # a usual size on a GPU
 _BYTES = 2  # of a number there
+_ROUNDING = 0.002  # as a share of the largest value
 
 
 class Tile(TypedDict):
@@ -40,6 +41,7 @@ class Walk(TypedDict):
     tiles: list[Tile]
     plain: Tensor
     worst: float  # the largest difference in the whole head, once every tile is done
+    agrees: bool  # that is no more than rounding
 
 
 class Memory(TypedDict):
@@ -56,16 +58,12 @@ def operands(model: Model, trace: Trace, site: Site, off: Sequence[Switch]) -> l
     """Q, K, V and the bias, as they enter this head's equation 1."""
     config, shared = model.config, key_head(model.config, site.head)
 
-    def last_form(name: str) -> Tensor:
-        points = (site.point(name + form) for form in ("_rotated", "_normed", ""))
-        return next(trace[point] for point in points if point in trace)
-
     unscaled = not config.scaling or any(s.part == "scale" and s.covers(site) for s in off)
-    q = last_form("q")[site.head] / (1 if unscaled else math.sqrt(config.d_k))
+    q = as_scored(trace, site, "q")[site.head] / (1 if unscaled else math.sqrt(config.d_k))
     bias = torch.where(mask_at(trace, site), 0, -math.inf)
     if (by_distance := site.point("position_bias")) in trace:
         bias = bias + trace[by_distance][site.head]
-    return [q, last_form("k")[shared], trace[site.point("v")][shared], bias]
+    return [q, as_scored(trace, site, "k")[shared], trace[site.point("v")][shared], bias]
 
 
 def walk(
@@ -87,6 +85,7 @@ def walk(
         )
         for scores, running in along_keys(q[band], k, v, bias[band], size)
     ]
+    worst = float((tiled_attention(q, k, v, bias, size) - plain).abs().max())
     data = Walk(
         tokens=sentence(model, trace),
         site={"kind": site.kind, "layer": site.layer + 1, "head": site.head + 1},
@@ -94,7 +93,8 @@ def walk(
         query=at,
         tiles=tiles,
         plain=plain[at],
-        worst=float((tiled_attention(q, k, v, bias, size) - plain).abs().max()),
+        worst=worst,
+        agrees=worst <= _ROUNDING * float(v.abs().max()),
     )
     return View("tiles/walk", data)
 

@@ -5,7 +5,7 @@ import { h } from "../kit/dom.js";
 import { box, drawing, plain, text } from "../kit/draw.js";
 import { headline } from "../kit/large.js";
 import { range, sum } from "../kit/numbers.js";
-import { tabulateTokens } from "../kit/save_picture.js";
+import { apartFromTheRun, tabulateTokens } from "../kit/save_picture.js";
 import { counted, whole } from "../kit/units.js";
 
 const UNIT = 21; // a byte's width
@@ -14,6 +14,7 @@ const hex = (byte) => byte.toString(16).toUpperCase().padStart(2, "0");
 const bytesOf = ({ characters }) => sum(characters.map(([, bytes]) => bytes.length));
 
 export default function bytes({ texts, own, name, size, chinese }, _state, t) {
+  apartFromTheRun();
   const [zh, en] = texts;
   const cost = (one) => (name ? counted(t, "tokens", one.tokens.length) : counted(t, "bytes", bytesOf(one)));
   const values = { name, characters: counted(t, "characters", zh.characters.length), cost: cost(zh) };

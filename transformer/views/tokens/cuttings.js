@@ -4,10 +4,11 @@ import { h } from "../kit/dom.js";
 import { box, drawing, plain, text } from "../kit/draw.js";
 import { clipped, headline, word, wrapped } from "../kit/large.js";
 import { room } from "../kit/room.js";
-import { tabulate } from "../kit/save_picture.js";
+import { apartFromTheRun, tabulate } from "../kit/save_picture.js";
 import { counted, whole } from "../kit/units.js";
 
 export default function cuttings({ cuttings: all }, _state, t) {
+  apartFromTheRun();
   const { width, narrow } = room();
   const lost = ({ tokens }) => tokens.filter((token) => token.unknown).length;
   const counts = all.map(({ tokens }) => tokens.length);

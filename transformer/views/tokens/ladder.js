@@ -8,11 +8,12 @@ import { go } from "../kit/link.js";
 import { clamp } from "../kit/numbers.js";
 import { player } from "../kit/player.js";
 import { room } from "../kit/room.js";
-import { tabulate } from "../kit/save_picture.js";
+import { apartFromTheRun, tabulate } from "../kit/save_picture.js";
 import { counted, whole } from "../kit/units.js";
 import { button } from "../kit/widgets.js";
 
 export default function ladder(data, state, t) {
+  apartFromTheRun();
   const { words, chosen, steps } = data;
   if (!steps.length) return headline(t("no_word"));
   const shown = Math.min(state.step || steps.length, steps.length);

@@ -5,7 +5,7 @@ import { isolated } from "../kit/direction.js";
 import { h } from "../kit/dom.js";
 import { clipped, headline } from "../kit/large.js";
 import { player } from "../kit/player.js";
-import { tabulate } from "../kit/save_picture.js";
+import { apartFromTheRun, tabulate } from "../kit/save_picture.js";
 import { whole } from "../kit/units.js";
 
 /** A word's pieces after `step` merges. One is `fresh` if that merge made it. */
@@ -24,6 +24,7 @@ function piecesOf(word, joins, step) {
 }
 
 export default function learning({ words, joins, order, rounds, characters, alphabet, most }, state, t) {
+  apartFromTheRun();
   const step = Math.min(state.step || 1, rounds.length);
   const chip = ({ text, fresh, merged }) =>
     h("span.piece", { class: fresh ? "fresh" : merged ? "merged" : "" }, text);

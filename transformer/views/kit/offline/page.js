@@ -3,6 +3,7 @@
 import { h, patch } from "../dom.js";
 import { go, handle } from "../link.js";
 import { show } from "../main.js";
+import { listInFiles } from "../save_picture.js";
 import { button } from "../widgets.js";
 
 const bytes = Uint8Array.from(atob(document.getElementById("scenes").textContent), (c) => c.charCodeAt(0));
@@ -39,6 +40,7 @@ async function open(query) {
   scene = scenes.findLast(fits) ?? scenes[0];
   const { state, words, views } = scene;
   document.documentElement.lang = words.language_tag;
+  listInFiles([]); // until this scene's notes, if it has any, are drawn
   heading();
   scrollTo(0, 0);
   while (below.children.length > views.length) below.lastChild.remove();
