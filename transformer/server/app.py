@@ -4,7 +4,7 @@ import asyncio
 import gc
 import mimetypes
 from collections.abc import AsyncIterator, Callable
-from concurrent.futures import wait
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import asynccontextmanager
 from pathlib import Path
 
@@ -24,11 +24,12 @@ from ..ui.frame import HOST
 from ..ui.host import Host
 from ..ui.navigation import current_page
 from ..views.kit.view import WEB, styles
-from . import teacher
+from . import database, teacher
 from .allocator import keep_freed_memory
 from .browser_host import BrowserHost
 from .guard import Guard
 from .hosting import workspaces
+from .jobs import recovery
 from .model_workers import WORKERS
 from .questions.routes import routes as question_routes
 from .routes import routes as api_routes
@@ -75,18 +76,31 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     pinyin(("好",))  # its tables load on first use
     wait(warming)
     jobs, streamlit_internals.loop = workspaces(), asyncio.get_running_loop()
+    recovery.repair()
     gc.collect()
     gc.freeze()  # torch's millions of objects would slow every collection
 
-    async def tidy() -> None:
-        while True:
-            await asyncio.sleep(20)
-            await asyncio.to_thread(jobs.tidy)
+    def tidy() -> None:
+        if recovery.is_up_to_date():
+            jobs.tidy()
+        else:
+            recovery.repair()
 
-    tidying = asyncio.create_task(tidy())
+    chores = [asyncio.create_task(_every(*chore)) for chore in ((20, tidy), (1, database.fold_log))]
     try:
         yield
-    finally:
-        tidying.cancel()
+    finally:  # on Ctrl-C and on SIGTERM
+        for chore in chores:
+            chore.cancel()
+        await asyncio.wait(chores)
         jobs.close()
         WORKERS.close()
+        database.close()
+
+
+async def _every(seconds: float, chore: Callable[[], None]) -> None:
+    """Once it is cancelled, it waits for the chore that is under way."""
+    with ThreadPoolExecutor(1) as thread:
+        while True:
+            await asyncio.sleep(seconds)
+            await asyncio.wrap_future(thread.submit(chore))

@@ -9,14 +9,17 @@ Each part of the app declares its own tables:
 
 A table with a `touched` column (seconds since 1970) loses its rows when their term is over.
 Rows that depend on those follow them by `ON DELETE CASCADE`.
+
+Writes go to SQLite's write-ahead log, and only `fold_log` moves them into the file itself.
 """
 
 import os
 import shutil
 import sqlite3
 import threading
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock
@@ -32,15 +35,21 @@ _CAUSES = {
     sqlite3.SQLITE_CANTOPEN: "data.unwritable",
     sqlite3.SQLITE_PERM: "data.unwritable",
     sqlite3.SQLITE_BUSY: "data.busy",
+    sqlite3.SQLITE_PROTOCOL: "data.busy",
     sqlite3.SQLITE_CORRUPT: "data.damaged",
     sqlite3.SQLITE_NOTADB: "data.damaged",
 }
+
+
+class DamagedIndex(DiskError):
+    """SQLite cannot read the file."""
 
 
 class _Connection(sqlite3.Connection):
     # With its inode, since the host may delete the folder under us. None if it is not to be reused.
     file: tuple[Path, int] | None
     ready: set[str]  # the parts whose tables it has seen to be up to date
+    afterwards: list[Callable[[bool], None]]  # see `when_over`
 
 
 _idle: list[_Connection] = []
@@ -88,20 +97,70 @@ class Tables:
 ALL = Tables("all")
 
 
+def when_over(action: Callable[[bool], None]) -> None:
+    """Once this thread's transaction has ended, tell `action` whether it was committed."""
+    _thread.db.afterwards.append(action)
+
+
 def expire(before: float) -> None:
     """Delete the rows, of every part, that were last touched before this time."""
-    expiring = """SELECT t.name FROM sqlite_master t, pragma_table_info(t.name) c
-                  WHERE t.type = 'table' AND c.name = 'touched'"""
     with ALL.writing() as db:
-        for (table,) in db.execute(expiring).fetchall():
+        for table in _expiring_tables(db):
             db.execute(f'DELETE FROM "{table}" WHERE touched < ?', (before,))
+
+
+def postpone_expiry(until: float) -> None:
+    """Move every row's last use forward alike, so that the newest is no older than this time."""
+    with ALL.writing() as db:
+        tables = _expiring_tables(db)
+        times = (db.execute(f'SELECT max(touched) FROM "{t}"').fetchone()[0] for t in tables)
+        shift = max(0, until - max(filter(None, times), default=until))
+        for table in tables:
+            db.execute(f'UPDATE "{table}" SET touched = touched + ?', (shift,))
+
+
+def _expiring_tables(db: sqlite3.Connection) -> list[str]:
+    query = """SELECT t.name FROM sqlite_master t, pragma_table_info(t.name) c
+               WHERE t.type = 'table' AND c.name = 'touched'"""
+    return [table for (table,) in db.execute(query)]
+
+
+def fold_log() -> None:
+    """Copy the log into the file, so that the file alone has everything. A server does it often.
+
+    Before 3.51.3, SQLite can corrupt a file if one connection commits while another starts such a
+    checkpoint (sqlite.org/wal.html#walresetbug). So its automatic checkpoints are off, and one
+    connection holds the write lock while a second makes this one. Then nobody, in any process, can
+    commit. The modes FULL and TRUNCATE would not do: after a timeout they go on without the lock.
+    """
+    with suppress(DiskError), ALL.writing(), closing(_open(data_folder() / FILE_NAME)) as second:
+        second.execute("PRAGMA wal_checkpoint(PASSIVE)")
+
+
+def close() -> None:
+    """Leave all work in the one file. The last process to close it also removes the log."""
+    fold_log()
+    _take_idle(None)
 
 
 def compact() -> None:
     """Give the space of deleted rows back to the disk."""
     with _connection() as db:
         db.execute("VACUUM")
-        db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    close()
+
+
+def check_intact() -> None:
+    """Read every page, and refuse a file that is damaged."""
+    with _connection() as db:
+        if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+            raise DamagedIndex.of("data.damaged")
+
+
+def copy_to(file: Path) -> None:
+    """The index as it is at one moment, in one file. Writers need not wait for it."""
+    with _connection() as db:
+        db.execute("VACUUM INTO ?", (str(file),))
 
 
 def _statements(script: str) -> Iterator[str]:
@@ -119,8 +178,14 @@ def _within(db: _Connection, begin: str) -> Iterator[None]:
         yield
         return
     db.execute(begin)
-    with db:  # commits, or rolls back
-        yield
+    db.afterwards, is_committed = [], False
+    try:
+        with db:  # commits, or rolls back
+            yield
+        is_committed = True
+    finally:
+        for action in db.afterwards:
+            action(is_committed)
 
 
 @contextmanager
@@ -141,7 +206,7 @@ def _connection() -> Iterator[_Connection]:
             db.file = None  # if it was opened on a read-only disk, it would stay read-only
         if cause == "data.unwritable" and _is_full():
             cause = "data.full"
-        raise DiskError.of(cause) from error
+        raise (DamagedIndex if cause == "data.damaged" else DiskError).of(cause) from error
     finally:
         _thread.db = None
         if db and db.file:
@@ -184,14 +249,21 @@ def _connect(uri: str) -> _Connection:
 
 def _open(file: Path) -> _Connection:
     file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    lock = FileLock(file.with_suffix(".lock"))
+    if not file.exists():
+        with lock:
+            set_stray_log_aside(file)
     db = _connect(file.as_uri())
     try:
-        if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'versions'").fetchall():
-            with FileLock(file.with_suffix(".lock")):  # SQLite does not wait to change its mode
+        has_versions = db.execute("SELECT 1 FROM sqlite_master WHERE name = 'versions'").fetchall()
+        db.execute("PRAGMA wal_autocheckpoint = 0")  # see `fold_log`
+        if not has_versions or db.execute("PRAGMA journal_mode").fetchone()[0] != "wal":
+            with lock:  # SQLite does not wait to change its mode
                 db.execute("PRAGMA journal_mode = WAL")
                 db.execute(
                     "CREATE TABLE IF NOT EXISTS versions (part TEXT PRIMARY KEY, version INT)"
                 )
+        db.execute("PRAGMA journal_size_limit = 0")  # so that deleted rows do not stay in the log
         db.execute("PRAGMA foreign_keys = ON")
         db.execute("PRAGMA synchronous = NORMAL")  # a killed process loses nothing
         db.execute("PRAGMA secure_delete = ON")
@@ -200,3 +272,14 @@ def _open(file: Path) -> _Connection:
         raise
     db.file = (file, file.stat().st_ino)
     return db
+
+
+def set_stray_log_aside(file: Path) -> None:
+    """A log without its file may hold the newest part of one that was moved. SQLite deletes it."""
+    if file.exists():  # another server has just made it
+        return
+    log = file.with_name(f"{file.name}-wal")
+    if log.exists() and log.stat().st_size:
+        log.rename(file.with_name(f"stray-{time.strftime('%Y%m%d-%H%M%S')}-{log.name}"))
+    for name in (log.name, f"{file.name}-shm"):
+        file.with_name(name).unlink(missing_ok=True)

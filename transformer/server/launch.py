@@ -21,6 +21,7 @@ from .allocator import keep_freed_memory
 from .course.browser_shelf import offer
 from .data_folder import keep_days
 from .hosting import EVERYWHERE, OFFERED, addresses
+from .jobs.recovery import refuse_if_damaged
 from .public_url import checked_url
 
 LOOPBACK = "127.0.0.1"
@@ -52,6 +53,7 @@ def serve(
     OFFERED.url = checked_url(url) if url else ""
     OFFERED.classroom = classroom or bool(url)  # whoever comes through a proxy is a student
     keep_days()  # refuses a bad value now
+    refuse_if_damaged()
     names = [_offer(model) for model in models]
     OFFERED.experiments = {find(file).name: str(Path(file).resolve()) for file in experiments}
     offered = [offer(file) for file in lessons]

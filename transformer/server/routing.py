@@ -17,6 +17,7 @@ from .guard import owner_in
 
 # It returns JSON data, a Response or nothing. One that is not `async` runs in a thread.
 Handler = Callable[[Request], Any]
+_MOST_DIGITS = 15  # a browser's numbers are exact up to here, and SQLite's a little further
 
 
 def table(gets: Mapping[str, Handler], posts: Mapping[str, Handler]) -> list[Route]:
@@ -76,8 +77,17 @@ def lang(request: Request) -> str:
 
 
 def number(request: Request, name: str) -> int:
+    """0 if it is missing, or is no whole number below ten million."""
     given = request.query_params.get(name, "")
     return int(given) if given.isdecimal() and len(given) < 8 else 0
+
+
+def numbers(request: Request, name: str) -> list[int]:
+    """Each value of this name, which must be a whole number."""
+    given = request.query_params.getlist(name)
+    if not all(text.isdecimal() and len(text) <= _MOST_DIGITS for text in given):
+        raise InputError.of("data.not_a_number", name=name, digits=_MOST_DIGITS)
+    return [*map(int, given)]
 
 
 def one_of(request: Request, name: str, options: Container[str]) -> str:

@@ -14,8 +14,9 @@ from ..messages import languages
 from .data_folder import DiskError, is_full, writing_files
 from .jobs.saved_models import SavedModel, keep, models_of
 from .jobs.tables import WORK
-from .jobs.workspace import UserWorkspace, read_workspace
+from .jobs.workspace import ARRIVING, UserWorkspace, read_workspace
 from .jobs.workspaces import Workspaces
+from .routing import numbers
 
 _LARGEST = {"encoder_layers": 12, "decoder_layers": 12, "heads": 32, "d_ff": 4096}
 
@@ -25,7 +26,7 @@ async def receive(
 ) -> list[Path]:
     """The body holds one or two files end to end; `name` and `size` say which and how long."""
     names = request.query_params.getlist("name")
-    sizes = [int(size) for size in request.query_params.getlist("size") if size.isdecimal()]
+    sizes = numbers(request, "size")
     files = await run_in_threadpool(_make_room, workspaces, workspace, names, sizes, megabytes)
     chunks, pending = request.stream(), b""
     for file, size in zip(files, sizes, strict=True):
@@ -35,7 +36,7 @@ async def receive(
                     raise InputError.of("uploads.cut_short")
                 written = out.write(pending[:size])
                 size, pending = size - written, pending[written:]
-    return files
+    return _arrived(files)
 
 
 def copy(workspaces: Workspaces, workspace: UserWorkspace, files: list[Path]) -> list[Path]:
@@ -51,7 +52,14 @@ def copy(workspaces: Workspaces, workspace: UserWorkspace, files: list[Path]) ->
             raise InputError.of(
                 "uploads.not_copied", name=file.name, cause=error.strerror
             ) from None
-    return copies
+    return _arrived(copies)
+
+
+def _arrived(files: list[Path]) -> list[Path]:
+    """Only a whole upload is named as one, so that a crash leaves no half of it to be found."""
+    with writing_files():
+        folder = files[0].parent.rename(files[0].parent.with_name(f"upload-{uuid.uuid4().hex}"))
+    return [folder / file.name for file in files]
 
 
 def _make_room(
@@ -68,7 +76,8 @@ def _make_room(
         raise InputError.of("uploads.too_large", size=sum(sizes) / 1e6, megabytes=megabytes)
     workspaces.check_disk(sum(sizes))
     with writing_files():
-        (folder := workspace.folder / f"upload-{uuid.uuid4().hex}").mkdir(parents=True)
+        shutil.rmtree(folder := workspace.folder / ARRIVING, ignore_errors=True)
+        folder.mkdir(parents=True)
     files = [folder / _safe_name(name) for name in names]
     if len(set(files)) < len(files):
         files[1] = files[1].with_name(f"2-{files[1].name}")

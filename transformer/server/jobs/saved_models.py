@@ -12,6 +12,7 @@ from safetensors import safe_open
 
 from ...messages import ENGLISH, languages
 from ..data_folder import writing_files
+from ..database import when_over
 from .subscription import Subscription
 from .tables import workspace_folder
 from .weights import weights_file
@@ -61,19 +62,30 @@ def keep(
 ) -> int:
     """Copy a model file in, as newer weights for model `number` if that is still there."""
     copy = workspace_folder(owner) / f"{secrets.token_hex(8)}.safetensors"  # caches go by path
+    query = "SELECT file FROM saved_models WHERE owner = ? AND number = ?"
+    replaced = [copy.with_name(name) for (name,) in db.execute(query, (owner, number))]
+    when_over(lambda is_committed: _unlink(replaced if is_committed else [copy]))
     with writing_files():
-        try:
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(file, copy)
-        except OSError:
-            with suppress(OSError):
-                copy.unlink()
-            raise
-    with safe_open(copy, "np") as opened:
-        earlier = json.loads(opened.metadata().get("card", "{}")).get("earlier_pairs", 0)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, copy)
+    if not replaced:
+        return list_model(db, owner, title, copy, step, experiment)
     update = "UPDATE saved_models SET file = ?, step = ? WHERE owner = ? AND number = ?"
-    if db.execute(update, (copy.name, step, owner, number)).rowcount:
-        return number
+    db.execute(update, (copy.name, step, owner, number))
+    return number
+
+
+def list_model(
+    db: Connection,
+    owner: str,
+    title: dict[str, str],
+    file: Path,
+    step: int | None = None,
+    experiment: str = "",
+) -> int:
+    """Give a file in the owner's folder the next number."""
+    with safe_open(file, "np") as opened:
+        earlier = json.loads(opened.metadata().get("card", "{}")).get("earlier_pairs", 0)
     db.execute("UPDATE workspaces SET models_made = models_made + 1 WHERE owner = ?", (owner,))
     [made] = db.execute("SELECT models_made FROM workspaces WHERE owner = ?", (owner,)).fetchone()
     db.execute(
@@ -84,7 +96,7 @@ def keep(
             secrets.token_hex(3),
             json.dumps(title),
             experiment,
-            copy.name,
+            file.name,
             step,
             earlier,
         ),
@@ -134,9 +146,7 @@ def delete(db: Connection, owner: str, model: SavedModel) -> None:
     db.execute("DELETE FROM saved_models WHERE owner = ? AND number = ?", (owner, model.number))
 
 
-def drop_unlisted(db: Connection, owner: str) -> None:
-    """Weights that newer ones have replaced, and copies that a crash left behind."""
-    listed = {model.file for model in models_of(db, owner).values()}
-    for file in set(workspace_folder(owner).glob("*.safetensors")) - listed:
+def _unlink(files: list[Path]) -> None:
+    for file in files:
         with suppress(OSError):
             file.unlink()

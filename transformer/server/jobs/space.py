@@ -1,23 +1,34 @@
-"""How much the data folder holds, and the deleting of what is no longer anybody's."""
+"""How much the data folder holds, and the deleting of what has outlived its term.
+
+Nothing is deleted because the index does not mention it, for the index may be lost or out of date.
+"""
 
 import os
-import re
 import shutil
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from ..data_folder import data_folder
 from ..database import FILE_NAME, expire
-from .tables import WORK
+from .tables import WORK, folders_in, job_folder, workspace_folder
+from .workspace import drop_replaced_uploads
 
 
 def bytes_in(folder: Path) -> int:
-    total = 0
+    return sum(stat.st_size for stat in _stats(folder))
+
+
+def _stats(folder: Path) -> Iterator[os.stat_result]:
     for parent, _, names in os.walk(folder):
         for name in names:
             with suppress(OSError):  # replaced meanwhile
-                total += Path(parent, name).stat().st_size
-    return total
+                yield Path(parent, name).stat()
+
+
+def holds_work() -> bool:
+    index = data_folder() / FILE_NAME
+    return index.exists() or bool(folders_in("workspaces") or folders_in("jobs"))
 
 
 def usage() -> dict[str, float]:
@@ -48,20 +59,24 @@ def clear_out(before: float) -> None:
 
     Files go first, so that a full disk has room to record it.
     """
+    needed = """status = 'running' OR EXISTS (
+        SELECT 1 FROM subscriptions JOIN workspaces USING (owner)
+        WHERE job = jobs.id AND touched >= ?)"""
     with WORK.writing() as db:
-        owners = db.execute("SELECT owner FROM workspaces WHERE touched >= ?", (before,))
-        _keep_only("workspaces", {owner for (owner,) in owners})
-        needed = """status = 'running' OR EXISTS (
-            SELECT 1 FROM subscriptions JOIN workspaces USING (owner)
-            WHERE job = jobs.id AND touched >= ?)"""
-        jobs = db.execute(f"SELECT id FROM jobs WHERE {needed}", (before,))
-        _keep_only("jobs", {job for (job,) in jobs})
+        for (owner,) in db.execute("SELECT owner FROM workspaces WHERE touched < ?", (before,)):
+            shutil.rmtree(workspace_folder(owner), ignore_errors=True)
+        drop_replaced_uploads(db)
+        for (job,) in db.execute(f"SELECT id FROM jobs WHERE NOT ({needed})", (before,)):
+            shutil.rmtree(job_folder(job), ignore_errors=True)
         db.execute(f"DELETE FROM jobs WHERE NOT ({needed})", (before,))
         expire(before)
+        for part, column in (("workspaces", "owner"), ("jobs", "id")):
+            listed = {name for (name,) in db.execute(f"SELECT {column} FROM {part}")}
+            for folder in folders_in(part):
+                if folder.name not in listed and _last_written(folder) < before:
+                    shutil.rmtree(folder, ignore_errors=True)
 
 
-def _keep_only(part: str, names: set[str]) -> None:
-    """Only folders that we named are touched: `--data` may name one that holds other things."""
-    for folder in (data_folder() / part).glob("*"):
-        if folder.name not in names and re.fullmatch("[0-9a-f]{32}", folder.name):
-            shutil.rmtree(folder, ignore_errors=True)
+def _last_written(folder: Path) -> float:
+    """When the term of an unlisted folder began. An empty file, such as a lock, is no work."""
+    return max((stat.st_mtime for stat in _stats(folder) if stat.st_size), default=0)

@@ -1,10 +1,11 @@
 """The index of users' work, and where its files lie.
 
-workspaces/OWNER/   a browser's uploads and models
+workspaces/OWNER/   a browser's models, and an upload-ID/ for each upload
 jobs/ID/            a job's checkpoint and weights
 """
 
 import json
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from sqlite3 import Connection, Row
@@ -79,6 +80,12 @@ WORK = Tables(
 # Of a job in `jobs`: some browser that was seen after :present follows it, and has not paused it.
 WANTED = """EXISTS (SELECT 1 FROM subscriptions JOIN workspaces USING (owner)
                     WHERE job = jobs.id AND NOT paused AND touched > :present)"""
+
+
+def folders_in(part: str) -> list[Path]:
+    """In "workspaces" or "jobs", only those that we named: `--data` may hold other things too."""
+    folders = (data_folder() / part).glob("*/")
+    return [folder for folder in folders if re.fullmatch("[0-9a-f]{32}", folder.name)]
 
 
 def workspace_folder(owner: str) -> Path:

@@ -11,7 +11,7 @@ from sqlite3 import Connection
 from filelock import FileLock, Timeout
 
 from ...errors import InputError
-from ..data_folder import DiskError, writing_files
+from ..data_folder import DiskError, data_folder, writing_files
 from . import saved_models
 from .limits import Limits
 from .saved_models import SavedModel, models_of
@@ -19,6 +19,7 @@ from .subscription import Subscription, subscriptions_of
 from .tables import WORK, workspace_folder
 
 BEFORE = "-before"  # after a kind: the upload that was read before, kept until the next one is
+ARRIVING = "arriving"  # the folder of an upload that is not yet whole
 
 
 @dataclass
@@ -54,28 +55,51 @@ class UserWorkspace:
 
     @contextmanager
     def receiving(self) -> Iterator[None]:
-        """One change to its uploads at a time. Afterwards, those that no job needs are deleted."""
+        """One change to its uploads at a time. Afterwards, what it has replaced is deleted."""
         lock = FileLock(self.folder / "lock", blocking=False, thread_local=False)
         with writing_files():
             try:
                 lock.acquire()
             except Timeout:
                 raise InputError.of("uploads.busy") from None
+        earlier = self.upload_folders()
         try:
             yield
         finally:
             try:
-                self._drop_unused_uploads()
+                shutil.rmtree(self.folder / ARRIVING, ignore_errors=True)
+                with WORK.reading() as db:
+                    for refused in self.upload_folders() - earlier - listed_uploads(db, self.owner):
+                        shutil.rmtree(refused, ignore_errors=True)
+                    drop_replaced_uploads(db, self.owner)
             finally:
                 lock.release()
 
-    def _drop_unused_uploads(self) -> None:
-        with WORK.reading() as db:
-            jobs = [one.job for one in subscriptions_of(db, self.owner).values()]
-        needing = [job for job in jobs if job.queue == "read" or not job.is_over]
-        used = {file.parent for job in needing for file in job.files}
-        for upload in set(self.folder.glob("upload-*")) - used:
-            shutil.rmtree(upload, ignore_errors=True)
+    def upload_folders(self) -> set[Path]:
+        return set(self.folder.glob("upload-*/"))
+
+
+def listed_uploads(db: Connection, owner: str) -> set[Path]:
+    """The folder of each upload that some job names."""
+    return {folder for folder, _ in _uses_of_uploads(db, owner)}
+
+
+def drop_replaced_uploads(db: Connection, owner: str = "") -> None:
+    """Delete the uploads that their owner has replaced or deleted, once no training reads them."""
+    uses = _uses_of_uploads(db, owner)
+    for folder, is_needed in uses:
+        if not is_needed and (folder, True) not in uses:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _uses_of_uploads(db: Connection, owner: str) -> set[tuple[Path, bool]]:
+    """For each job that names an upload: the upload's folder, and whether the job needs it."""
+    query = """SELECT file.value, EXISTS (SELECT 1 FROM subscriptions WHERE job = jobs.id)
+                      AND (queue = 'read' OR status IN ('waiting', 'running'))
+               FROM jobs, json_each(spec, '$.files') AS file
+               WHERE instr(spec, :prefix) AND instr(file.value, :prefix) = 1"""
+    rows = db.execute(query, {"prefix": f"workspaces/{owner}"})
+    return {((data_folder() / file).parent, bool(is_needed)) for file, is_needed in rows}
 
 
 def _will_save(training: Subscription) -> bool:
@@ -92,17 +116,13 @@ def is_stale(db: Connection, workspace: UserWorkspace) -> bool:
 
 def bring_up_to_date(owner: str) -> None:
     """Note that its browser is here, and keep what its jobs have made."""
-    try:
-        with WORK.writing() as db:
-            db.execute("UPDATE workspaces SET touched = ? WHERE owner = ?", (time.time(), owner))
-            workspace = read_workspace(db, owner)
-            for subscription in _to_collect(db, workspace):
-                saved_models.collect(db, subscription)
-            for kind in (superseded := _superseded(workspace)):
-                db.execute("DELETE FROM subscriptions WHERE owner = ? AND kind = ?", (owner, kind))
-    finally:
-        with WORK.writing() as db:
-            saved_models.drop_unlisted(db, owner)
+    with WORK.writing() as db:
+        db.execute("UPDATE workspaces SET touched = ? WHERE owner = ?", (time.time(), owner))
+        workspace = read_workspace(db, owner)
+        for subscription in _to_collect(db, workspace):
+            saved_models.collect(db, subscription)
+        for kind in (superseded := _superseded(workspace)):
+            db.execute("DELETE FROM subscriptions WHERE owner = ? AND kind = ?", (owner, kind))
     if superseded:
         with suppress(InputError), workspace.receiving():  # an upload under way will do it
             pass
