@@ -101,6 +101,6 @@ def test_the_host_sees_the_space_and_clears_it_only_when_sure(data, capsys):
 
 def test_the_address_for_students_is_read_as_a_browser_writes_it():
     assert checked_url("HTTPS://Lab.Example:443/Attention/") == "https://lab.example/Attention"
-    for bad in ("lab.example", "https://lab.example/?x=1", "ftp://lab.example"):
+    for bad in ("lab.example", "https://lab.example/?x=1", "ftp://lab.example", "http://[1]"):
         with pytest.raises(InputError, match="--url"):
             checked_url(bad)

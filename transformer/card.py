@@ -52,4 +52,6 @@ def _is(value: Any, kind: Any) -> bool:
         return isinstance(value, container) and all(_is(v, get_args(kind)[-1]) for v in inner)
     if kind is float:
         return isinstance(value, int | float) and math.isfinite(value)
+    if kind is int:  # a count that a browser and the index can hold
+        return isinstance(value, int) and abs(value) < 2**53
     return isinstance(value, kind)

@@ -16,7 +16,7 @@ HOST = r"([\w.-]{1,200}|\[[\da-fA-F:.]+\])(:\d{1,5})?"
 
 def checked_url(url: str) -> str:
     """`--url` as a browser writes it: in lower case up to the path, with no usual port."""
-    if not re.fullmatch(rf"https?://{HOST}(/[\w.~%-]+)*/?", url, re.ASCII | re.IGNORECASE):
+    if not _matches(url, rf"https?://{HOST}(/[\w.~%-]+)*/?"):
         raise InputError.of("data.url", url=url)
     scheme, host, path, *_ = urlsplit(url)
     host = host.lower().removesuffix(":443" if scheme == "https" else ":80")
@@ -49,7 +49,7 @@ def reached_url(request: HTTPConnection) -> str:
     prefix = request.headers.get("x-forwarded-prefix", "").rstrip("/")
     prefix = prefix if re.fullmatch(r"(/[\w.~%-]+){1,8}", prefix, re.ASCII) else ""
     host = request.headers.get("host", "")
-    host = host if re.fullmatch(HOST, host, re.ASCII) else "localhost"
+    host = host if _matches(f"//{host}", f"//{HOST}") else "localhost"
     prefix += "" if prefix.endswith(_base_path()) else _base_path()
     return f"{scheme.replace('ws', 'http')}://{host}{prefix}"
 
@@ -71,6 +71,14 @@ def redirection(request: HTTPConnection, location: str) -> str:
     if not to.path.startswith("/") or to.netloc not in ("", request.headers.get("host")):
         return location
     return base + to.path.removeprefix(_base_path()) + f"?{to.query}" * bool(to.query)
+
+
+def _matches(url: str, pattern: str) -> bool:
+    try:
+        urlsplit(url)  # it checks an IPv6 address, which the pattern cannot
+    except ValueError:
+        return False
+    return bool(re.fullmatch(pattern, url, re.ASCII | re.IGNORECASE))
 
 
 def _came_by_url(request: HTTPConnection) -> bool:

@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import math
 from collections.abc import Callable, Container, Mapping
 from typing import Any
 from urllib.parse import quote
@@ -18,6 +19,7 @@ from .guard import owner_in
 # It returns JSON data, a Response or nothing. One that is not `async` runs in a thread.
 Handler = Callable[[Request], Any]
 _MOST_DIGITS = 15  # a browser's numbers are exact up to here, and SQLite's a little further
+_DEEPEST = 30  # levels of JSON
 
 
 def table(gets: Mapping[str, Handler], posts: Mapping[str, Handler]) -> list[Route]:
@@ -52,15 +54,29 @@ def with_json(handler: Callable[[Request, dict[str, Any]], Any], most: int = 200
     async def reading(request: Request) -> Any:
         content = await body(request, most)
         try:
-            given = json.loads(content, parse_constant=lambda _: None)
-            json.dumps(given, ensure_ascii=False).encode()  # half a surrogate pair is no text
-        except (ValueError, RecursionError):
+            given = _plain(json.loads(content), _DEEPEST)
+        except (ValueError, OverflowError, RecursionError):
             given = None
         if not isinstance(given, dict):
             raise InputError.of("data.not_json")
         return await run_in_threadpool(handler, request, given)
 
     return reading
+
+
+def _plain(value: Any, levels: int) -> Any:
+    """JSON that any handler can store and send back. Its numbers are those that a browser has."""
+    if levels < 0:
+        raise ValueError("nested too deeply")
+    if isinstance(value, dict):
+        return {_plain(key, 0): _plain(part, levels - 1) for key, part in value.items()}
+    if isinstance(value, list):
+        return [_plain(part, levels - 1) for part in value]
+    if isinstance(value, str):
+        value.encode()  # refuses half a surrogate pair, which is no text
+    if isinstance(value, int | float) and not abs(value) < 2**53:
+        return float(value) if math.isfinite(value) else None
+    return value
 
 
 async def body(request: Request, most: int) -> bytes:
