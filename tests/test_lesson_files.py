@@ -1,19 +1,27 @@
 """A lesson as a file: what it keeps, and what is said of a broken one."""
 
+import base64
+import gzip
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from run import ROOT
 from transformer import InputError, lessons
 from transformer.cli import main
+from transformer.experiments.plan import read_plan
 from transformer.messages import LESSONS
-from transformer.ui.course import rules
+from transformer.ui.course import offline, rules
 from transformer.ui.course.links import standing_alone, stops
 from transformer.ui.course.plan import as_toml
 from transformer.ui.course.reading import read, read_file
 from transformer.ui.course.shelf import shipped
+from transformer.ui.host import Host
 from transformer.ui.state import read_state
 
+NO_SUCH_OPTION = "answer must be the number of the right option, from 1 to 2, not"
 GOOD = '''title = "Week 3"
 
 [[step]]
@@ -59,15 +67,87 @@ def test_a_shipped_lesson_is_a_file_that_a_teacher_could_have_written(name, lang
         ('"encoder"', '"middle"', 'step 2, line 15: kind cannot be "middle"'),
         ("answer = 2", "layer = 2", "step 2, line 14: layer is a parameter of the view"),
         ('["This", "That"]', '["This"]', "step 2, line 13: A question has 2 to 8 options"),
+        ("answer = 2", 'answer = "3"', f'step 2, line 14: {NO_SUCH_OPTION} "3".'),
+        ("answer = 2", "answer = true", f"step 2, line 14: {NO_SUCH_OPTION} true."),
+        ("answer = 2", "answer = 1.5", f"step 2, line 14: {NO_SUCH_OPTION} 1.5."),
+        ('"That"]\nanswer = 2', '"1"]\nanswer = "1"', 'step 2, line 14: answer = "1" could mean'),
+        ("answer = 2", "a." * 20_000 + "a = 1", "step 2, line 14: A key can have at most 8 parts"),
+        ("answer = 2", "[" + '"a" . ' * 9 + "a]", "step 2, line 14: A key can have at most 8"),
+        ("answer = 2", "answer = 0x" + "f" * 5000, "step 2, line 14: A key or a number can have"),
+        ("answer = 2", "a = [" + "{}," * 40_000 + "]", "step 2, line 14: A file can have at most"),
+        ("answer = 2", "a = " + "[" * 5000, "step 2, line 15: This is not valid TOML"),
         ('"One"', "1", "step 1, line 4: title must be text"),
         ('title = "Week 3"', "version = 2", "line 1: This lesson has version 2"),
     ],
+    ids=lambda text: text[:30],
 )
 def test_a_broken_file_names_its_step_and_line(old, new, said):
     with pytest.raises(InputError) as refusal:
         read(GOOD.replace(old, new).encode(), "week.toml")
     assert str(refusal.value).startswith(f"week.toml, {said}")
     assert "行" in refusal.value.worded("zh")
+
+
+@pytest.mark.parametrize("answer", ['"2"', "' 2'", "2.0", '"２"', '"That"'])
+def test_an_answer_is_read_as_it_was_meant(answer):
+    assert read(GOOD.replace("answer = 2", f"answer = {answer}").encode(), "x").steps[1].answer == 2
+
+
+def test_quotes_may_be_put_round_a_number_and_left_off_a_choice():
+    text = """version = "1"
+    [[step]]
+    title = "Bits"
+    question = "Does it fit?"
+    options = [true, false]
+    page = "cache"
+    link = { precision = 8, layer = "2" }"""
+    [step] = read(text.encode(), "x").steps
+    assert (step.options, step.link) == (["true", "false"], {"precision": "8", "layer": 2})
+
+
+@pytest.mark.parametrize("quotes", ['"', "'", '"""', "'''"])
+def test_dots_in_text_and_in_comments_are_no_key(quotes):
+    dots = "a." * 50
+    text = GOOD.replace('"Two"', f"{quotes}{dots}{quotes}  # {dots}")
+    assert read(text.encode(), "x").steps[1].title == dots
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [("\n" + "a." * 20_000 + "a = 1", "line 2: A key can have"), ("#" * 500_001, "500 kB")],
+    ids=["deep", "large"],
+)
+def test_an_experiments_file_has_the_same_limits(tmp_path, text, said):
+    (file := tmp_path / "mine.toml").write_text(text)
+    with pytest.raises(InputError, match=said):
+        read_plan(file, tmp_path)
+
+
+def exported(*steps):
+    plan = rules.checked({"title": "x", "step": [*steps]})
+    return offline.lesson_file(plan, "en", ROOT / "pages", Host())[0]
+
+
+def test_an_export_of_too_many_long_sentences_is_refused_before_any_is_run(monkeypatch):
+    monkeypatch.delattr(offline, "record")
+    step = {"title": "x", "page": "heads", "link": {"text": "the cat " * 25}}
+    with pytest.raises(InputError, match="more than 100,000"):
+        exported(*[step] * 200)
+
+
+def test_an_export_stops_at_the_step_that_passes_its_size(monkeypatch):
+    monkeypatch.setattr(offline, "MOST_MEGABYTES", 1)
+    step = {"title": "x", "page": "heads", "link": {"text": "the cat " * 25}}
+    with pytest.raises(InputError, match=r"By step [12], .* 1 MB"):
+        exported(*[step] * 5)
+
+
+def test_an_export_grows_with_its_steps_and_not_with_their_square():
+    def unpacked(count):
+        file = exported(*[{"title": "x", "page": "train", "link": {"other": "x" * 2000}}] * count)
+        return len(gzip.decompress(base64.b64decode(re.search('id="scenes">([^<]*)', file)[1])))
+
+    assert unpacked(40) < 2.3 * unpacked(20)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gb18030"])

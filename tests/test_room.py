@@ -4,8 +4,11 @@ import json
 
 import pytest
 
-from tests.course import people  # noqa: F401
-from transformer.server.course import room
+from tests.course import Person, people  # noqa: F401
+from transformer.server import teacher as teachers
+from transformer.server.browser_host import BrowserHost
+from transformer.server.course import browser_shelf, edits, lesson_routes, room
+from transformer.ui.course import rules
 
 ASKS = {
     "title": "Guess",
@@ -92,10 +95,11 @@ def test_a_browser_has_one_vote_until_the_reveal(led):
         voter.post("vote", poll=poll, choice=choice)
     assert teacher.get("room")["room"]["tally"] == [0, 2]
     assert [one.get("room", known="x", student=1)["room"]["vote"] for one in led[:2]] == [0, 2]
-    assert "closed" in ann.post("vote", poll="an earlier one", choice=1)["problem"]
+    assert "not counted" in ann.post("vote", poll="an earlier one", choice=1)["problem"]
     teacher.post("lead", lesson=name, step=2, revealed=1, leader="tab")
     teacher.post("lead", lesson=name, step=2, leader="tab")
     assert "closed" in ann.post("vote", poll=poll, choice=1)["problem"]
+    assert ann.post("vote", poll=poll, choice=2)["room"]["vote"] == 2  # the same vote, sent again
     assert teacher.get("lesson", name=name)["tallies"] == {"2": [0, 2]}
     assert ann.get("lesson", name=name)["tallies"] == {}
     teacher.post("ask-again", poll=poll)
@@ -118,3 +122,179 @@ def test_only_the_leading_tab_moves_the_class_and_a_forgotten_class_ends(led, mo
     assert ann.get("room", known=known, student=1)["room"]["number"] == 1
     monkeypatch.setattr(room, "IDLE_HOURS", 0)
     assert ann.get("room")["room"] is None
+
+
+def edit(teacher, name, *steps):
+    revision = teacher.get("lesson", name=name)["revision"]
+    return teacher.post("lesson", LESSON | {"step": steps}, name=name, revision=revision)
+
+
+def kept_votes(teacher, name):
+    """For each sitting, the last one first, the votes of its polls by the options' words."""
+    return [
+        [dict(zip(poll["options"], poll["counts"], strict=True)) for poll in sitting["polls"]]
+        for sitting in teacher.get("lesson", name=name)["sittings"]
+    ]
+
+
+@pytest.mark.parametrize(
+    ("change", "tally", "hers"),
+    [
+        ({"question": "Which one?"}, [1, 1], 2),
+        ({"title": "Another", "question": "Wich?"}, [1, 1], 2),
+        ({"options": ["Thsi", "that."]}, [1, 1], 2),
+        ({"options": ["New", "This", "That"]}, [0, 1, 1], 3),
+        ({"options": ["That", "New", "This"]}, [1, 0, 1], 1),
+        ({"options": ["This", "Neither"]}, [1, 0], 0),
+        ({"question": "Is a mask needed here?"}, [0, 0], 0),
+    ],
+)
+def test_after_an_edit_each_vote_stays_with_its_option(led, change, tally, hers):
+    teacher, ann, bo, name, poll = led
+    ann.post("vote", poll=poll, choice=2)
+    bo.post("vote", poll=poll, choice=1)
+    assert edit(teacher, name, {"title": "First"}, ASKS | change)["tallies"] == {"2": tally}
+    if any(tally):  # from a card that still has the old options
+        assert "changed" in bo.post("vote", poll=poll, choice=2)["problem"]
+    assert (teacher.get("room")["room"]["tally"], ann.get("room")["room"]["vote"]) == (tally, hers)
+    assert sum(kept_votes(teacher, name)[0][0].values()) == 2
+    assert edit(teacher, name, {"title": "First"}, ASKS)["tallies"] == {"2": [1, 1]}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_same"),
+    [
+        ("Teh decoder", "The decoder", True),
+        ("Notat all", "Not at all!", True),
+        ("编玛器", "编码器", True),
+        ("The encoder", "The decoder", False),
+        ("It increases", "It decreases", False),
+        ("Head A", "Head B", False),
+        ("0.25", "0.35", False),
+        ("−1", "1", False),
+        ("会变大", "会变小", False),
+        ("会变", "不会变", False),
+    ],
+)
+def test_an_option_is_the_same_only_if_a_typo_was_mended(old, new, is_same):
+    assert bool(edits.same_options([old], [new])) == is_same
+
+
+def test_the_class_stays_at_its_step_when_steps_before_it_come_and_go(led):
+    teacher, ann, _, name, poll = led
+    ann.post("vote", poll=poll, choice=1)
+    twin = ASKS | {"title": "Guess first"}
+    for steps, at in (([twin, {"title": "First"}, ASKS], 3), ([ASKS, twin], 1)):
+        edit(teacher, name, *steps)
+        seen = teacher.get("room")["room"]
+        assert (seen["number"], seen["title"], seen["tally"]) == (at, "Guess", [1, 0])
+
+
+def test_a_shown_answer_stays_shown_and_its_poll_closed_after_a_typo_is_mended(led):
+    teacher, ann, _, name, _ = led
+    teacher.post("lead", lesson=name, step=2, revealed=1, leader="tab")
+    edit(teacher, name, {"title": "First"}, ASKS | {"question": "Which one?"})
+    seen = ann.get("room")["room"]
+    assert seen["revealed"] and not seen["open"]
+
+
+def test_each_sitting_keeps_its_votes_and_can_be_resumed(led):
+    teacher, ann, bo, name, poll = led
+    first = ann.post("vote", poll=poll, choice=1)["room"]["sitting"]
+    teacher.post("room-end")
+    assert teacher.get("lessons")["last"] == {name: {"id": first, "step": 2}}
+    again = teacher.post("lead", lesson=name, step=2, starts=1, leader="tab")["room"]
+    assert again["tally"] == [0, 0]
+    assert "problem" in ann.post("vote", poll=poll, choice=2, sitting=first)
+    bo.post("vote", poll=poll, choice=2)
+    assert kept_votes(teacher, name) == [[{"This": 0, "That": 1}], [{"This": 1, "That": 0}]]
+    edit(teacher, name, ASKS | {"options": ["That", "This"]})
+    assert "teacher" in ann.post("room-resume", lesson=name, sitting=first)["problem"]
+    assert "problem" in teacher.post("room-resume", lesson="tour", sitting=first)
+    resumed = teacher.post("room-resume", lesson=name, sitting=first, leader="tab")["room"]
+    assert (resumed["number"], resumed["tally"], resumed["open"]) == (1, [0, 1], True)
+    assert ann.get("lesson", name=name)["sittings"] == [] and not ann.get("lessons")["last"]
+
+
+def test_a_browser_keeps_its_lessons_when_it_becomes_the_teachers_and_when_it_stops(people):  # noqa: F811
+    other_device, laptop, student = people
+    name = laptop.post("lesson", LESSON)["name"]
+    laptop.send("GET", "teacher", {"key": teachers.key()})
+    for browser in (laptop, other_device):
+        assert [one["name"] for one in browser.get("lessons")["own"]] == [name]
+        assert edit(browser, name, ASKS)["own"]
+    assert "problem" in student.get("lesson", name=name)
+    assert laptop.post("lesson-share", name=name, shared=1)["shared"]
+    assert [one["name"] for one in student.get("lessons")["teachers"]] == [name]
+    assert laptop.post("lead", lesson=name, step=1, starts=1)["room"]["lesson"] == name
+    laptop.post("teacher-leaves")
+    assert [one["name"] for one in laptop.get("lessons")["own"]] == [name]
+
+
+@pytest.fixture
+def offer(monkeypatch):
+    """As `serve --lesson week.toml` does."""
+
+    def offering(*steps):
+        plan = rules.checked(LESSON | {"step": [*steps]})
+        monkeypatch.setitem(browser_shelf._offered, "week", plan)
+
+    return offering
+
+
+def test_a_lesson_files_answers_are_withheld_until_they_are_shown_or_shared(people, offer):  # noqa: F811
+    teacher, ann, _ = people
+    second = ASKS | {"question": "And then?", "because": "LATER"}
+    offer(ASKS, second)
+
+    def known():
+        plans = (BrowserHost(ann.cookies, "").shelf.find("week", lang) for lang in ("en", "zh"))
+        file = ann.send("GET", "lesson-toml", {"name": "week"}).text
+        everything = f"{[*plans]} {file} {ann.get('lesson', name='week')} {ann.get('room')}"
+        assert "Which?" in file
+        return [word for word in ("SECRET", "LATER", "scale", "CUE") if word in everything]
+
+    assert known() == []
+    teacher.post("lead", lesson="week", step=1, starts=1, leader="tab")
+    teacher.post("room-end")
+    assert known() == []
+    teacher.post("lead", lesson="week", step=1, revealed=1, starts=1, leader="tab")
+    teacher.post("lead", lesson="week", step=2, leader="tab")
+    teacher.post("room-end")
+    assert known() == ["SECRET", "scale"]
+    assert "problem" in ann.post("lesson-share", name="week", shared=1)
+    teacher.post("lesson-share", name="week", shared=1)
+    assert known() == ["SECRET", "LATER", "scale"]
+    teacher.post("lead", lesson="week", step=1, starts=1, leader="tab")
+    assert known() == []
+    teacher.post("room-end")
+    offer(ASKS, second | {"question": "Next week's?"})
+    assert known() == []
+
+
+def test_votes_outlast_a_restart_with_a_mended_file(people, offer):  # noqa: F811
+    teacher, ann, _ = people
+    offer(ASKS)
+    poll = teacher.post("lead", lesson="week", step=1, starts=1)["room"]["poll"]
+    ann.post("vote", poll=poll, choice=2)
+    offer({"title": "First"}, ASKS | {"question": "Which one?", "options": ["That", "This"]})
+    seen = teacher.get("room")["room"]
+    assert (seen["number"], seen["tally"]) == (2, [1, 0])
+
+
+def test_a_students_export_does_not_hold_up_the_teachers(people, offer, monkeypatch):  # noqa: F811
+    teacher, ann, _ = people
+    offer(ASKS)
+    meanwhile = []
+
+    def exporting(plan, *_):
+        if plan.steps[0].held:
+            others = (teacher, Person(ann.client))
+            meanwhile.extend(
+                one.send("GET", "lesson-html", {"name": "week"}).text for one in others
+            )
+        return "The file", []
+
+    monkeypatch.setattr(lesson_routes, "lesson_file", exporting)
+    assert ann.send("GET", "lesson-html", {"name": "week"}).text == meanwhile[0] == "The file"
+    assert "Try again" in meanwhile[1]

@@ -13,6 +13,7 @@ from ..messages import ENGLISH, LESSONS
 from ..output_files import RESULT
 from ..text.plain_text import TEXTS
 from ..text.tasks import TASKS
+from ..text.toml_limits import MOST_BYTES, excess
 from ..training.loop import NETWORKS
 from ..training.settings import TOY, Settings, TextSettings, going_on_from
 from .measures import MEASURES
@@ -80,7 +81,7 @@ def find(name: str) -> Plan:
 
 def read_plan(path: Path, results: Path) -> Plan:
     try:
-        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        table = _table_in(path)
         if path.resolve().parent == _SHIPPED.resolve():  # its words are in each language's folder
             table |= {
                 lang: lessons.read(f"{lang}/experiments/{path.stem}") for lang in lessons.LANGUAGES
@@ -95,8 +96,18 @@ def read_plan(path: Path, results: Path) -> Plan:
         raise InputError.of("experiments.in_file", file=path.name, cause=error) from None
     except KeyError as key:
         raise InputError.of("experiments.lacks", file=path.name, key=str(key)) from None
-    except (ValueError, TypeError, AttributeError, IndexError) as error:
+    except (ValueError, TypeError, AttributeError, IndexError, RecursionError) as error:
         raise InputError.of("experiments.invalid", file=path.name, cause=str(error)) from None
+
+
+def _table_in(path: Path) -> dict[str, Any]:
+    with path.open(encoding="utf-8-sig") as file:
+        text = file.read(MOST_BYTES + 1)
+    if len(text.encode()) > MOST_BYTES:
+        raise InputError.of("toml.large", kilobytes=MOST_BYTES // 1000)
+    if too_much := excess(text):
+        raise InputError.of("toml.in_line", line=too_much[0], cause=too_much[1])
+    return tomllib.loads(text)
 
 
 def _defaults(table: dict[str, Any]) -> Settings:

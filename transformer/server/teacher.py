@@ -56,6 +56,13 @@ def is_teacher(visitor: HTTPConnection | Mapping[str, str]) -> bool:
     return bool(row and row["key_hash"] == _hashed(_saved_key()))
 
 
+def browsers() -> list[str]:
+    """The owners' names of all that are signed in."""
+    with TABLES.reading() as db:
+        query = "SELECT owner FROM teachers WHERE key_hash = ?"
+        return [name for [name] in db.execute(query, (_hashed(_saved_key()),))]
+
+
 def require_teacher(request: HTTPConnection) -> None:
     if not is_teacher(request):
         raise InputError.of("teacher.only")

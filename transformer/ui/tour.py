@@ -30,7 +30,8 @@ def card(lesson: Lesson, query: Mapping[str, str]) -> View:
     plan = lesson.host.shelf.find(name, lang)
     assert plan  # or the state would have no step
     is_led = lesson.host.shelf.is_led(name)
-    return card_of(lesson, plan, name, _stops(lesson, name, lang), query, is_led)
+    poll = lesson.host.shelf.polls(name).get(lesson.state.tour, "")
+    return card_of(lesson, plan, name, _stops(lesson, name, lang), query, is_led, poll)
 
 
 def card_of(
@@ -40,6 +41,7 @@ def card_of(
     steps: list[Stop],
     query: Mapping[str, str],
     is_led: bool = False,
+    poll: str = "",
 ) -> View:
     """A link with only a step's number is `bare`, and is sent on to that step's full address."""
     state = lesson.state
@@ -57,7 +59,7 @@ def card_of(
     data = {
         "lesson": {"name": name, "title": plan.title, "shipped": plan.is_shipped},
         "steps": steps,
-        "step": shown | {"number": state.tour, "revealed": revealed},
+        "step": shown | {"number": state.tour, "revealed": revealed, "poll": poll},
         "words": lessons.read(f"{state.lang}/course")["card"],
     }
     return View("frame/tour", data | {"page": lesson.page, "bare": bare})

@@ -1,7 +1,7 @@
 """The lessons that one browser may read, and how much of them. Nothing else hands a lesson out."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -14,7 +14,8 @@ from .. import teacher
 from ..data_folder import DiskError
 from ..guard import owner_in
 from ..hosting import is_classroom
-from . import kept, room
+from . import kept, room, sittings
+from .tables import TABLES
 
 _offered: dict[str, LessonPlan] = {}
 
@@ -46,43 +47,84 @@ class BrowserShelf(Shelf):
         return kept.TEACHER if self.is_teacher else owner_in(self._cookies)
 
     @cached_property
+    def owners(self) -> set[str]:
+        """Whose lessons are its own. A teacher's include those made before opening the link."""
+        if not self.is_teacher:
+            return {self.owner}
+        with suppress(DiskError):
+            return {self.owner, owner_in(self._cookies), *teacher.browsers()}
+        return {self.owner}
+
+    @cached_property
     def live(self) -> room.Room | None:
+        live = None
         with suppress(DiskError):  # the tour must go on working
-            return room.now() if is_classroom() else None
-        return None
+            live = room.now() if is_classroom() else None
+            if live and (plan := self.as_written(live.lesson)) and plan.digest != live.digest:
+                self.catch_up(live.lesson)  # its file was edited while the server was stopped
+                live = room.now()
+        return live
 
     def is_led(self, name: str) -> bool:
         return bool(self.live and self.live.lesson == name)
 
     def find(self, name: str, lang: str) -> LessonPlan | None:
-        """While a lesson is led, students get an answer only once the teacher has shown it."""
+        """Students get no cues, and an answer only once the teacher has shown or shared it."""
         if (name, lang) not in self._found:
-            plan = self._whole(name, lang)
-            if plan and self.live and self.is_led(name) and not self.is_teacher:
-                closed = self.live.closed
-                plan = plan.for_students(
-                    {n for n, p in self.polls(name).items() if p not in closed}
-                )
+            plan = self.as_written(name, lang) if self._is_open(name) else None
+            if plan and not self.is_teacher and (self.is_led(name) or name in self.offered):
+                shown = self._shown(name)
+                plan = plan.for_students({n for n, p in self.polls(name).items() if p not in shown})
             elif plan and not plan.is_shipped and not self.is_teacher and not self.own(name):
                 plan = plan.for_students(())
             self._found[name, lang] = plan
         return self._found[name, lang]
 
-    def polls(self, name: str) -> dict[int, str]:
-        """By step. They have the same names in every language."""
-        plan = self._whole(name, ENGLISH)
-        return room.polls_of(plan) if plan else {}
-
-    def own(self, name: str) -> kept.Kept | None:
-        found = self._kept(name)
-        return found if found and found.owner == self.owner else None
-
-    def _whole(self, name: str, lang: str) -> LessonPlan | None:
+    def as_written(self, name: str, lang: str = ENGLISH) -> LessonPlan | None:
+        """Whole, and whoever asks. It is for the server's own use; a browser gets `find`."""
         if plan := super().find(name, lang):
             return plan
         found = self._kept(name)
-        is_open = found and (found.shared or found.owner == self.owner or self.is_led(name))
-        return found.plan if found and is_open else None
+        return found.plan if found else None
+
+    def polls(self, name: str) -> dict[int, str]:
+        plan = self.as_written(name)
+        return plan.polls if plan else {}
+
+    def own(self, name: str) -> kept.Kept | None:
+        found = self._kept(name)
+        return found if found and found.owner in self.owners else None
+
+    def is_shared(self, name: str) -> bool:
+        """Whether the teacher has opened it for self-study, with its answers."""
+        if name in self.offered:
+            with suppress(DiskError):
+                return kept.is_file_shared(name, self.offered[name])
+        found = self._kept(name)
+        return bool(found and found.shared)
+
+    def catch_up(self, name: str) -> None:
+        """Bring the lesson's last sitting up to date with the lesson as it is now."""
+        with TABLES.writing():
+            self._read.pop(name, None)
+            if plan := self.as_written(name):
+                sittings.catch_up_last(name, plan)
+
+    def _is_open(self, name: str) -> bool:
+        if super().find(name, ENGLISH):
+            return True
+        return self.is_led(name) or self.is_shared(name) or bool(self.own(name))
+
+    def _shown(self, name: str) -> Collection[str]:
+        """The polls whose answers students may have."""
+        if self.live and self.is_led(name):
+            return self.live.closed
+        if self.is_shared(name):
+            return set(self.polls(name).values())
+        with suppress(DiskError):
+            for last in sittings.of_lesson(name)[:1]:
+                return sittings.closed_polls(last["id"])
+        return ()
 
     def _kept(self, name: str) -> kept.Kept | None:
         if name not in self._read:

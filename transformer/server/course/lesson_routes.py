@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from threading import BoundedSemaphore
+from threading import Lock
 from typing import Any
 
 from starlette.concurrency import run_in_threadpool
@@ -12,10 +12,11 @@ from starlette.routing import Route
 
 from ... import lessons
 from ...errors import InputError
+from ...text.toml_limits import MOST_BYTES
 from ...ui.course import reading, rules
 from ...ui.course.links import standing_alone, stops
 from ...ui.course.offline import lesson_file
-from ...ui.course.plan import MOST_BYTES, LessonPlan, as_toml
+from ...ui.course.plan import LessonPlan, as_toml
 from ...ui.course.shelf import shipped
 from ...views.kit.view import Data
 from ..browser_host import BrowserHost
@@ -24,10 +25,12 @@ from ..hosting import is_classroom
 from ..launch import app_folder
 from ..routing import attachment, body, lang, number, owner, table, with_json
 from ..teacher import require_teacher
-from . import kept, room
+from . import kept, sittings
 from .browser_shelf import BrowserShelf
+from .tables import TABLES
 
-_EXPORTING = BoundedSemaphore(1)  # it runs every step's page
+# An export runs every step's page. The students share one turn, and the teacher has another.
+_EXPORTING = {is_teacher: Lock() for is_teacher in (False, True)}
 
 
 def routes() -> list[Route]:
@@ -57,9 +60,11 @@ def _plan(request: Request, shelf: BrowserShelf, name: str) -> LessonPlan:
 
 def _list(request: Request) -> Data:
     shelf, language = BrowserShelf(request.cookies), lang(request)
-    rows, trouble = [], ""
+    rows, last, trouble = [], {}, ""
+    leads = shelf.is_teacher and is_classroom()
     try:
-        rows = kept.open_to(shelf.owner)
+        rows = kept.open_to(shelf.owners)
+        last = sittings.last_of_each() if leads else {}
     except DiskError as error:
         trouble = error.worded(language)
 
@@ -67,14 +72,15 @@ def _list(request: Request) -> Data:
         return [{"name": n, "title": p.title, "steps": len(p.steps)} for n, p in plans.items()]
 
     def of(is_own: bool) -> list[Data]:
-        chosen = (row for row in rows if (row["owner"] == shelf.owner) == is_own)
+        chosen = (row for row in rows if (row["owner"] in shelf.owners) == is_own)
         return [{key: row[key] for key in ("name", "title", "steps")} for row in chosen]
 
     return {
         "own": of(is_own=True),
         "teachers": listed(shelf.offered) + of(is_own=False),
         "shipped": listed(shipped(language)),
-        "leads": shelf.is_teacher and is_classroom(),
+        "leads": leads,
+        "last": last,
         "trouble": trouble,
         "words": lessons.read(f"{language}/course")["editor"],
         "pages": lessons.read(f"{language}/frame")["chapter"],
@@ -90,18 +96,47 @@ def _lesson(request: Request) -> Data:
 
 def _described(request: Request, name: str) -> Data:
     shelf = BrowserShelf(request.cookies)
-    plan, own, tallies = _plan(request, shelf, name), shelf.own(name), {}
-    with suppress(DiskError):
-        for at, poll in shelf.polls(name).items() if shelf.is_teacher else ():
-            tallies[at] = room.counts(name, poll, len(plan.steps[at - 1].options))
-    return {
+    plan, own = _plan(request, shelf, name), shelf.own(name)
+    described = {
         "name": name,
         "content": plan.data(),
         "stops": stops(plan, name),
-        "tallies": tallies,
+        "tallies": {},
+        "sittings": [],
         "own": bool(own),
-        "shared": bool(own and own.shared),
+        "is_file": name in shelf.offered,
+        "shared": shelf.is_shared(name),
         "revision": own.revision if own else 0,
+    }
+    with suppress(DiskError):
+        described |= _votes(shelf, name, plan) if shelf.is_teacher else {}
+    return described
+
+
+def _votes(shelf: BrowserShelf, name: str, plan: LessonPlan) -> Data:
+    """The last sitting's counts by step, and every sitting with its own."""
+    if not (every := sittings.of_lesson(name)):
+        return {}
+    if (written := shelf.as_written(name)) and written.digest != every[0]["digest"]:
+        shelf.catch_up(name)
+    polls = shelf.polls(name)
+    steps = {poll: plan.steps[at - 1] for at, poll in polls.items()}
+
+    def worded(tally: sittings.Tally) -> Data:
+        """A shipped lesson's polls are kept in English."""
+        step = steps.get(tally["poll"]) if written and written.is_shipped else None
+        return {**tally, "question": step.question, "options": step.options} if step else {**tally}
+
+    return {
+        "tallies": {
+            at: sittings.counts(every[0]["id"], poll, len(steps[poll].options))
+            for at, poll in polls.items()
+        },
+        "sittings": [
+            {key: one[key] for key in ("id", "step", "begun")}
+            | {"polls": [*map(worded, sittings.tallies(one["id"]))]}
+            for one in sittings.of_lesson(name)
+        ],
     }
 
 
@@ -110,9 +145,15 @@ def _save(request: Request, content: Data) -> Data:
         plan = rules.checked(content)
     except rules.Fault as fault:
         raise InputError.of("lesson.unsaved", cause=fault.cause) from None
-    name = kept.save(_owner(request), plan, _name(request), number(request, "revision"))
-    if BrowserShelf(request.cookies).is_led(name):
-        room.changed()
+    shelf, name, size = BrowserShelf(request.cookies), _name(request), kept.size_of(plan)
+    if not name:
+        return _described(request, kept.add(_owner(request), plan, size))
+    with TABLES.writing():
+        if not (own := shelf.own(name)) or own.revision != number(request, "revision"):
+            raise InputError.of("lesson.changed")
+        shelf.catch_up(name)
+        kept.change(name, shelf.owner, plan, size)
+        shelf.catch_up(name)
     return _described(request, name)
 
 
@@ -121,22 +162,26 @@ async def _upload(request: Request) -> Data:
 
     def keep() -> Data:
         plan = standing_alone(reading.read(content, _name(request)[:200]))
-        return _described(request, kept.save(_owner(request), plan))
+        return _described(request, kept.add(_owner(request), plan, kept.size_of(plan)))
 
     return await run_in_threadpool(keep)
 
 
 def _share(request: Request) -> Data:
     require_teacher(request)
-    kept.share(_name(request), bool(number(request, "shared")))
-    return _described(request, _name(request))
+    shelf, name = BrowserShelf(request.cookies), _name(request)
+    if name in shelf.offered:
+        kept.share_file(name, shelf.offered[name], bool(number(request, "shared")))
+    elif shelf.own(name):
+        kept.share(name, bool(number(request, "shared")))
+    return _described(request, name)
 
 
 def _delete(request: Request) -> None:
-    shelf = BrowserShelf(request.cookies)
-    if shelf.own(_name(request)) and shelf.is_led(_name(request)):
-        room.end()
-    kept.delete(_owner(request), _name(request))
+    with TABLES.writing():
+        if BrowserShelf(request.cookies).own(_name(request)):
+            sittings.forget(_name(request))
+            kept.delete(_name(request))
 
 
 def _file_name(plan: LessonPlan) -> str:
@@ -150,15 +195,14 @@ def _toml(request: Request) -> Response:
 
 
 def _html(request: Request) -> Response:
-    host = BrowserHost(request.cookies, "")
-    plan = _plan(request, BrowserShelf(request.cookies), _name(request))
+    host, shelf = BrowserHost(request.cookies, ""), BrowserShelf(request.cookies)
+    plan, exporting = _plan(request, shelf, _name(request)), _EXPORTING[shelf.is_teacher]
     if not plan.steps:
         raise InputError.of("lesson.no_steps", name=plan.title)
-    if not _EXPORTING.acquire(blocking=False):
+    if not exporting.acquire(blocking=False):
         raise InputError.of("lesson.exporting")
     try:
-        with host.queue.turn():
-            file, _ = lesson_file(plan, lang(request), app_folder() / "pages", host)
+        file, _ = lesson_file(plan, lang(request), app_folder() / "pages", host, host.queue.turn)
     finally:
-        _EXPORTING.release()
+        exporting.release()
     return attachment(file, f"{_file_name(plan)}.html")

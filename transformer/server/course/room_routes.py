@@ -12,13 +12,15 @@ from starlette.routing import Route
 
 from ...errors import InputError
 from ...ui.course.links import stop_of
+from ...ui.course.plan import LessonPlan
 from ...views.kit.view import Data
 from ..guard import owner_in
 from ..hosting import is_classroom
 from ..routing import lang, number, owner, table
 from ..teacher import require_teacher
-from . import room
+from . import room, sittings
 from .browser_shelf import BrowserShelf
+from .tables import TABLES
 
 _LONGEST_WAIT = 5  # seconds; a server that is told to stop waits for these requests
 _NO_ROOM = "none"  # as a revision
@@ -26,7 +28,13 @@ _GLANCE = 0.1  # seconds between looks at the database, where another server may
 
 
 def routes() -> list[Route]:
-    posts = {"lead": _lead, "room-end": _end, "ask-again": _ask_again, "vote": _vote}
+    posts = {
+        "lead": _lead,
+        "room-end": _end,
+        "room-resume": _resume,
+        "ask-again": _ask_again,
+        "vote": _vote,
+    }
     return table({"room": _listen}, posts)
 
 
@@ -75,7 +83,8 @@ async def _listen(request: Request) -> Data:
 
 def _for_all(language: str) -> tuple[Data, dict[str, int]]:
     seen = _seen_from(BrowserShelf({}), language)
-    return seen, room.votes(seen["room"]["lesson"], seen["room"]["poll"]) if seen["room"] else {}
+    live = seen["room"]
+    return seen, sittings.votes(live["sitting"], live["poll"]) if live else {}
 
 
 def _seen(request: Request) -> Data:
@@ -93,30 +102,62 @@ def _seen_from(shelf: BrowserShelf, language: str) -> Data:
     step, poll = plan.steps[at - 1], shelf.polls(live.lesson).get(at, "")
     seen = {
         "lesson": live.lesson,
+        "sitting": live.sitting,
+        "edits": live.edits,
         "number": at,
         "title": step.title,
         "says": f"{step.note} {step.question}".strip(),
         "stop": stop_of(plan, live.lesson, at),
-        "revealed": live.revealed and poll in live.closed,
+        "revealed": bool(live.revealed) and poll in live.closed,
         "poll": poll,
         "open": bool(poll) and poll not in live.closed,
     }
     if shelf.is_teacher:
-        seen |= {"leader": live.leader, "tally": room.counts(live.lesson, poll, len(step.options))}
+        tally = sittings.counts(live.sitting, poll, len(step.options))
+        seen |= {"leader": live.leader, "tally": tally}
     elif poll:
-        seen["vote"] = room.votes(live.lesson, poll).get(shelf.owner, 0)
+        seen["vote"] = sittings.votes(live.sitting, poll).get(shelf.owner, 0)
     return always | {"room": seen}
 
 
-def _lead(request: Request) -> Data:
+def _to_lead(request: Request) -> tuple[str, LessonPlan, str]:
+    """The lesson's name, the lesson, and the tab that leads it."""
     require_teacher(request)
     shelf, name = BrowserShelf(request.cookies), request.query_params.get("lesson", "")
-    plan, step = shelf.find(name, lang(request)), number(request, "step")
-    if not is_classroom() or not plan or not 1 <= step <= len(plan.steps):
+    plan = shelf.find(name, lang(request)) and shelf.as_written(name)
+    if not is_classroom() or not plan or not plan.steps:
         raise InputError.of("lesson.gone")
-    starts = bool(number(request, "starts"))
-    poll, leader = shelf.polls(name).get(step, ""), request.query_params.get("leader", "")[:40]
-    room.lead(name, step, poll, bool(number(request, "revealed")), leader, starts)
+    return name, plan, request.query_params.get("leader", "")[:40]
+
+
+def _lead(request: Request) -> Data:
+    """One that `starts` takes over from another tab, or else begins a new sitting."""
+    step, starts = number(request, "step"), number(request, "starts")
+    with TABLES.writing():
+        name, plan, leader = _to_lead(request)
+        if not 1 <= step <= len(plan.steps):
+            raise InputError.of("lesson.gone")
+        live = live if (live := room.now()) and live.lesson == name else None
+        if starts or (live and live.leader == leader):
+            sitting = live.sitting if live else sittings.begin(name, plan)
+            room.lead(sitting, plan, step, bool(number(request, "revealed")), leader)
+    _WATCH.due = 0
+    return _seen(request)
+
+
+def _resume(request: Request) -> Data:
+    """Go on with an earlier sitting, at its step and with its votes."""
+    sitting = number(request, "sitting")
+    with TABLES.writing():
+        name, plan, leader = _to_lead(request)
+        if sitting not in (one["id"] for one in sittings.of_lesson(name)):
+            raise InputError.of("lesson.sitting_gone")
+        sittings.catch_up_last(name, plan)
+        sittings.catch_up(sitting, plan)
+        [step] = (one["step"] for one in sittings.of_lesson(name) if one["id"] == sitting)
+        room.lead(
+            sitting, plan, step, plan.polls.get(step) in sittings.closed_polls(sitting), leader
+        )
     _WATCH.due = 0
     return _seen(request)
 
@@ -130,20 +171,18 @@ def _end(request: Request) -> Data:
 
 def _ask_again(request: Request) -> Data:
     require_teacher(request)
-    if live := room.now():
-        room.ask_again(live.lesson, request.query_params.get("poll", ""))
+    room.ask_again(request.query_params.get("poll", ""))
     _WATCH.due = 0
     return _seen(request)
 
 
 def _vote(request: Request) -> Data:
-    """It names its poll, so that a late vote cannot count for the next question."""
-    shelf, choice = BrowserShelf(request.cookies), number(request, "choice")
-    live, poll = shelf.live, request.query_params.get("poll", "")
-    plan = live and shelf.find(live.lesson, lang(request))
-    if not live or not plan or shelf.polls(live.lesson).get(live.step) != poll:
-        raise InputError.of("lesson.poll_closed")
-    if shelf.is_teacher or not 1 <= choice <= len(plan.steps[live.step - 1].options):
+    """It names its poll and its sitting, so that a late vote cannot count for a later question."""
+    shelf, poll = BrowserShelf(request.cookies), request.query_params.get("poll", "")
+    if shelf.is_teacher:
         raise InputError.of("requests.not_offered", name="choice")
-    room.vote(live.lesson, poll, owner(request), choice)
+    if not shelf.live:
+        raise InputError.of("lesson.poll_closed")
+    sitting = number(request, "sitting") or shelf.live.sitting
+    room.vote(sitting, poll, owner(request), number(request, "choice"))
     return _seen(request)

@@ -3,10 +3,8 @@
 import re
 from bisect import bisect_right
 
-_QUOTED = re.compile(
-    r'''"""(?:\\.|[^\\])*?(?:"{3,5}|\\?\Z)|\'\'\'.*?(?:'{3,5}|\Z)|"(?:\\[^\n]|[^"\\\n])*"?|'[^'\n]*'?|#[^\n]*''',
-    re.DOTALL,
-)
+from ...text.toml_limits import without_strings
+
 _STEP = re.compile(r"\s*\[\[\s*step\s*\]\]")
 
 
@@ -16,7 +14,7 @@ class Lines:
     def __init__(self, text: str) -> None:
         self.text = text
         # Without strings and comments, so that a note which quotes [[step]] begins no step.
-        self.bare = _QUOTED.sub(lambda found: "\n" * found[0].count("\n"), text).split("\n")
+        self.bare = without_strings(text).split("\n")
         self.starts = [n for n, line in enumerate(self.bare, 1) if _STEP.match(line)]
 
     def step_at(self, line: int) -> int:

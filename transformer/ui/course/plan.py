@@ -1,16 +1,18 @@
 """A lesson's steps, and the TOML file that holds them. docs/lessons.md describes the format."""
 
+import hashlib
 import json
 import re
+from collections import Counter
 from collections.abc import Container
 from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from typing import Any
 
 import tomlkit
 
 VERSION = 1
 MOST_STEPS = 200
-MOST_BYTES = 500_000
 Link = dict[str, Any]  # parameters of the address
 
 
@@ -35,6 +37,10 @@ class Step:
         given = {key: getattr(self, key) for key in STEP_KEYS}
         return {key: value for key, value in given.items() if value or key == "page"}
 
+    @cached_property
+    def digest(self) -> str:
+        return _digest(json.dumps(self.data(), sort_keys=True))
+
 
 STEP_KEYS = [one.name for one in fields(Step) if one.name != "held"]
 
@@ -51,6 +57,22 @@ class LessonPlan:
         steps = [step.data() for step in self.steps]
         return {"version": VERSION, "title": self.title, **language, "step": steps}
 
+    @cached_property
+    def digest(self) -> str:
+        """It changes with any step."""
+        return _digest("".join(step.digest for step in self.steps))
+
+    @cached_property
+    def polls(self) -> dict[int, str]:
+        """A name for each step's question, by the step's number. It is made of the words."""
+        seen: Counter[str] = Counter()
+        names = {}
+        for number, step in enumerate(self.steps, 1):
+            if step.question:
+                seen[asked := json.dumps([step.question, step.options])] += 1
+                names[number] = _digest(f"{asked}{seen[asked]}")
+        return names
+
     def for_students(self, held: Container[int]) -> "LessonPlan":
         """With no cues, and with no trace of the answers to these steps."""
         steps = [
@@ -60,6 +82,10 @@ class LessonPlan:
             for number, step in enumerate(self.steps, 1)
         ]
         return replace(self, steps=steps)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def plan_of(data: dict[str, Any], is_shipped: bool = False) -> LessonPlan:

@@ -8,11 +8,12 @@ from ... import storage
 from ...errors import InputError
 from ...messages import Message
 from ...text.corpus.charsets import decode, split_lines
+from ...text.toml_limits import MOST_BYTES, excess
 from ..sections import CHAPTERS
 from ..state import read_state
 from .lines import Lines
 from .links import standing_alone
-from .plan import MOST_BYTES, LessonPlan
+from .plan import LessonPlan
 from .rules import Fault, checked
 
 
@@ -25,6 +26,9 @@ def read(content: bytes, name: str) -> LessonPlan:
     if len(content) > MOST_BYTES:
         raise InputError.of("lesson.large_file", name=name, kilobytes=MOST_BYTES // 1000)
     lines = Lines("\n".join(split_lines(_decoded(content, name))))
+    if too_much := excess(lines.text):
+        line, cause = too_much
+        raise _refusal(name, lines.step_at(line), line, cause)
     try:
         data = tomllib.loads(lines.text + "\n")
     except (ValueError, RecursionError) as error:

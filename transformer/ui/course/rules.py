@@ -1,5 +1,7 @@
 """What a lesson may hold. It comes as data, from a file or from the editor."""
 
+import json
+import math
 from collections.abc import Collection
 from dataclasses import fields
 from difflib import get_close_matches
@@ -30,8 +32,8 @@ class Fault(Exception):
 
 def checked(data: dict[str, Any]) -> LessonPlan:
     version = data.get("version", VERSION)
-    if type(version) is not int or version != VERSION:
-        raise Fault(Message("lesson.version", given=_short(version), known=VERSION), "version")
+    if _as_number(version) != VERSION:
+        raise Fault(Message("lesson.version", given=_as_written(version), known=VERSION), "version")
     _only(data, ("version", "title", "language", "step"))
     title, steps = _text(data.get("title", ""), "title"), data.get("step", [])
     if language := _text(data.get("language", ""), "language"):
@@ -102,20 +104,35 @@ def _is_picked_by_the_page(name: str) -> bool:
 
 
 def _prediction(given: dict[str, Any], step: dict[str, Any]) -> dict[str, Any]:
-    options, answer = given.get("options", []), given.get("answer", 0)
+    options = given.get("options", [])
     if not isinstance(options, list) or len(options) == 1 or len(options) > MOST_OPTIONS:
         raise Fault(Message("lesson.options", most=MOST_OPTIONS), "options")
-    options = [_text(str(o) if type(o) in (int, float) else o, "options") for o in options]
+    options = [_text(_quoted_if_need_be(option), "options") for option in options]
     if not all(options):
         raise Fault(Message("lesson.options", most=MOST_OPTIONS), "options")
     if "answer" in given and not options:
         raise Fault(Message("lesson.needs", key="answer", other="options"), "answer")
-    if "answer" in given and (type(answer) is not int or not 1 <= answer <= len(options)):
-        raise Fault(Message("lesson.answer", count=len(options), given=_short(answer)), "answer")
+    answer = _right_option(given["answer"], options) if "answer" in given else 0
     for key in ("options", "because", "reveal"):
         if given.get(key) and not step.get("question"):
             raise Fault(Message("lesson.needs", key=key, other="question"), key)
     return {"options": options, "answer": answer}
+
+
+def _right_option(given: Any, options: list[str]) -> int:
+    """Its number, between quotes or not, or else its words."""
+    number = None if isinstance(given, bool) else _as_number(given)
+    meant = {at for at, words in enumerate(options, 1) if at == number}
+    if isinstance(given, str):
+        meant |= {at for at, words in enumerate(options, 1) if words == given.strip()}
+    if len(meant) > 1:
+        cause = Message("lesson.answer_unclear", given=_as_written(given), options=sorted(meant))
+        raise Fault(cause, "answer")
+    if not meant:
+        raise Fault(
+            Message("lesson.answer", count=len(options), given=_as_written(given)), "answer"
+        )
+    return meant.pop()
 
 
 def _link(given: Any, page: str, model: str, key: str) -> Link:
@@ -134,7 +151,7 @@ def _link(given: Any, page: str, model: str, key: str) -> Link:
         elif name in _FIELDS and type(_FIELDS[name].default) is int:
             link[name] = _number(value, 0, 10**6, key, name)
         elif name in _FIELDS:
-            value = str(value) if type(value) in (int, float) else value
+            value = _quoted_if_need_be(value)
             _text(value, key, name)
             link[name] = value  # to the letter
     return link
@@ -164,7 +181,7 @@ def _text(value: Any, *keys: str) -> str:
 
 
 def _among(value: Any, options: Collection[str], *keys: str) -> str:
-    if isinstance(value, str) and value in options:
+    if isinstance(value := _quoted_if_need_be(value), str) and value in options:
         return value
     if not options:
         raise Fault(Message("lesson.no_choice", key=keys[-1]), *keys)
@@ -173,13 +190,28 @@ def _among(value: Any, options: Collection[str], *keys: str) -> str:
 
 
 def _number(value: Any, low: float, high: float, *keys: str) -> float:
-    try:
-        if low <= (number := float(value)) <= high:
-            return int(number) if number.is_integer() else number
-    except (TypeError, ValueError, OverflowError):
-        pass
-    cause = Message("lesson.number", key=keys[-1], low=low, high=high, given=_short(value))
+    if low <= (number := _as_number(value)) <= high:
+        return int(number) if number.is_integer() else number
+    cause = Message("lesson.number", key=keys[-1], low=low, high=high, given=_as_written(value))
     raise Fault(cause, *keys)
+
+
+def _as_number(value: Any) -> float:
+    """Between quotes or not. NaN, which is in no range, if it is not a number."""
+    try:
+        return float(value)
+    except (TypeError, ValueError, OverflowError):
+        return math.nan
+
+
+def _quoted_if_need_be(value: Any) -> Any:
+    """Where text is wanted, a number or `true` means what was typed."""
+    return json.dumps(value) if isinstance(value, int | float) else value
+
+
+def _as_written(value: Any) -> str:
+    """With its quotes, so that a message never seems to refuse what it asks for."""
+    return _short(json.dumps(value, ensure_ascii=False, default=str))
 
 
 def _short(value: Any) -> str:

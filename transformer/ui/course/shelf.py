@@ -28,6 +28,11 @@ class Shelf:
     def find(self, name: str, lang: str) -> LessonPlan | None:
         return self.offered.get(name) or shipped(lang).get(name)
 
+    def polls(self, name: str) -> dict[int, str]:
+        """By step. They have the same names in every language."""
+        plan = self.find(name, ENGLISH)
+        return plan.polls if plan else {}
+
     def is_led(self, name: str) -> bool:
         """Whether a teacher is taking a class through it now."""
         return False

@@ -11,6 +11,8 @@ import {
   isAt,
   isLeading,
   isTeacher,
+  justEnded,
+  resume,
   room,
   startLeading,
   trouble,
@@ -31,6 +33,10 @@ export function classPlace({ words, offered }, classroom, state) {
   const line = (...parts) => h("div.controls.tight.class-place", { role: "status" }, parts);
   if (classroom) watchRoom(state);
   if (trouble && isTeacher) return line(problemOf(trouble, t));
+  if (!room && justEnded) {
+    const goOn = () => resume(justEnded.lesson, justEnded.sitting);
+    return line(h("span", t("ended")), button(t("resume", justEnded), goOn));
+  }
   if (!room) {
     const links = offered.map(([lesson, title]) =>
       h("a.bold", linkTo({ lesson, lang: state.lang, tour: 1 }, { page: "", fresh: true }), title),

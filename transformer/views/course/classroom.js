@@ -3,17 +3,21 @@
 // A student follows for as long as their address is the teacher's step: when that moves, so do
 // they. A teacher leads from one tab, whose address is then the class's.
 
-import { ask, post } from "../kit/api.js";
+import { askInTime, postInTime } from "../kit/in_time.js";
 import { go, openPage, preview } from "../kit/link.js";
+import { deliver, onReply, unsent } from "../kit/outbox.js";
 import { showArriving } from "./arriving.js";
 import { openStop, position } from "./steps.js";
 
 const TALLY_EVERY = 700;
 const RETRY_AFTER = 2000;
+const REFUSAL_SHOWN = 20_000;
+const UNDO_SHOWN = 120_000;
 
 export let room = null;
 export let isTeacher = false;
 export let trouble = null; // the answer to this browser's last action, if it was refused or lost
+export let justEnded = null; // the room that this tab has ended, perhaps by mistake
 let revision = "";
 let state = null; // the page's, once a classroom's bar has been drawn
 let acted = 0; // an answer that was asked for before an action may be older than the action's
@@ -54,21 +58,26 @@ function take(answer) {
   justJoined = false;
   const changed = (...names) =>
     names.some((name) => JSON.stringify(room[name]) !== JSON.stringify(before[name]));
+  const isEdited = room && room.sitting === before?.sitting && changed("edits");
   if (room && joins) follow(true);
-  else if (room && follows && changed("lesson", "number", "revealed", "open", "stop")) follow(isAt(room));
+  else if (isEdited && isAt(before) && changed("number", "revealed", "stop")) follow(true);
+  else if (isEdited && position().lesson === room.lesson)
+    go({}); // the server draws the card
+  else if (room && follows && changed("sitting", "number", "revealed", "open", "stop")) follow(isAt(room));
   else if (!room && follows && !isTeacher) go({ tour: null, lesson: null, reveal: null });
   else if (JSON.stringify([room, isTeacher]) !== drawn) preview({});
 }
 
 /** One at a time, so that the class ends where the teacher did. */
-function act(name, values) {
+function act(name, values, then = () => {}) {
   acting = acting.then(async () => {
     acted++;
-    const answer = await post(name, values);
+    const answer = await postInTime(name, values);
     acted++;
     trouble = answer.revision ? null : answer;
     if (answer.revision) take(answer);
     else told = "";
+    if (answer.revision) then();
     preview({});
   });
 }
@@ -80,9 +89,43 @@ function send({ lesson, number, revealed }, starts) {
 
 /** Take the class to the step that the address has. */
 export const startLeading = () => send(position(), true);
-export const endClass = () => act("room-end", {});
-export const vote = (choice) => act("vote", { poll: room.poll, choice });
 export const askAgain = () => act("ask-again", { poll: room.poll });
+
+/** Go on with an earlier sitting of a lesson, where it was left. */
+export const resume = (lesson, sitting) =>
+  act("room-resume", { lesson, sitting, leader: tab }, () => follow());
+
+export function endClass() {
+  const ended = room;
+  act("room-end", {}, () => {
+    justEnded = ended;
+    setTimeout(() => {
+      if (justEnded === ended) justEnded = null;
+      preview({});
+    }, UNDO_SHOWN);
+  });
+}
+
+const voteKey = ({ sitting, poll }) => `vote/${sitting}/${poll}`;
+
+export const vote = (choice) =>
+  deliver(voteKey(room), "vote", { sitting: room.sitting, poll: room.poll, choice });
+
+/** The option of a vote that has yet to reach the server, if there is one. */
+export function unsentVote() {
+  const entry = unsent(voteKey(room));
+  return entry && !entry.problem ? entry.query.choice : 0;
+}
+
+onReply("vote", (answer) => {
+  acted++;
+  trouble = answer.revision ? null : answer;
+  if (answer.revision && state) take(answer);
+  setTimeout(() => {
+    if (trouble === answer) trouble = null;
+    preview({});
+  }, REFUSAL_SHOWN);
+});
 
 function keepLeading() {
   const { lesson, number, revealed } = position();
@@ -100,7 +143,10 @@ async function listen() {
       continue;
     }
     const [turn, isCounting] = [acted, isTeacher && room?.open];
-    const answer = await ask("room", isCounting ? {} : { known: revision, student: Number(!isTeacher) });
+    const answer = await askInTime(
+      "room",
+      isCounting ? {} : { known: revision, student: Number(!isTeacher) },
+    );
     if (answer.revision && turn === acted) take(answer);
     if (answer.revision) keepLeading(); // again, if the last move was lost
     if (!answer.revision && !answer.unchanged) await pause(RETRY_AFTER);

@@ -4,14 +4,16 @@ import { apiUrl, ask, post, problemOf } from "../kit/api.js";
 import { closeDialog, isDialogOpen, showDialog } from "../kit/dialog.js";
 import { h } from "../kit/dom.js";
 import { save } from "../kit/files.js";
-import { openPage } from "../kit/link.js";
+import { go, openPage } from "../kit/link.js";
 import { phrases } from "../kit/phrases.js";
 import { exactLink } from "../kit/share.js";
-import { startLeading } from "./classroom.js";
+import { button } from "../kit/widgets.js";
+import { resume, room, startLeading } from "./classroom.js";
+import { drafts, dropDraft } from "./drafts.js";
 import { outline } from "./outline.js";
 import { shelf } from "./shelf.js";
 import { stepForm } from "./step_form.js";
-import { openStep } from "./steps.js";
+import { openStep, position } from "./steps.js";
 
 class Desk {
   list = null; // the answer to `lessons`
@@ -28,7 +30,41 @@ class Desk {
     const screen = this.form ? stepForm : this.lesson ? outline : shelf;
     const { title, body } = screen(this, this.t);
     const said = h("p.warn", { role: "alert" }, this.said || this.list.trouble);
-    showDialog(this.opener, title, this.t("close"), said, h("div.stacked", body));
+    const unsaved = this.form ? [] : this.#unsaved();
+    showDialog(this.opener, title, this.t("close"), said, h("div.stacked", unsaved, body));
+  }
+
+  /** A line for each step that was left half written. */
+  #unsaved() {
+    const { list, does, t } = this;
+    const isOwn = ({ lesson }) => !lesson || [this.lesson, ...list.own].some((one) => one?.name === lesson);
+    const line = (draft) =>
+      h(
+        "div.controls.tight.class-place",
+        h("span", t("unsaved", draft.step)),
+        button(
+          t("go_on"),
+          does(() => this.takeUp(draft)),
+        ),
+        button(
+          t("discard"),
+          does(() => confirm(t("sure_discard", draft.step)) && dropDraft(draft)),
+        ),
+      );
+    return drafts().filter(isOwn).map(line);
+  }
+
+  async takeUp(draft) {
+    this.lesson = null;
+    if (!draft.lesson || (await this.open(draft.lesson))) this.form = structuredClone(draft);
+  }
+
+  /** What was typed into this step and not saved comes back. */
+  editStep(at) {
+    const step = this.lesson.content.step[at];
+    const was = JSON.stringify(step);
+    const draft = drafts().find((one) => one.lesson === this.lesson.name && one.was === was);
+    this.form = { ...structuredClone(draft ?? { was, step }), at };
   }
 
   /** The view on screen, as an address. */
@@ -74,8 +110,10 @@ class Desk {
   /** If another tab was first, its version is shown. */
   async change(changes) {
     const { name, revision, content } = this.lesson;
-    if (await this.take(post("lesson", { name, revision }, JSON.stringify({ ...content, ...changes }))))
+    if (await this.take(post("lesson", { name, revision }, JSON.stringify({ ...content, ...changes })))) {
+      if (position().lesson === name && room?.lesson !== name) go({}); // its card is behind the dialog
       return true;
+    }
     const now = await ask("lesson", { name });
     if (now.content) this.lesson = now;
     return false;
@@ -90,6 +128,11 @@ class Desk {
     closeDialog();
     openStep(this.lesson.stops, number, this.state);
     if (leads) startLeading();
+  }
+
+  resume(name, sitting) {
+    closeDialog();
+    resume(name, sitting);
   }
 
   /** `kind` is "toml" or "html". A refusal comes as JSON, and must not be saved as the file. */
@@ -120,16 +163,15 @@ export async function openLessons(opener, state) {
   if (await desk.toShelf()) desk.draw();
 }
 
-let adding = null; // the last desk on which a view was being added
-
-/** It goes into the lesson that was last used. A form that was closed unsaved comes back. */
+/** It goes into the lesson that was last used. A form that was closed unsaved on this view comes back. */
 export async function addView(opener, state) {
   const desk = new Desk(opener, state);
-  const unsaved = adding?.form?.step.link === desk.view && adding.form.at === null && adding.form;
-  adding = desk;
   if (!(await desk.toShelf())) return;
-  if (desk.list.own.length) await desk.open(desk.list.own[0].name);
-  if (unsaved) desk.form = unsaved;
-  else desk.beginStep();
+  const draft = drafts().findLast(({ at, step }) => at === null && step.link === desk.view);
+  if (draft) await desk.takeUp(draft);
+  if (!desk.form) {
+    if (desk.list.own.length) await desk.open(desk.list.own[0].name);
+    desk.beginStep();
+  }
   desk.draw();
 }

@@ -3,6 +3,7 @@
 import { h } from "../kit/dom.js";
 import { sum } from "../kit/numbers.js";
 import { button } from "../kit/widgets.js";
+import { resumeButton, sittings } from "./sittings.js";
 
 export function outline(desk, t) {
   const { lesson, list, does } = desk;
@@ -41,6 +42,7 @@ export function outline(desk, t) {
             t("lead"),
             does(() => desk.play(1, true)),
           ),
+        lesson.sittings.length > 0 && resumeButton(desk, lesson.name, lesson.sittings[0], t),
         button(
           t("save_toml"),
           does(() => desk.download("toml")),
@@ -62,7 +64,7 @@ export function outline(desk, t) {
         ),
       ],
     ),
-    lesson.own &&
+    (lesson.own || lesson.is_file) &&
       list.leads &&
       h(
         "div",
@@ -81,6 +83,7 @@ export function outline(desk, t) {
       steps.map((step, index) => row(desk, step, index, t)),
     ),
     !steps.length && h("p.muted", t("empty")),
+    sittings(desk, t),
   ];
   return { title, body };
 }
@@ -100,9 +103,7 @@ function row(desk, step, index, t) {
         disabled: to < 0 || to >= steps.length ? "" : null,
       },
     );
-  const edit = () => {
-    desk.form = { at: index, was: JSON.stringify(step), step: { ...step } };
-  };
+  const edit = () => desk.editStep(index);
   const tally = lesson.tallies[number] ?? [];
   const facts = [
     list.pages[step.page || "start"],

@@ -3,11 +3,23 @@
 import { problemOf } from "../kit/api.js";
 import { h } from "../kit/dom.js";
 import { sum } from "../kit/numbers.js";
+import { isCut } from "../kit/outbox.js";
 import { button } from "../kit/widgets.js";
-import { askAgain, endClass, isAt, isLeading, isTeacher, room, trouble, vote } from "./classroom.js";
+import {
+  askAgain,
+  endClass,
+  isAt,
+  isLeading,
+  isTeacher,
+  room,
+  trouble,
+  unsentVote,
+  vote,
+} from "./classroom.js";
 
-/** The room, if it is at this step. */
-const roomAt = (lesson, { number }) => (room?.lesson === lesson && room.number === number ? room : null);
+/** The room, if it is at this step. After an edit, its tally waits until the card has the same options. */
+const roomAt = (lesson, { number, poll }) =>
+  room?.lesson === lesson && room.number === number && room.poll === poll ? room : null;
 
 /** `guess` counts from 0, and `choose` reveals the answer. `say` draws an option's words. */
 export function optionsOf(lesson, step, { guess, choose, say }) {
@@ -15,7 +27,8 @@ export function optionsOf(lesson, step, { guess, choose, say }) {
   const given = live?.vote ? live.vote - 1 : guess;
   const option = (words, index) => {
     if (step.held) {
-      const more = { "aria-pressed": live?.vote === index + 1, disabled: live?.open ? null : "" };
+      const chosen = live && (unsentVote() || live.vote);
+      const more = { "aria-pressed": chosen === index + 1, disabled: live?.open ? null : "" };
       return button(say(words), () => vote(index + 1), more);
     }
     const verdict = !step.answer ? "" : index + 1 === step.answer ? "right" : index === given ? "wrong" : "";
@@ -47,10 +60,11 @@ export function roomLine(lesson, step, reopen, t) {
     );
   }
   if (isTeacher || (!step.held && !isAt(live))) return null;
-  const asks = step.held && (live?.open && step.options.length ? (live.vote ? "voted" : "vote") : "held");
+  const progress = () => (unsentVote() ? (isCut ? "unsent" : "sending") : live.vote ? "voted" : "vote");
+  const asks = step.held && (live?.open && step.options.length ? progress() : "held");
   return line(
     isAt(live) && h("span.muted", t("following")),
     asks && h("strong", t(asks)),
-    step.held && trouble && h("span.warn", problemOf(trouble, t)),
+    trouble && h("span.warn", problemOf(trouble, t)),
   );
 }

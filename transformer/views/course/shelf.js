@@ -3,6 +3,7 @@
 import { post } from "../kit/api.js";
 import { h } from "../kit/dom.js";
 import { button, filePicker } from "../kit/widgets.js";
+import { resumeButton } from "./sittings.js";
 
 export function shelf(desk, t) {
   const { list, does } = desk;
@@ -15,6 +16,7 @@ export function shelf(desk, t) {
         "div.controls.tight",
         steps > 0 && button(t("play"), plays(name, false)),
         steps > 0 && list.leads && button(t("lead"), plays(name, true)),
+        steps > 0 && list.last[name] && resumeButton(desk, name, list.last[name], t),
         button(
           t(group === "own" ? "edit" : "outline"),
           does(() => desk.open(name)),

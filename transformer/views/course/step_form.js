@@ -2,8 +2,8 @@
 
 import { h } from "../kit/dom.js";
 import { button, select } from "../kit/widgets.js";
-
-const optionsIn = (step) => (step.options ?? []).map((line) => line.trim()).filter(Boolean);
+import { dropDraft, keepDraft } from "./drafts.js";
+import { optionsIn, RightOption } from "./right_option.js";
 
 /** As the server takes it: with nothing of a question that was emptied. */
 function finished(step) {
@@ -27,7 +27,12 @@ async function keep(desk, t) {
   } else {
     isKept = await desk.create({ title: t("untitled"), language: desk.state.lang, step: [finished(step)] });
   }
-  if (isKept) desk.form = null;
+  if (isKept) close(desk);
+}
+
+function close(desk) {
+  dropDraft(desk.form);
+  desk.form = null;
 }
 
 export function stepForm(desk, t) {
@@ -35,7 +40,14 @@ export function stepForm(desk, t) {
   const { at, step } = form;
   const set = (changes) => {
     Object.assign(step, changes);
+    keepDraft(form, desk.lesson?.name ?? "");
     desk.draw();
+  };
+  form.right ??= new RightOption(step);
+  const setOptions = (options) => set({ answer: form.right.after(step, options), options });
+  const setAnswer = (number) => {
+    form.right = null;
+    set({ answer: Number(number) || undefined });
   };
   const labelled = (name, control) => h("label.field", h("span.name", t(name)), control);
   const box = (tag, name, more) =>
@@ -50,6 +62,7 @@ export function stepForm(desk, t) {
     );
   const into = does((name) => {
     desk.lesson = null;
+    if (form.id) keepDraft(form, name);
     return name && desk.open(name);
   });
   const lessons = [...list.own.map(({ name, title }) => [name, title]), ["", t("new")]];
@@ -81,12 +94,9 @@ export function stepForm(desk, t) {
         box("textarea", "options", {
           rows: 3,
           value: step.options?.join("\n"),
-          oninput: (event) => set({ options: event.target.value.split("\n") }),
+          oninput: (event) => setOptions(event.target.value.split("\n")),
         }),
-        labelled(
-          "answer",
-          select(answers, String(step.answer ?? ""), (one) => set({ answer: Number(one) || undefined })),
-        ),
+        labelled("answer", select(answers, String(step.answer ?? ""), setAnswer)),
         box("textarea", "because", { rows: 2 }),
         at === null ? h("p.muted", t("reveal_about")) : revealing(desk, step, set, t),
       ),
@@ -118,9 +128,7 @@ export function stepForm(desk, t) {
       h("button.primary", t("save")),
       button(
         t("cancel"),
-        does(() => {
-          desk.form = null;
-        }),
+        does(() => desk.form && close(desk)),
       ),
     ),
   );

@@ -48,7 +48,7 @@ export default function tour({ lesson, steps, step, page, bare, words }, state) 
   const keepPlace = (at) => lesson.name === TOUR && !state.offline && remember(at);
   if (isCurrent) keepPlace(number);
 
-  const idOf = (at) => `${lesson.name}-${at}`;
+  const idOf = (at) => `${lesson.name}-${at}-${step.poll}`;
   const asking = Boolean(step.question) && !step.revealed;
   const holds = (wanted) =>
     Object.entries(wanted).every(([name, value]) => name === "reveal" || query().get(name) === String(value));
