@@ -100,6 +100,40 @@ def test_neither_solutions_nor_marks_reach_a_student_before_the_release(lab):
     assert "closed" in answer(ann, name, 0, str(norm["answer"]))["problem"]
 
 
+def test_solutions_copied_after_a_reopening_earn_no_marks(lab):
+    teacher, ann, bo, name = lab
+    answer(ann, name, 0, "77")
+    answer(ann, name, 1, str(by_hand(ann, name)[1]))
+    teacher.post("homework-stage", name=name, stage="released")
+    solutions = [f"{task['answer']:.10g}" for task in ann.get("sheet", name=name)["tasks"]]
+    for stage in ("closed", "open"):
+        teacher.post("homework-stage", name=name, stage=stage)
+    for index, typed in enumerate([solutions[0], "", solutions[2]]):
+        assert answer(ann, name, index, typed)["tasks"][index]["late"]["typed"] == typed
+    answer(bo, name, 0, f"{by_hand(bo, name)[0]:.2f}")  # he never saw his sheet's solutions
+    answer(bo, name, 2, solutions[2])
+    teacher.post("homework-stage", name=name, stage="released")
+    assert marks(teacher, name) == {"Ann": [0, 1, None], "小波": [1, None, None]}
+    hers = teacher.get("results", name=name)["students"][0]["marks"]
+    assert [mark["late_right"] for mark in hers] == [1, None, 1]
+    assert [task["right"] for task in ann.get("sheet", name=name)["tasks"]] == [False, True, False]
+
+
+def test_an_answer_that_waited_for_the_network_gives_way_to_another_devices_newer_one(lab):
+    teacher, ann, _, name = lab
+    code, phone = ann.get("sheet", name=name)["sheet"]["code"], Person(ann.client)
+    phone.post("sheet-resume", {"code": code}, name=name)
+
+    def send(device, typed, waited):
+        given = {"code": code, "item": ITEMS[0], "typed": typed}
+        return device.post("sheet-answer", given, name=name, waited=waited)["tasks"][0]["typed"]
+
+    assert [send(ann, "1", 0), send(phone, "2", 600), send(ann, "3", 600)] == ["1", "1", "3"]
+    assert send(phone, "4", 5) == "4"
+    teacher.post("homework-stage", name=name, stage="closed")
+    assert send(phone, "4", 9) == "4"
+
+
 def test_a_question_that_is_set_leaves_the_students_bank_and_anki_deck(lab):
     teacher, ann, _, name = lab
 
@@ -155,7 +189,8 @@ def test_everything_on_offer_can_be_drawn_kept_and_worded(lang):
     for item in tasks.catalogue(lang):
         numbers, solution = json.loads(json.dumps(tasks.draw(item, "seed")))
         assert tasks.shown(item, numbers, solution, lang, solved=True)["worked"]
-        assert tasks.mark(item, f"{solution:.10g}", solution)[1]
+        value = tasks.read(item, numbers, f"{solution:.10g}")
+        assert tasks.is_right(item, numbers, value, solution)
 
 
 @pytest.mark.parametrize("file", ["teaching.md", "teaching.zh-CN.md"])

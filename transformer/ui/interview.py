@@ -59,10 +59,14 @@ def questions(lang: str) -> list[Question]:
 
 
 def public_bank(lang: str, held: Container[str]) -> Data:
-    """What the Questions page is sent: of those `held` back as homework, only the numbers."""
+    """What the Questions page is sent: of those `held` back as homework, only which they are."""
     return {
         "questions": [one for one in questions(lang) if one["id"] not in held],
-        "held": [one["number"] for one in questions(lang) if one["id"] in held],
+        "held": [
+            {"id": one["id"], "number": one["number"], "topic": one["topic"]}
+            for one in questions(lang)
+            if one["id"] in held
+        ],
     }
 
 

@@ -25,11 +25,12 @@ class Assignment:
     title: str
     items: list[str]
     stage: str
+    was_released: bool  # even if it has been opened again since
 
 
 def _of(row: Row) -> Assignment:
     items = [item for item in json.loads(row["items"]) if item in catalogue(ENGLISH)]
-    return Assignment(row["name"], row["title"], items, row["stage"])
+    return Assignment(row["name"], row["title"], items, row["stage"], bool(row["was_released"]))
 
 
 def find(name: str) -> Assignment:
@@ -56,14 +57,15 @@ def create(title: object, items: object) -> str:
     with TABLES.writing() as db:
         if db.execute("SELECT count(*) FROM homework").fetchone()[0] >= MOST:
             raise InputError.of("homework.many", most=MOST)
-        db.execute("INSERT INTO homework VALUES (?, ?, ?, ?, ?, ?)", row)
+        db.execute("INSERT INTO homework VALUES (?, ?, ?, ?, ?, ?, 0)", row)
     return name
 
 
 def move(name: str, stage: str) -> None:
     with TABLES.writing() as db:
-        moving = "UPDATE homework SET stage = ?, touched = ? WHERE name = ?"
-        db.execute(moving, (stage, time.time(), name))
+        moving = """UPDATE homework SET stage = ?, was_released = was_released OR ?, touched = ?
+                    WHERE name = ?"""
+        db.execute(moving, (stage, stage == RELEASED, time.time(), name))
 
 
 def delete(name: str) -> None:

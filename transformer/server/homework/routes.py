@@ -10,7 +10,7 @@ from ...views.kit.view import Data
 from ..guard import owner_in
 from ..hosting import is_classroom
 from ..public_url import public_url
-from ..routing import Handler, lang, one_of, owner, table, with_json
+from ..routing import Handler, lang, number, one_of, owner, table, with_json
 from ..teacher import is_teacher, require_teacher
 from . import assignments, sheets, tasks
 from .assignments import Assignment
@@ -64,16 +64,25 @@ def _sheet(request: Request) -> Data:
         sheet = sheets.held_by(assignment.name, owner_in(request.cookies))
         rows = sheets.tasks_of(sheet["code"]) if sheet else {}
     solved = assignment.stage == assignments.RELEASED
-    shown = [_task(rows[item], lang(request), solved) for item in assignment.items if sheet]
-    about = {"sheet": sheet and dict(sheet), "tasks": shown, "teacher": is_teacher(request)}
-    return _heading(assignment) | about
+    if sheet and solved and not sheet["saw_solutions"]:
+        sheets.note_solutions_seen(sheet["code"])
+    shown = [
+        _task(rows[item], lang(request), solved, sheets.counts(assignment, sheet, item))
+        for item in assignment.items
+        if sheet
+    ]
+    own = sheet and {"code": sheet["code"], "student": sheet["student"]}
+    return _heading(assignment) | {"sheet": own, "tasks": shown, "teacher": is_teacher(request)}
 
 
-def _task(row: Row, language: str, solved: bool) -> Data:
+def _task(row: Row, language: str, solved: bool, counts: bool) -> Data:
     """Even right or wrong waits for the solutions, or trying would find them."""
     task = tasks.shown(row["item"], json.loads(row["numbers"]), row["solution"], language, solved)
-    given = {"item": row["item"], "typed": row["typed"] or "", "value": row["value"]}
-    return task | given | ({"right": bool(row["is_right"])} if solved else {})
+    task |= {"item": row["item"], "typed": row["typed"] or "", "value": row["value"]}
+    if solved:
+        return task | {"right": bool(sheets.is_right(row))}
+    late = {"typed": row["late_typed"] or "", "value": row["late_value"]}
+    return task if counts else task | {"late": late}
 
 
 def _begin(request: Request, given: Data) -> Data:
@@ -87,8 +96,8 @@ def _resume(request: Request, given: Data) -> Data:
 
 
 def _answer(request: Request, given: Data) -> Data:
-    answer = (_text(given, key) for key in ("code", "item", "typed"))
-    sheets.answer(_name(request), owner(request), *answer)
+    code, item, typed = (_text(given, key) for key in ("code", "item", "typed"))
+    sheets.answer(_name(request), owner(request), code, item, typed, number(request, "waited"))
     return _sheet(request)
 
 
@@ -112,14 +121,21 @@ def _results(request: Request) -> Data:
     ]
     link = f"{public_url(request)}/homework?homework={assignment.name}"
     about = {"link": link, "classroom": is_classroom(), "items": items, "students": students}
-    return _heading(assignment) | about
+    return _heading(assignment) | about | {"was_released": assignment.was_released}
 
 
 def _marks(sheet: Row, assignment: Assignment) -> Data:
     rows = sheets.tasks_of(sheet["code"])
-    keys = ("typed", "solution", "is_right", "answered")
-    marks = [{key: rows[item][key] for key in keys} for item in assignment.items]
+    marks = [
+        {key: rows[item][key] for key in ("typed", "solution", "answered", "late_typed")}
+        | {"is_right": _mark(rows[item], "value"), "late_right": _mark(rows[item], "late_value")}
+        for item in assignment.items
+    ]
     return {"student": sheet["student"], "code": sheet["code"], "marks": marks}
+
+
+def _mark(task: Row, column: str) -> int | None:
+    return None if (is_right := sheets.is_right(task, column)) is None else int(is_right)
 
 
 def _create(request: Request, given: Data) -> Data:

@@ -25,7 +25,8 @@ def begin(name: str, owner: str, student: str) -> None:
     seed = secrets.token_hex(16)  # the numbers are kept, so it is needed only once
     drawn = {item: tasks.draw(item, seed) for item in assignments.find(name).items}
     with TABLES.writing() as db:
-        _need_open(name)
+        if assignments.find(name).stage != assignments.OPEN:
+            raise InputError.of("homework.closed")
         if held_by(name, owner):  # another tab was first
             return
         taken = [
@@ -36,7 +37,7 @@ def begin(name: str, owner: str, student: str) -> None:
         if len(taken) >= MOST_STUDENTS:
             raise InputError.of("homework.full", most=MOST_STUDENTS)
         row = (code, name, student, folded, time.time())
-        db.execute("INSERT INTO sheets VALUES (?, ?, ?, ?, ?)", row)
+        db.execute("INSERT INTO sheets VALUES (?, ?, ?, ?, ?, 0)", row)
         db.executemany(
             "INSERT INTO sheet_tasks (code, item, numbers, solution) VALUES (?, ?, ?, ?)",
             [
@@ -63,7 +64,7 @@ def put_down(name: str, owner: str) -> None:
 
 def held_by(name: str, owner: str) -> Row | None:
     with TABLES.reading() as db:
-        query = """SELECT code, student FROM sheet_holders h JOIN sheets USING (code)
+        query = """SELECT code, student, saw_solutions FROM sheet_holders h JOIN sheets USING (code)
                    WHERE owner = ? AND h.homework = ?"""
         return db.execute(query, (owner, name)).fetchone()
 
@@ -74,19 +75,55 @@ def tasks_of(code: str) -> dict[str, Row]:
         return {row["item"]: row for row in rows}
 
 
-def answer(name: str, owner: str, code: str, item: str, typed: str) -> None:
-    """`code` is the sheet that the page showed. An empty answer takes the last one back."""
+def note_solutions_seen(code: str) -> None:
     with TABLES.writing() as db:
-        items = _need_open(name).items
+        db.execute("UPDATE sheets SET saw_solutions = 1 WHERE code = ?", (code,))
+
+
+def counts(assignment: assignments.Assignment, sheet: Row, item: str) -> bool:
+    """Whether an answer given now is marked: not if it could be copied from the solution.
+
+    An exercise's solution is one sheet's alone, and an interview question's is everyone's.
+    """
+    is_common = item.startswith(tasks.QUESTION)
+    return not (assignment.was_released if is_common else sheet["saw_solutions"])
+
+
+def is_right(task: Row, column: str = "value") -> bool | None:
+    """None if it has no such answer."""
+    if task[column] is None:
+        return None
+    return tasks.is_right(task["item"], json.loads(task["numbers"]), task[column], task["solution"])
+
+
+def answer(name: str, owner: str, code: str, item: str, typed: str, waited: float) -> None:
+    """`code` is the sheet that the page showed. An empty answer takes the last one back.
+
+    One that has `waited` so many seconds for the network gives way to another device's newer one.
+    """
+    with TABLES.writing() as db:
+        assignment = assignments.find(name)
         if not (sheet := held_by(name, owner)) or sheet["code"] != code:
             raise InputError.of("homework.other_sheet")
-        if item not in items or len(typed) > LONGEST_ANSWER:
+        if item not in assignment.items or len(typed) > LONGEST_ANSWER:
             raise InputError.of("requests.not_offered", name="item")
-        solution, now = tasks_of(code)[item]["solution"], time.time()
-        marked = (typed, *tasks.mark(item, typed, solution), now) if typed.strip() else (None,) * 4
-        keeping = """UPDATE sheet_tasks SET typed = ?, value = ?, is_right = ?, answered = ?
-                     WHERE code = ? AND item = ?"""
-        db.execute(keeping, (*marked, code, item))
+        task, now = tasks_of(code)[item], time.time()
+        if assignment.stage != assignments.OPEN:
+            if typed == task["typed"]:  # it was sent again because our answer was lost
+                return
+            raise InputError.of("homework.closed")
+        if task["changed_by"] not in (None, owner) and task["changed"] > now - waited:
+            return
+        value = tasks.read(item, json.loads(task["numbers"]), typed) if typed.strip() else None
+        words, where = None if value is None else typed, "WHERE code = ? AND item = ?"
+        if counts(assignment, sheet, item):
+            keeping = f"UPDATE sheet_tasks SET typed = ?, value = ?, answered = ? {where}"
+            db.execute(keeping, (words, value, words and now, code, item))
+        else:
+            keeping = f"UPDATE sheet_tasks SET late_typed = ?, late_value = ? {where}"
+            db.execute(keeping, (words, value, code, item))
+        noting = f"UPDATE sheet_tasks SET changed = ?, changed_by = ? {where}"
+        db.execute(noting, (now - waited, owner, code, item))
         db.execute("UPDATE homework SET touched = ? WHERE name = ?", (now, name))
 
 
@@ -99,9 +136,3 @@ def of_class(name: str) -> list[Row]:
 def delete(name: str, code: str) -> None:
     with TABLES.writing() as db:
         db.execute("DELETE FROM sheets WHERE homework = ? AND code = ?", (name, code))
-
-
-def _need_open(name: str) -> assignments.Assignment:
-    if (assignment := assignments.find(name)).stage != assignments.OPEN:
-        raise InputError.of("homework.closed")
-    return assignment

@@ -16,4 +16,15 @@ TABLES = Tables(
        CREATE TABLE sheet_tasks (
            code TEXT REFERENCES sheets ON DELETE CASCADE, item TEXT, numbers TEXT, solution REAL,
            typed TEXT, value REAL, is_right INT, answered REAL, PRIMARY KEY (code, item));""",
+    # A `late` answer was given when its solution was out. Marks are worked out as they are read.
+    """ALTER TABLE homework ADD COLUMN was_released INT DEFAULT 0;
+       ALTER TABLE sheets ADD COLUMN saw_solutions INT DEFAULT 0;
+       ALTER TABLE sheet_tasks ADD COLUMN late_typed TEXT;
+       ALTER TABLE sheet_tasks ADD COLUMN late_value REAL;
+       ALTER TABLE sheet_tasks ADD COLUMN changed REAL;
+       ALTER TABLE sheet_tasks ADD COLUMN changed_by TEXT;
+       ALTER TABLE sheet_tasks DROP COLUMN is_right;
+       UPDATE homework SET was_released = 1 WHERE stage = 'released';
+       UPDATE sheets SET saw_solutions = 1
+           WHERE homework IN (SELECT name FROM homework WHERE was_released);""",
 )

@@ -9,7 +9,7 @@ from ...errors import InputError
 from ...messages import ENGLISH
 from ...ui.interview import Question, questions
 from ...views.kit.view import Data
-from ...views.questions.exercises import KINDS, tolerance, worded
+from ...views.questions.exercises import KINDS, for_homework, tolerance, worded
 from ...views.questions.typed_number import is_close, read_result
 
 EXERCISE, QUESTION = "exercise/", "question/"
@@ -38,7 +38,7 @@ def draw(item: str, seed: str) -> tuple[dict[str, Any], float]:
     """One student's numbers, and the solution: for a question, its option from 0."""
     if item.startswith(QUESTION):
         return {}, _bank(ENGLISH)[item]["answer"]
-    return KINDS[item.removeprefix(EXERCISE)](random.Random(f"{seed} {item}"), True)
+    return for_homework(item.removeprefix(EXERCISE), random.Random(f"{seed} {item}"))
 
 
 def shown(item: str, numbers: Data, solution: float, lang: str, solved: bool) -> Data:
@@ -51,13 +51,20 @@ def shown(item: str, numbers: Data, solution: float, lang: str, solved: bool) ->
     return task | {"answer": int(solution), "worked": asked["because"]} if solved else task
 
 
-def mark(item: str, typed: str, solution: float) -> tuple[float, bool]:
-    """What an answer is read as, and whether that is right."""
+def read(item: str, numbers: Data, typed: str) -> float:
+    """What an answer is taken for."""
     if item.startswith(QUESTION):
         if typed not in map(str, range(len(options(item, ENGLISH)))):
             raise InputError.of("requests.not_offered", name="option")
-        return int(typed), int(typed) == solution
-    within = tolerance(item.removeprefix(EXERCISE))
-    if (value := read_result(typed, is_count=not within)) is None:
+        return int(typed)
+    if (value := read_result(typed, is_count=not _tolerance(item, numbers))) is None:
         raise InputError.of("homework.no_number")
-    return value, is_close(value, solution, within)
+    return value
+
+
+def is_right(item: str, numbers: Data, value: float, solution: float) -> bool:
+    return is_close(value, solution, _tolerance(item, numbers))
+
+
+def _tolerance(item: str, numbers: Data) -> float:
+    return 0 if item.startswith(QUESTION) else tolerance(item.removeprefix(EXERCISE), numbers)

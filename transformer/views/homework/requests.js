@@ -1,7 +1,8 @@
 // What the server last said about the screen that is open. Requests go one at a time, in order.
 
-import { ask, post } from "../kit/api.js";
+import { askInTime, postInTime } from "../kit/in_time.js";
 import { preview } from "../kit/link.js";
+import { onReply } from "../kit/outbox.js";
 
 const LEAVING = ["homework", "homework-delete"]; // after these, another screen opens
 
@@ -9,6 +10,7 @@ export let shown = null;
 export let troubles = {}; // refused or lost answers, by the part of the screen that asked
 let screen = null;
 let queue = Promise.resolve();
+let saves = 0; // a look at the sheet that began before an answer was saved may lack it
 
 function enqueue(part, request, leaves = false) {
   const asker = screen;
@@ -24,17 +26,31 @@ function enqueue(part, request, leaves = false) {
   return queue;
 }
 
-export const refresh = () => enqueue("page", () => ask(screen.route, { name: screen.name }));
+function refresh() {
+  const { route, name } = screen;
+  return enqueue("page", async () => {
+    const before = saves;
+    const answer = await askInTime(route, { name });
+    return saves === before ? answer : shown;
+  });
+}
+
+onReply("sheet-answer", (answer, { name }) => {
+  if (screen?.route !== "sheet" || screen.name !== name) return;
+  if (answer.problem)
+    refresh(); // it may have been closed meanwhile
+  else [shown, troubles, saves] = [answer, { ...troubles, page: null }, saves + 1];
+});
 
 /** The answer, or null if it was refused. */
 export async function send(part, route, body = {}, more = {}) {
   const { name } = screen;
   const answer = await enqueue(
     part,
-    () => post(route, { name, ...more }, JSON.stringify(body)),
+    () => postInTime(route, { name, ...more }, JSON.stringify(body)),
     LEAVING.includes(route),
   );
-  if (!answer && troubles[part]?.problem) await refresh(); // it may have been closed meanwhile
+  if (!answer && screen && troubles[part]?.problem) await refresh(); // it may have been closed meanwhile
   return answer;
 }
 
@@ -45,6 +61,8 @@ export function open(route, name, lang) {
   [screen, shown, troubles] = [{ route, name, key }, null, {}];
   refresh();
 }
+
+addEventListener("online", () => screen && refresh());
 
 // Another device, or the teacher, may change it.
 setInterval(() => {

@@ -13,7 +13,8 @@ const rightIn = (marks) => marks.filter(({ is_right }) => is_right).length;
 const answeredIn = (marks) => marks.filter(({ typed }) => typed).length;
 
 /** An answer and its solution, an option by its words. */
-const spelled = ({ options }, { typed, solution }) => ({
+const spelled = ({ options }, { typed, late_typed, solution }) => ({
+  late: (options.length ? options[late_typed] : late_typed) ?? "",
   typed: (options.length ? options[typed] : typed) ?? "",
   solution: options.length ? options[solution] : +solution.toFixed(3),
 });
@@ -37,14 +38,20 @@ function table(label, columns, rows) {
 }
 
 function byStudent({ items, students }, t) {
-  const cell = (mark, index) =>
-    mark.typed
-      ? h(
-          "td",
-          { class: mark.is_right ? "good" : "warn", "data-tip": t("given", spelled(items[index], mark)) },
-          mark.is_right ? "✓" : "✗",
-        )
-      : h("td.muted", "–");
+  const sign = (isRight) => (isRight ? "✓" : "✗");
+  const cell = (mark, index) => {
+    const words = spelled(items[index], mark);
+    const tips = [mark.typed && t("given", words), mark.late_typed && t("given_late", words)];
+    return h(
+      "td",
+      {
+        class: !mark.typed ? "muted" : mark.is_right ? "good" : "warn",
+        "data-tip": tips.filter(Boolean).join(" ") || null,
+      },
+      mark.typed ? sign(mark.is_right) : "–",
+      mark.late_typed && h("span.muted", `\u00a0(${sign(mark.late_right)})`),
+    );
+  };
   const row = ({ student, code, marks }) => {
     const remove = () => confirm(t("sure_student", { student })) && send("act", "sheet-delete", {}, { code });
     return h(
@@ -87,9 +94,11 @@ function byItem({ items, students }, t) {
 /** A row a student. It has no codes, so it can be passed on. */
 function spreadsheet({ items, students }, t) {
   const each = (name) => items.map(({ title }, index) => t(name, { number: index + 1, title }));
+  const hasLate = students.some(({ marks }) => marks.some(({ late_typed }) => late_typed));
   const columns = [
     ...["student", "right_count", "answered_count", "last_answer"].map((name) => t(name)),
     ...["column_mark", "column_typed", "column_solution"].flatMap(each),
+    ...(hasLate ? each("column_late") : []),
   ];
   const rows = students.map(({ student, marks }) => {
     const last = Math.max(...marks.map(({ answered }) => answered ?? 0));
@@ -102,13 +111,14 @@ function spreadsheet({ items, students }, t) {
       ...marks.map(({ is_right }) => is_right),
       ...words.map(({ typed }) => typed),
       ...words.map(({ solution }) => solution),
+      ...(hasLate ? words.map(({ late }) => late) : []),
     ];
   });
   return asCsv({ columns, rows });
 }
 
 export function results(data, t) {
-  const { title, stage, link, classroom, students } = data;
+  const { title, stage, link, classroom, students, was_released } = data;
   const move = (to) => () =>
     (to !== "released" || confirm(t("sure_release"))) && send("act", "homework-stage", {}, { stage: to });
   const remove = async () => {
@@ -127,6 +137,7 @@ export function results(data, t) {
       "div.controls",
       h("div.segments", { role: "group", "aria-label": t("stage") }, stages),
       h("span", t(`about_${stage}`)),
+      was_released && h("span.muted", t("about_late")),
     ),
     h("p.warn", { role: "alert" }, problemOf(troubles.act ?? {}, t)),
     h(

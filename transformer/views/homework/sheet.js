@@ -3,11 +3,12 @@
 import { problemOf } from "../kit/api.js";
 import { h } from "../kit/dom.js";
 import { preview } from "../kit/link.js";
+import { deliver, flush, isCut, unsent } from "../kit/outbox.js";
 import { button, prose } from "../kit/widgets.js";
 import { resultBox, toleranceOf } from "../questions/exercises.js";
 import { send, troubles } from "./requests.js";
 
-const drafts = new Map(); // what is in a box but not yet saved, by sheet and item
+const drafts = new Map(); // what is in a box but not yet sent, by sheet and item
 
 export const spaced = (code) => `${code.slice(0, 4)}-${code.slice(4)}`;
 const troubleOf = (part, t) => problemOf(troubles[part] ?? {}, t);
@@ -28,7 +29,7 @@ function entrance(heading, field, action, t) {
   );
 }
 
-export function sheet({ title, stage, sheet: own, tasks }, t) {
+export function sheet({ name, title, stage, sheet: own, tasks }, t) {
   if (!own) {
     return [
       h("h2", title),
@@ -42,8 +43,13 @@ export function sheet({ title, stage, sheet: own, tasks }, t) {
   }
   const counts = {
     all: tasks.length,
-    done: tasks.filter(({ typed }) => typed).length,
+    done: tasks.filter(({ typed, late }) => typed || late?.typed).length,
     right: tasks.filter(({ right }) => right).length,
+  };
+  const putDown = async () => {
+    if (!confirm(t("sure_put_down", { code: spaced(own.code) }))) return;
+    await flush();
+    send("page", "sheet-put-down");
   };
   return [
     h("h2", title, " · ", own.student),
@@ -53,7 +59,7 @@ export function sheet({ title, stage, sheet: own, tasks }, t) {
       " ",
       h("strong.own-code", spaced(own.code)),
       " ",
-      button(t("put_down"), () => send("page", "sheet-put-down"), { class: "text" }),
+      button(t("put_down"), putDown, { class: "text" }),
     ),
     h(
       "p.conclusion",
@@ -63,23 +69,24 @@ export function sheet({ title, stage, sheet: own, tasks }, t) {
     ),
     h(
       "section.pair",
-      tasks.map((task, index) => card(task, index + 1, own.code, stage, t)),
+      tasks.map((task, index) => card(task, index + 1, { name, code: own.code, stage }, t)),
     ),
   ];
 }
 
-function card(task, number, code, stage, t) {
-  const { item, title, question, options, typed, value, worked } = task;
+function card(task, number, { name, code, stage }, t) {
+  const { item, title, question, options, worked } = task;
+  const { typed, value } = task.late?.typed ? task.late : task;
   const [key, disabled] = [`${code}/${item}`, stage === "open" ? null : ""];
-  const draft = disabled === null ? drafts.get(key) : undefined;
-  const save = async (given) => {
-    if ((await send(item, "sheet-answer", { code, item, typed: given })) && drafts.get(key) === given) {
-      drafts.delete(key);
-      preview({});
-    }
+  const [draft, waiting] = [stage === "open" ? drafts.get(key) : undefined, unsent(key)];
+  const chosen = stage === "open" && waiting ? waiting.body.typed : typed;
+  const inWords = (given) => options?.[given] ?? given;
+  const save = (given) => {
+    drafts.delete(key);
+    deliver(key, "sheet-answer", { name }, { code, item, typed: given });
   };
   const option = (words, index) => {
-    const isChosen = typed === String(index);
+    const isChosen = chosen === String(index);
     const verdict = !worked ? "" : index === task.answer ? "right" : isChosen ? "wrong" : "";
     return button(prose(words), () => save(String(index)), {
       "aria-pressed": isChosen,
@@ -96,7 +103,7 @@ function card(task, number, code, stage, t) {
       "form.controls.tight",
       { onsubmit },
       resultBox(title, t, {
-        value: draft ?? typed,
+        value: draft ?? chosen,
         disabled,
         oninput(event) {
           drafts.set(key, event.target.value);
@@ -110,7 +117,9 @@ function card(task, number, code, stage, t) {
   const status = () => {
     if (worked)
       return [task.right ? "good" : "warn", t(task.right ? "right" : typed ? "wrong" : "unanswered")];
-    if (troubles[item] || draft !== undefined) return ["warn", troubleOf(item, t) || t("unsaved")];
+    if (draft !== undefined) return ["warn", t("unsaved")];
+    if (waiting?.problem) return ["warn", waiting.problem];
+    if (waiting) return isCut ? ["warn", t("unsent")] : ["muted", t("sending")];
     if (!typed) return ["muted", t("unanswered")];
     return ["muted", options ? t("saved") : t("saved_as", { value: +value.toPrecision(9) })];
   };
@@ -121,6 +130,10 @@ function card(task, number, code, stage, t) {
     h("h2", `${number}. `, prose(title)),
     options ? h("div.options.column", options.map(option)) : [h("p", prose(question)), box()],
     h("strong", { role: "status", class: tone }, said),
+    task.late && h("p.muted", t(task.typed ? "late_stands" : "late", { typed: inWords(task.typed) })),
+    waiting?.problem &&
+      stage !== "open" &&
+      h("p.muted", t("never_saved", { typed: inWords(waiting.body.typed) })),
     worked && h("p", prose(worked)),
   );
 }

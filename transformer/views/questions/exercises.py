@@ -3,6 +3,7 @@
 Homework takes its numbers from other ranges, so that no seed of the public page solves it.
 """
 
+import json
 import math
 import random
 from collections.abc import Callable, Iterable
@@ -17,6 +18,7 @@ from ...model.positions import sinusoids
 from ...trace import Recorder
 from ...uninitialised import uninitialised
 from ..kit.view import Data
+from . import hand_work
 
 # The numbers that an exercise's words may use, and the answer that the learner types.
 Exercise = tuple[dict[str, Any], float]
@@ -106,10 +108,70 @@ KINDS: dict[str, Callable[[random.Random, bool], Exercise]] = {
     "cache": _cache,
 }
 _COUNTS = ("parameters", "cache")
+_WIDEST = 0.1  # the most that rounding may move a result in homework, right or wrong
 
 
-def tolerance(kind: str) -> float:
-    return 0 if kind in _COUNTS else 0.02
+def _read(numbers: Data, name: str) -> list[float]:
+    return json.loads(numbers[name].replace("−", "-"))
+
+
+def _seen_by_query(kind: str, numbers: Data) -> tuple[list[float], list[float]]:
+    """The scaled scores and the values of the keys that are not masked."""
+    seen = 2 if kind == "masked" else 3
+    return _read(numbers, "scaled")[:seen], _read(numbers, "v")[:seen]
+
+
+def tolerance(kind: str, numbers: Data) -> float:
+    """What right work to two decimals can be off by, with these numbers."""
+    if kind in ("attention", "masked"):
+        return hand_work.attention_tolerance(*_seen_by_query(kind, numbers))
+    if kind == "loss":
+        return hand_work.loss_tolerance(_read(numbers, "logits"), "ABC".index(numbers["right"]))
+    if kind == "position":
+        return hand_work.wave_tolerance(float(numbers["angle"]))
+    return 0 if kind in _COUNTS else hand_work.LEAST
+
+
+def _mistakes(kind: str, numbers: Data, answer: float) -> list[float]:
+    """What the commonest wrong methods give."""
+    if kind in ("attention", "masked"):
+        scores, values = _seen_by_query(kind, numbers)
+        # Not scaled, divided by d_k and not by its root, and a plain mean.
+        wrong = [hand_work.softmax([times * one for one in scores]) for times in (2, 0.5, 0)]
+        wrong.append(scores)  # no softmax
+        results = [hand_work.weighted(weights, values) for weights in wrong]
+        if kind == "masked":  # no mask, and the mask after the softmax
+            unmasked = hand_work.softmax(_read(numbers, "scaled"))
+            results.append(hand_work.weighted(unmasked, _read(numbers, "v")))
+            results.append(hand_work.weighted(unmasked[:2], values))
+        return results
+    if kind == "norm":  # dividing by 3, and by the variance itself
+        return [answer * math.sqrt(3 / 4), answer / math.sqrt(float(numbers["variance"]))]
+    if kind == "loss":  # other logarithms, and none
+        return [
+            answer / math.log(10),
+            answer / math.log(2),
+            math.exp(-answer),
+            -math.expm1(-answer),
+        ]
+    if kind == "position":  # the other wave, degrees, and the dimension taken for i
+        angle, odd = float(numbers["angle"]), numbers["dimension"] % 2
+        wave, other = (math.cos, math.sin) if odd else (math.sin, math.cos)
+        results = [other(angle), wave(math.radians(angle))]
+        if dimension := numbers["dimension"]:
+            results.append(wave(numbers["pos"] / 10**dimension))
+        return results
+    return []
+
+
+def for_homework(kind: str, dice: random.Random) -> Exercise:
+    """With numbers on which rounding matters little, and no common mistake comes out right."""
+    while True:
+        numbers, answer = KINDS[kind](dice, True)
+        within = tolerance(kind, numbers)
+        misses = [abs(wrong - answer) for wrong in _mistakes(kind, numbers, answer)]
+        if within <= _WIDEST and all(miss > within + _WIDEST for miss in misses):
+            return numbers, answer
 
 
 def worded(kind: str, exercise: Exercise, words: Data, solved: bool = True) -> Card:
@@ -117,7 +179,7 @@ def worded(kind: str, exercise: Exercise, words: Data, solved: bool = True) -> C
     values, answer = exercise
     shown = f"{round(answer, 3) + 0:,.10g}".replace("-", "−")
     title, question, worked = (text.format(**values, answer=shown) for text in words[kind])
-    card = Card(kind=kind, title=title, question=question, tolerance=tolerance(kind))
+    card = Card(kind=kind, title=title, question=question, tolerance=tolerance(kind, values))
     if solved:
         card["answer"], card["worked"] = answer, worked
     return card

@@ -17,14 +17,18 @@ export default function interview({ questions, held }, state, t) {
     const all = topics.get(topic);
     go({ question: (all.find(({ id }) => !isAnswered(answerTo(id))) ?? all[0]).number });
   };
-  const listed = [...topics].map(([topic, all]) =>
-    button([h("span", topic), h("span.muted.number", `${rightOf(all)}/${all.length}`)], () => open(topic), {
+  const whole = byTopic([...questions, ...held]);
+  const score = (all) => `${rightOf(all)}/${all.length}`;
+  const listed = [...topics.keys()].map((topic) =>
+    button([h("span", topic), h("span.muted.number", score(whole.get(topic)))], () => open(topic), {
       "aria-pressed": topic === question?.topic,
     }),
   );
   const names = [...(question ? [] : [["", t("topic")]]), ...[...topics.keys()].map((one) => [one, one])];
   const instead = () =>
-    held.includes(state.question) ? h("p.conclusion", t("held")) : progress(questions, state, t);
+    held.some(({ number }) => number === state.question)
+      ? h("p.conclusion", t("held"))
+      : progress(questions, held, state, t);
   return h(
     "div.bank",
     state.controls === 1 && [

@@ -6,7 +6,7 @@ import { button } from "../kit/widgets.js";
 import { holdPlace } from "./place.js";
 import { byTopic } from "./progress.js";
 import { watch } from "./record.js";
-import { askedIn, begin, end, roundCard, roundList, roundOf, scoreOf } from "./round.js";
+import { begin, end, roundCard, roundList, roundOf, scoreOf } from "./round.js";
 
 const COUNT = 10;
 const MINUTES = 15;
@@ -32,7 +32,7 @@ export default function mock({ questions }, state, t) {
   const draw = () => shuffled([...byTopic(questions).values()]).map((topic) => shuffled(topic)[0]);
   const start = (words) =>
     button(t(words), () => begin("mock", draw().slice(0, COUNT)), { class: "primary" });
-  if (!round || !askedIn(round, questions).length) {
+  if (!round) {
     return h(
       "section.card.asked",
       h("h2", t("mock_title", { count: COUNT, minutes: MINUTES })),
@@ -47,7 +47,7 @@ export default function mock({ questions }, state, t) {
   }
   return h(
     "section.card.asked",
-    h("h2", t("mock_score", { ...scoreOf(round, questions), time: clock(used) })),
+    h("h2", t("mock_score", { ...scoreOf(round), time: clock(used) })),
     used === ALLOWED && h("p.warn", t("time_up")),
     roundList(round, questions, t),
     h(

@@ -42,8 +42,10 @@ function topicBar([topic, all], t) {
   );
 }
 
-export function progress(questions, state, t) {
-  const done = questions.filter(({ id }) => isAnswered(answerTo(id)));
+/** Those `held` back as homework still count in the scores. */
+export function progress(questions, held, state, t) {
+  const whole = [...questions, ...held];
+  const done = whole.filter(({ id }) => isAnswered(answerTo(id)));
   const wrong = questions.filter(({ id }) => missed(id));
   const returning = questions.filter(({ id }) => dueAt(id) !== undefined);
   returning.sort((a, b) => dueAt(a.id) - dueAt(b.id));
@@ -69,7 +71,7 @@ export function progress(questions, state, t) {
   );
   return h(
     "section.card.asked",
-    h("h2", t("your_score", { right: rightOf(done), done: done.length, all: questions.length })),
+    h("h2", t("your_score", { right: rightOf(done), done: done.length, all: whole.length })),
     h("p", t(returning.length ? "revisit" : done.length ? "nothing_to_revisit" : "nothing_yet")),
     returning.length > 0 &&
       h(
@@ -79,7 +81,7 @@ export function progress(questions, state, t) {
       ),
     h(
       "div.standings",
-      [...byTopic(questions)].map((topic) => topicBar(topic, t)),
+      [...byTopic(whole)].map((topic) => topicBar(topic, t)),
     ),
     coming.length > 0 && h("ul.verdicts", coming),
     trouble && h("p.warn", t("only_here", { trouble })),

@@ -3,7 +3,7 @@
 // Each answer is an item { at, value } under a key of its own, and the newer one wins, so two tabs
 // never undo each other. The server adds `due` to a question that should come back.
 
-import { post } from "../kit/api.js";
+import { postInTime } from "../kit/in_time.js";
 import { preview } from "../kit/link.js";
 import { stored } from "../kit/stored.js";
 
@@ -69,13 +69,13 @@ function syncIn(delay) {
 
 async function sync() {
   const news = Object.entries(items()).filter(([key, { at }]) => sent[key] !== at);
-  const answer = await post("answers", {}, JSON.stringify({ items: Object.fromEntries(news) }));
+  const answer = await postInTime("answers", {}, JSON.stringify({ items: Object.fromEntries(news) }));
   trouble = answer.problem ?? "";
   if (answer.items) {
     const theirs = Object.entries(answer.items);
     sent = Object.fromEntries(theirs.map(([key, { at }]) => [key, at]));
     keepItems(Object.fromEntries(theirs.filter(([key, { at }]) => at >= (items()[key]?.at ?? 0))));
-  } else syncIn(15_000);
+  } else syncIn(answer.lost ? 3000 : 15_000);
   preview({});
 }
 
@@ -85,4 +85,5 @@ for (const [id, given] of Object.entries(firstRelease.read())) {
   keepItems({ [`question/${id}`]: { at: 1, value: { ...given, log: [[Date.now() - DAY, given.right]] } } });
 }
 
+addEventListener("online", () => syncIn(0));
 addEventListener("storage", ({ key }) => key === "attention-lab-revision" && preview({}));

@@ -2,7 +2,7 @@
 // they are replaced, so a miss is not forgotten by setting out to try it again.
 
 import { h } from "../kit/dom.js";
-import { prose } from "../kit/widgets.js";
+import { button, prose } from "../kit/widgets.js";
 import { card, isAnswered, markOf, proof } from "./card.js";
 import { keep, logAnswer, recall } from "./record.js";
 
@@ -16,33 +16,37 @@ export function begin(kind, questions) {
 
 export const end = (kind) => keep(`round/${kind}`, { ended: Date.now() });
 
-/** Its questions, less any that have since been set as homework. */
-export const askedIn = ({ ids }, questions) => ids.flatMap((id) => questions.filter((one) => one.id === id));
-
 export function roundCard(kind, questions, beside, state, t) {
   const round = roundOf(kind);
-  const all = askedIn(round, questions);
-  const index = Math.min(round.turn, all.length - 1);
-  const question = all[index];
+  const { ids, turn: index } = round;
+  const question = questions.find(({ id }) => id === ids[index]);
+  const place = [`${index + 1} / ${ids.length}`, question?.topic].filter(Boolean).join(" · ");
+  const heading = [h("span", place), h("div.controls", beside)];
+  const next = () => (index + 1 < ids.length ? keep(`round/${kind}`, { turn: index + 1 }) : end(kind));
+  if (!question) {
+    const parts = [h("p.conclusion", t("held")), h("div", button(t("next"), next, { class: "primary" }))];
+    return h("section.card.asked", h("div.controls.apart.muted", heading), parts);
+  }
   const given = round.given[question.id] ?? {};
   const jot = (changes) =>
     keep(`round/${kind}`, { given: { ...roundOf(kind).given, [question.id]: { ...given, ...changes } } });
   const turn = {
     question,
-    heading: [h("span", `${index + 1} / ${all.length} · ${question.topic}`), h("div.controls", beside)],
+    heading,
     given,
     jot,
     answer(verdict) {
       logAnswer(question.id, verdict, isAnswered(given));
       jot(verdict);
     },
-    next: () => (index + 1 < all.length ? keep(`round/${kind}`, { turn: index + 1 }) : end(kind)),
+    next,
   };
   return card(turn, state, t);
 }
 
-export function scoreOf(round, questions) {
-  const marks = askedIn(round, questions).map(({ id }) => markOf(round.given[id]));
+/** Of all that was asked, also what has since been set as homework. */
+export function scoreOf(round) {
+  const marks = round.ids.map((id) => markOf(round.given[id]));
   const count = (mark) => marks.filter((one) => one === mark).length;
   return { right: count("right"), wrong: count("wrong"), skipped: count(""), all: marks.length };
 }
@@ -50,14 +54,16 @@ export function scoreOf(round, questions) {
 export const roundList = (round, questions, t) =>
   h(
     "ul.verdicts",
-    askedIn(round, questions).map((question) => {
-      const mark = markOf(round.given[question.id]);
+    round.ids.map((id) => {
+      const [question, mark] = [questions.find((one) => one.id === id), markOf(round.given[id])];
       const sign = { right: "✓", wrong: "✗" }[mark] ?? "–";
       const look = { class: mark === "right" ? "good" : "warn", role: "img" };
       return h(
         "li",
         h("strong", { ...look, "aria-label": t(`mark_${mark || "open"}`) }, sign),
-        h("span", prose(question.question), " ", mark !== "right" && proof(question, t)),
+        question
+          ? h("span", prose(question.question), " ", mark !== "right" && proof(question, t))
+          : h("span.muted", t("held")),
       );
     }),
   );
