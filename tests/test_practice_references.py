@@ -67,7 +67,7 @@ def test_with_the_reference_in_it_a_model_computes_what_it_did(name):
     assert list(got) == list(expected)
     for point in expected:
         assert_close(got[point], expected[point], atol=2e-3, rtol=1e-3, msg=point)
-    [form, *_] = [*exercise.mistakes.values()][-1 if name == "softmax" else 1]
+    [form, *_] = [*exercise.listed.values()][-1 if name == "softmax" else 1]
     broken = fitted(exercise, exercise.compiled(form)).run(texts[0], texts[1])
     assert not torch.allclose(broken["logits"], expected["logits"], atol=1e-6, rtol=0)
 

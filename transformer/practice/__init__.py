@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from ..errors import InputError
 from ..messages import language_for, terminal_language
-from .exercise import Function, exercises, find
+from .exercise import Function, exercises, find, resembled
 from .verdict import Verdict
 
 if TYPE_CHECKING:
@@ -68,10 +68,17 @@ def model_with(function: Function, name: str | None = None) -> "Model":
 
 
 def _attempt(function: Function, name: str | None) -> "Attempt":
+    from torch import nn
+
     from .attempt import Attempt
 
     if not callable(function):
         raise InputError.of("practice.not_callable", kind=type(function).__name__)
+    if isinstance(function, type | nn.Module) and not name:
+        kind = function if isinstance(function, type) else type(function)
+        if not (exercise := resembled(kind.__name__)):
+            raise InputError.of("practice.only_unknown_class", kind=kind.__name__)
+        return Attempt(exercise, function)
     return Attempt(find(name or getattr(function, "__name__", "")), function)
 
 

@@ -16,6 +16,7 @@ from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any, Self
 
+from torch import nn
 from torch.overrides import TorchFunctionMode
 
 from ..errors import InputError
@@ -23,6 +24,7 @@ from .exercise import Exercise, Function
 
 SECONDS = 5  # for one call
 _LOADING = 3  # times as long, for a file's imports
+_BAD_ADVICE = " Use tensor.detach().numpy() instead."  # from torch; it would lose the gradient
 _PACKAGE = Path(__file__).parents[1]
 _OUR_ANSWERS = tuple(str(_PACKAGE / one) for one in ("model", "practice/references", "text/bpe.py"))
 
@@ -64,7 +66,8 @@ class Attempt:
 
     def __init__(self, exercise: Exercise, function: Function) -> None:
         self.exercise, self.function = exercise, function
-        self.namespace = getattr(inspect.unwrap(function), "__globals__", {})  # marks their frames
+        written = inspect.unwrap(getattr(function, "forward", function))  # it may be a module
+        self.namespace = getattr(written, "__globals__", {})  # marks their frames
         self.printed = ""  # by the last call
 
     @classmethod
@@ -83,6 +86,8 @@ class Attempt:
         return attempt
 
     def __call__(self, *arguments: Any) -> Any:
+        if inspect.isclass(self.function):
+            raise self._only_class(self.function)
         return self._run(arguments, SECONDS, True)
 
     def _run(self, arguments: tuple[Any, ...], seconds: float, own_work: bool) -> Any:
@@ -136,11 +141,19 @@ class Attempt:
         if isinstance(error, NotImplementedError) and "NotImplementedError" in str(place["code"]):
             return Fault.of("practice.untouched", **place)
         cause = f"{type(error).__name__}: {error}".partition("\n")[0].rstrip(": ")[:300]
+        cause = cause.removesuffix(_BAD_ADVICE)
         if isinstance(error, TypeError) and not own:
+            if isinstance(self.function, nn.Module):
+                return self._only_class(type(self.function))
             return Fault.of("practice.arguments", call=self.exercise.call, cause=cause)
-        fault = Fault.of("practice.exception", cause=cause, **place)
+        is_pair = re.search(r"torch\.return_types\.(max|min|sort|topk)\b", cause)
+        key = "practice.values_and_indices" if is_pair else "practice.exception"
+        fault = Fault.of(key, cause=cause, **place)
         fault.depends_on_input = not isinstance(error, NameError | ImportError | SystemExit)
         return fault
+
+    def _only_class(self, kind: type) -> Fault:
+        return Fault.of("practice.only_class", kind=kind.__name__, call=self.exercise.call)
 
     def _start(self) -> tuple[str, int]:
         """The function's first line or, for one that was only imported, the line that names it."""

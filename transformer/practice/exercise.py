@@ -17,6 +17,7 @@ from ..messages import Message
 
 _HERE = Path(__file__).parent
 Function = Callable[..., Any]
+Mistakes = dict[str, list[list[str]]]
 
 
 @dataclass(eq=False)
@@ -25,7 +26,10 @@ class Exercise:
 
     name: str
     model: str
-    mistakes: dict[str, list[list[str]]]
+    known_as: str
+    listed: Mistakes
+    unlisted: Mistakes = field(default_factory=dict)
+    attends: bool = False
     gradients: list[str] = field(default_factory=list)
     ready_made: str = ""
     in_network: bool = True
@@ -37,6 +41,20 @@ class Exercise:
     @cached_property
     def reference(self) -> str:
         return (_HERE / "references" / self.file).read_text(encoding="utf-8")
+
+    @cached_property
+    def mistakes(self) -> Mistakes:
+        """All that the judge can name, each with its forms."""
+        found: Mistakes = {}
+        shared = _table("attention_mistakes") if self.attends else {}
+        for table in (self.listed, self.unlisted, shared):
+            for name, forms in table.items():
+                for form in forms:
+                    if (table is not shared or self.edited(form)) and form not in found.get(
+                        name, []
+                    ):
+                        found.setdefault(name, []).append(form)
+        return found
 
     @cached_property
     def _definition(self) -> ast.FunctionDef:
@@ -102,10 +120,22 @@ class Exercise:
         return namespace[self.function]
 
 
+def _table(name: str) -> dict[str, Any]:
+    return tomllib.loads((_HERE / f"{name}.toml").read_text(encoding="utf-8"))
+
+
 @cache
 def exercises() -> dict[str, Exercise]:
-    table = tomllib.loads((_HERE / "exercises.toml").read_text(encoding="utf-8"))
-    return {name: Exercise(name, **entry) for name, entry in table.items()}
+    return {name: Exercise(name, **entry) for name, entry in _table("exercises").items()}
+
+
+def resembled(name: str) -> Exercise | None:
+    """The exercise that a class or function of this name is likely to be meant for. The later
+    ones are the more particular: MultiHeadAttention is not `attention`."""
+    plain = name.lower().replace("_", "")
+    return next(
+        (one for one in reversed(exercises().values()) if re.search(one.known_as, plain)), None
+    )
 
 
 def find(name: str) -> Exercise:

@@ -1,17 +1,18 @@
-"""Is this function right? If not, which known mistake is it, and on which input does it show?"""
+"""Is this function right? If not, what is the cause, and on which input does it show?"""
 
-from collections.abc import Iterator
 from copy import deepcopy
-from itertools import combinations, product
 from typing import Any
 
 import torch
 from torch import Tensor
 
 from ..messages import Message
+from . import clues
 from .attempt import Attempt, Fault
 from .exercise import Exercise, Function, about_mistake
 from .inputs import Case, cases
+from .mistakes import ignored_arguments, named_mistakes
+from .numpy_answers import holds_arrays, on_arrays
 from .values import fits, same, shape, tensors, written
 from .verdict import Verdict
 
@@ -24,28 +25,17 @@ def judge(attempt: Attempt, lang: str) -> Verdict:
         try:
             got = attempt(*deepcopy(case))
         except Fault as fault:
-            verdict.say(fault)
-            if fault.depends_on_input:
-                _show(verdict, attempt, case)
+            _explain_fault(verdict, attempt, case, fault)
             return verdict
-        if same(got, expected):
-            continue
-        printed, verdict.runs = attempt.printed, fits(got, expected)
-        verdict.mistakes = named_mistakes(attempt, tried)
-        verdict.said += [about_mistake(name, lang) for name in verdict.mistakes]
-        if not verdict.runs:
-            verdict.say(Message("practice.shape", expected=shape(expected), got=shape(got)))
-        attempt.printed = printed
-        _show(verdict, attempt, case)
-        if verdict.runs:
-            verdict.say(Message("practice.results", expected=written(expected), got=written(got)))
-        return verdict
+        if not same(got, expected):
+            _explain_result(verdict, attempt, case, got, expected)
+            return verdict
 
     verdict.runs = True
     for case in tried if exercise.gradients else ():
-        if problem := _about_gradients(attempt, reference, case):
-            verdict.say(problem)
-            _show(verdict, attempt, case)
+        if problems := _about_gradients(attempt, reference, case):
+            verdict.say(*problems)
+            _show(verdict, exercise, case, attempt.printed)
             return verdict
     verdict.right = True
     key = "practice.right_with_gradients" if exercise.gradients else "practice.right"
@@ -53,69 +43,99 @@ def judge(attempt: Attempt, lang: str) -> Verdict:
     return verdict
 
 
-def _show(verdict: Verdict, attempt: Attempt, case: Case) -> None:
-    named = zip(attempt.exercise.arguments, case, strict=True)
+def _explain_fault(verdict: Verdict, attempt: Attempt, case: Case, fault: Fault) -> None:
+    printed = attempt.printed
+    if not fault.depends_on_input:
+        return verdict.say(fault)
+    if not _explain_numpy(verdict, attempt, on_arrays(attempt), "practice.written_for_numpy"):
+        _name_mistakes(verdict, attempt, attempt)
+    verdict.say(fault)
+    _show(verdict, attempt.exercise, case, printed)
+
+
+def _explain_result(verdict: Verdict, attempt: Attempt, case: Case, got: Any, ours: Any) -> None:
+    printed, verdict.runs = attempt.printed, fits(got, ours)
+    if tensors(ours) and holds_arrays(got):
+        converted = on_arrays(attempt, given=False)
+        if _explain_numpy(verdict, attempt, converted, "practice.returns_numpy"):
+            return
+    if verdict.runs and not _is_repeated(attempt, case, got):
+        verdict.say(Message("practice.random"), *clues.about_chance(attempt, case))
+    else:
+        _name_mistakes(verdict, attempt, attempt)
+        if not verdict.mistakes and (ignored := ignored_arguments(attempt.exercise, attempt)):
+            verdict.say(Message("practice.ignored", names=", ".join(ignored)))
+    if not verdict.runs:
+        verdict.say(Message("practice.shape", expected=shape(ours), got=shape(got)))
+    _show(verdict, attempt.exercise, case, printed)
+    if verdict.runs:
+        verdict.say(Message("practice.results", expected=written(ours), got=written(got)))
+
+
+def _is_repeated(attempt: Attempt, case: Case, got: Any) -> bool:
+    """Several times, since dropout often leaves a small input alone."""
+    try:
+        return all(same(attempt(*deepcopy(case)), got) for _ in range(5))
+    except Fault:
+        return False
+
+
+def _name_mistakes(verdict: Verdict, attempt: Attempt, function: Function) -> None:
+    verdict.mistakes = named_mistakes(attempt.exercise, function)
+    for name in verdict.mistakes:
+        verdict.said.append(about_mistake(name, verdict.lang))
+        if name in ("no_mask", "zero_mask"):
+            largest = cases(verdict.exercise)[-1]
+            verdict.say(*clues.about_mask(attempt, largest, has_effect=name == "zero_mask"))
+
+
+def _explain_numpy(verdict: Verdict, attempt: Attempt, converted: Function, key: str) -> bool:
+    """If it runs on every input once arrays are converted, say so, and judge its mathematics."""
+    exercise, tried = attempt.exercise, cases(verdict.exercise)
+    try:
+        theirs = [converted(*deepcopy(case)) for case in tried]
+    except Fault:
+        return False
+    ours = [exercise.compiled()(*deepcopy(case)) for case in tried]
+    if not all(map(fits, theirs, ours)):
+        return False
+    is_right = all(map(same, theirs, ours))
+    mathematics = "practice.numpy_right" if is_right else "practice.numpy_wrong"
+    verdict.say(Message(key), Message(mathematics))
+    if not is_right:
+        _name_mistakes(verdict, attempt, converted)
+    return True
+
+
+def _show(verdict: Verdict, exercise: Exercise, case: Case, printed: str) -> None:
+    named = zip(exercise.arguments, case, strict=True)
     verdict.say(
         Message("practice.input", input="".join(f"\n  {n} = {written(v)}" for n, v in named))
     )
-    if attempt.printed:
-        verdict.say(Message("practice.printed", text=attempt.printed))
+    if printed:
+        verdict.say(Message("practice.printed", text=printed))
 
 
-def named_mistakes(attempt: Attempt, tried: list[Case]) -> list[str]:
-    """The one mistake, or else the two, that give the learner's results on every input."""
-    exercise = attempt.exercise
-    try:
-        theirs = [attempt(*deepcopy(case)) for case in tried]
-    except Fault:
-        return []
-    right = [exercise.compiled()(*deepcopy(case)) for case in tried]
-    for names, function in _wrong_versions(exercise):
-        try:
-            if _explains(function, tried, theirs, right):
-                return list(names)
-        except (RuntimeError, IndexError):  # two mistakes that do not run together
-            continue
-    return []
-
-
-def _wrong_versions(exercise: Exercise) -> Iterator[tuple[tuple[str, ...], Function]]:
-    for count in (1, 2):
-        for names in combinations(exercise.mistakes, count):
-            for forms in product(*(exercise.mistakes[name] for name in names)):
-                if exercise.edited(edits := [text for form in forms for text in form]):
-                    yield names, exercise.compiled(edits)
-
-
-def _explains(wrong: Function, tried: list[Case], theirs: list[Any], right: list[Any]) -> bool:
-    """Where −∞ gives a wrong version NaN, −1e9 gives the learner some number. So a NaN may match
-    anything, as long as the other numbers show the mistake."""
-    exact, telling = True, False
-    for case, got, expected in zip(tried, theirs, right, strict=True):
-        result = wrong(*deepcopy(case))
-        if not same(got, result, only_finite=True):
-            return False
-        exact &= same(got, result)
-        telling |= not same(expected, result, only_finite=True)
-    return exact or telling
-
-
-def _about_gradients(attempt: Attempt, reference: Function, case: Case) -> Message | None:
+def _about_gradients(attempt: Attempt, reference: Function, case: Case) -> list[Message]:
     exercise = attempt.exercise
     expected = _gradients(reference, exercise, case)
     try:
         got = _gradients(attempt, exercise, case)
     except (Fault, RuntimeError) as error:
         cause = error if isinstance(error, Fault) else str(error).partition("\n")[0][:200]
-        return Message("practice.no_backward", cause=cause)
+        if "inplace operation" in str(error):
+            return [Message("practice.overwritten_tensor", cause=cause)]
+        cuts = (clues.about_gradient(attempt, case, name) for name in exercise.gradients)
+        return [Message("practice.no_backward", cause=cause), *next(filter(None, cuts), [])]
     for name in exercise.gradients:
         if torch.allclose(got[name], expected[name], rtol=1e-3, atol=1e-3):
             continue
+        cuts_here = clues.about_gradient(attempt, case, name)
         if not got[name].any():
-            return Message("practice.no_gradient", name=name)
+            return [Message("practice.no_gradient", name=name), *cuts_here]
         values = {"expected": written(expected[name]), "got": written(got[name])}
-        return Message("practice.gradient", name=name, **values)
-    return None
+        return [Message("practice.gradient", name=name, **values), *cuts_here]
+    return []
 
 
 @torch.enable_grad()

@@ -28,8 +28,9 @@ def fits(got: Any, expected: Any) -> bool:
     return shape(got) == shape(expected) if tensors(expected) else got is not None
 
 
-def same(got: Any, expected: Any, only_finite: bool = False) -> bool:
-    """Equal but for rounding. `only_finite` passes over the places where `expected` is NaN."""
+def same(got: Any, expected: Any, loosely: bool = False) -> bool:
+    """Equal but for rounding. Where −∞ gives `expected` a NaN or an ∞, −1e9 gives some number, so
+    `loosely` a NaN matches anything, and an ∞ anything large."""
     if not tensors(expected):
         return _plain(got) == _plain(expected)
     if not fits(got, expected):
@@ -37,7 +38,9 @@ def same(got: Any, expected: Any, only_finite: bool = False) -> bool:
     for one, other in zip(tensors(got), tensors(expected), strict=True):
         one, other = one.detach().float(), other.detach().float()
         close = torch.isclose(one, other, rtol=2e-4, atol=2e-5, equal_nan=True)
-        if not (close | (other.isnan() & only_finite)).all():
+        if loosely:
+            close |= other.isnan() | (other.isinf() & (one.abs() > 100))
+        if not close.all():
             return False
     return True
 

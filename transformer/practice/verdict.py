@@ -19,8 +19,8 @@ class Verdict:
     mistakes: list[str] = field(default_factory=list)
     said: list[str] = field(default_factory=list)
 
-    def say(self, message: Message | InputError) -> None:
-        self.said.append(message.worded(self.lang))
+    def say(self, *messages: Message | InputError) -> None:
+        self.said += [message.worded(self.lang) for message in messages]
 
     def __bool__(self) -> bool:
         return self.right

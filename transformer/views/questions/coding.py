@@ -32,11 +32,11 @@ def coding(name: str, lang: str) -> Data:
 
 @cache
 def bugs() -> list[Bug]:
-    """Each mistake that takes one line. They go round the exercises, so that neighbours differ."""
+    """Each listed mistake of one line. They go round the exercises, so that neighbours differ."""
     rounds: dict[int, list[Bug]] = {}
     for exercise in exercises().values():
         right, found = _listing(exercise, exercise.reference), []
-        for mistake, (form, *_) in exercise.mistakes.items():
+        for mistake, (form, *_) in exercise.listed.items():
             wrong = _listing(exercise, exercise.edited(form))
             pairs = enumerate(zip(wrong, right, strict=False))
             changed = [at for at, (one, other) in pairs if one != other]
