@@ -27,7 +27,8 @@ def named_mistakes(exercise: Exercise, function: Function) -> list[str]:
             if not fault.depends_on_input:
                 return []
     for count in (1, 2) if tried else ():
-        loose, exact = [], []
+        loose: list[tuple[str, ...]] = []
+        exact: list[tuple[str, ...]] = []
         for names, forms in _wrong_versions(exercise, count):
             if (results := _matching_results(exercise, forms, tried, theirs)) is None:
                 continue
