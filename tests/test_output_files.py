@@ -50,6 +50,7 @@ def folder(tmp_path, monkeypatch):
     save_file({"w": torch.ones(2)}, "published", {"format": "pt"})
     Path("homepage").write_text("<!doctype html><title>My class</title>")
     Path("sort.json").write_text('["my", "own", "list"]')
+    Path("notes.checkpoint").write_text("Reached chapter 3.")
     Path("nested").write_text("[" * 100_000)
     Path("sort.toml").write_text(PLAN)
 
@@ -90,6 +91,13 @@ def test_a_file_replaces_only_its_own_kind_or_an_empty_one(own):
         ("experiment sort.toml", "sort.json already exists and is not the result"),
         ("experiment sort.toml --out model", "is not the result"),
         ("experiment sort.toml --out sort.toml", "own input"),
+        ("train sort --out page", "is not a model"),
+        ("train sort --out published", "is not a model"),
+        ("train sort --out checkpoint", "is not a model"),
+        ("train sort --out notes", "notes.checkpoint already exists and is not a checkpoint"),
+        ("train sort --from model --out model", "own input"),
+        ("check sort.toml --report result", "is not a report"),
+        ("practice attention --out model", "model"),
     ],
 )
 def test_a_command_refuses_before_its_work_and_changes_nothing(
@@ -116,6 +124,13 @@ def test_a_full_disk_leaves_the_earlier_export_and_no_fragment(capsys):
     assert "page: the disk is full" in capsys.readouterr().err and contents() == before
     assert main(["export", "我喜欢猫。", "--out", "page"]) == 0
     assert contents()["page"] != before["page"] and PAGE.includes(Path("page"))
+
+
+def test_a_full_disk_leaves_no_half_of_a_stub(capsys):
+    before = contents()
+    with disk_with_room_for(100):
+        assert main(["practice", "attention"]) == 1
+    assert "the disk is full" in capsys.readouterr().err and contents() == before
 
 
 def test_a_model_is_not_saved_over_a_published_one_or_a_checkpoint():

@@ -1,10 +1,7 @@
 """The arguments that several commands take."""
 
-import os
 from argparse import ArgumentParser, ArgumentTypeError
-from pathlib import Path
 
-from ..errors import InputError
 from ..messages import Message, terminal_language
 from ..text.tasks import TASKS
 
@@ -30,11 +27,3 @@ def _columns(text: str) -> tuple[int, int]:
     if not (source.isdecimal() and target.isdecimal()):
         raise ArgumentTypeError(Message("cli.columns").worded(terminal_language()))
     return int(source) - 1, int(target) - 1
-
-
-def check_out(out: Path, *inputs: Path | None) -> None:
-    """Refuse a bad --out before the work, not after it."""
-    if not out.parent.is_dir() or out.is_dir() or not os.access(out.parent, os.W_OK):
-        raise InputError.of("cli.unwritable", out=out)
-    if out.resolve() in [path.resolve() for path in inputs if path]:
-        raise InputError.of("cli.overwrites", out=out)

@@ -6,8 +6,8 @@ from pathlib import Path
 from .. import practice
 from ..errors import InputError
 from ..messages import Message, languages, terminal_language
+from ..output_files import Kind, write_whole
 from ..practice.exercise import exercises, find
-from .arguments import check_out
 from .terminal import say
 
 
@@ -33,9 +33,9 @@ def run(options: Namespace) -> None:
     if options.reference:
         return print(exercise.reference, end="")
     out = options.out or Path(exercise.file)
-    check_out(out)
     stubs = [b"", *(exercise.stub(code).encode() for code in languages())]
-    if out.is_file() and out.read_bytes() not in stubs:
+    untouched = Kind(Message("output.stub"), lambda file: file.read(1_000_000) in stubs)
+    if out.is_file() and not untouched.includes(out):
         raise InputError.of("practice.exists", out=out)
-    out.write_bytes(exercise.stub(lang).encode())
+    write_whole(out, untouched, exercise.stub(lang))
     say(Message("practice.written", out=out, name=exercise.name))

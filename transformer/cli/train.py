@@ -15,7 +15,8 @@ from tqdm import tqdm
 
 from ..errors import InputError
 from ..messages import Message
-from .arguments import add_sources, check_out
+from ..output_files import CHECKPOINT, MODEL, check_output
+from .arguments import add_sources
 from .memory import within_memory
 from .terminal import say
 
@@ -62,8 +63,9 @@ def run(options: Namespace) -> None:
         language_model=options.language_model,
     )
     settings = command.settings
-    check_out(out, *([] if command.task else map(Path, command.sources)), Path(settings.dev))
-    checkpoint = out.with_name(f"{out.name}.checkpoint")
+    inputs = [*([] if command.task else command.sources), settings.dev, command.base]
+    check_output(out, MODEL, *map(Path, inputs))
+    check_output(checkpoint := out.with_name(f"{out.name}.checkpoint"), CHECKPOINT)
     if options.resume and not checkpoint.exists():
         raise InputError.of("cli.no_checkpoint", checkpoint=checkpoint)
     if settings.d_model < 128:

@@ -1,6 +1,5 @@
 """Where users' work is kept, for how long, and what to say when the disk refuses it."""
 
-import errno
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,6 +8,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from ..errors import InputError
+from ..output_files import is_full
 
 # `serve --data` and `--keep-days` set these, and worker processes inherit them.
 FOLDER_VARIABLE, DAYS_VARIABLE = "ATTENTION_LAB_DATA", "ATTENTION_LAB_KEEP_DAYS"
@@ -37,10 +37,6 @@ def keep_days() -> float:
 
 class DiskError(InputError):
     """The data folder cannot be used just now. Its words name no path, since students read them."""
-
-
-def is_full(error: OSError) -> bool:
-    return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 @contextmanager

@@ -11,7 +11,8 @@ from starlette.requests import Request
 from .. import storage
 from ..errors import InputError
 from ..messages import languages
-from .data_folder import DiskError, is_full, writing_files
+from ..output_files import is_full
+from .data_folder import DiskError, writing_files
 from .jobs.saved_models import SavedModel, keep, models_of
 from .jobs.tables import WORK
 from .jobs.workspace import ARRIVING, UserWorkspace, read_workspace

@@ -14,11 +14,12 @@ from ... import storage
 from ...errors import InputError
 from ...experiments.plan import find
 from ...experiments.trial import Trial, untrained_charts
+from ...output_files import is_full
 from ...training.recipes import steps_per_frame
 from ...training.start import start_training
 from ...training.train_command import TrainCommand
 from ...training.trainer import Trainer
-from ..data_folder import DiskError, is_full, writing_files
+from ..data_folder import DiskError, writing_files
 from . import weights
 
 Json = dict[str, Any]

@@ -30,7 +30,7 @@ export default function kept({ megabytes, most, days, opening }, state, t) {
         { href: apiUrl("upload", { kind, index }), download: file },
         files.length > 1 ? t("download_file", { file }) : t("download_upload"),
       );
-    return row(title, [t(`upload_${kind}`), size(bytes)], { kind }, t, files.map(link));
+    return row(title, [t(`upload_${kind.split("-")[0]}`), size(bytes)], { kind }, t, files.map(link));
   };
   const [own, tried] = [false, true].map((from) => work.models.filter((one) => one.from_experiment === from));
   const all = tried.map(({ name }) => ["model", name]);
