@@ -64,7 +64,7 @@ def offered(workspaces, owner):
     """The contents of the models and uploads that this browser is offered."""
     workspace = workspaces.of(owner)
     files = [model.file for model in workspace.models.values()]
-    files += [file for one in workspace.jobs.values() for file in one.job.files if file.exists()]
+    files += [file for one in workspace.jobs.values() for file in one.job.files]
     return sorted(file.read_bytes() for file in files)
 
 

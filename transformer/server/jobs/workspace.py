@@ -107,7 +107,14 @@ def _will_save(training: Subscription) -> bool:
 
 
 def read_workspace(db: Connection, owner: str) -> UserWorkspace:
-    return UserWorkspace(owner, subscriptions_of(db, owner), models_of(db, owner))
+    jobs = {kind: one for kind, one in subscriptions_of(db, owner).items() if not _is_gone(one)}
+    return UserWorkspace(owner, jobs, models_of(db, owner))
+
+
+def _is_gone(subscription: Subscription) -> bool:
+    """An index that is out of date may list an upload that its owner has since replaced."""
+    job = subscription.job
+    return job.queue == "read" and not all(file.exists() for file in job.files)
 
 
 def is_stale(db: Connection, workspace: UserWorkspace) -> bool:
