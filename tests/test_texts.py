@@ -116,11 +116,12 @@ FILES = {
     "pasted JSON.txt": json.dumps(RECORDS),
     "a.csv": table(ROWS),
     "titled.csv": "My poems\n\n" + table(ROWS, ";"),
+    "from a sheet.csv": "My poems,,,\n,,,\n" + table(ROWS).replace(",", ", "),
     "no header.csv": table(ROWS[1:]),
     "one column.csv": table([["poem"], *([poem] for poem in POEMS)]),
     "a.tsv": table(ROWS, "\t"),
     "pasted table.txt": table(ROWS),
-    "a.html": "<!DOCTYPE html><style>p {}</style>"
+    "a.html": "<!DOCTYPE html><style>p {}</style><![odd]>"
     + "".join(f"<p class='x'><b>{poem[:2]}</b>{poem[2:]}</p>" for poem in POEMS),
     "a.xml": "<poems>" + "".join(f"<p><![CDATA[{poem}]]></p>" for poem in POEMS) + "</poems>",
     "a.srt": "".join(f"7\n00:00:01,000 --> 00:00:02,000\n{poem}\n\n" for poem in POEMS),

@@ -9,6 +9,7 @@ _OPENING = re.compile(r"\s*<(?:\?xml\s|!doctype\s|html[\s>]|tmx[\s>])", re.IGNOR
 _SUFFIXES = (".html", ".htm", ".xhtml", ".xml")
 _UNREAD = ("script", "style", "title", "bpt", "ept", "ph")  # the last three are TMX's formatting
 _WITHIN_A_LINE = {*_UNREAD, "a", "b", "i", "u", "em", "strong", "span", "code", "sub", "sup", "hi"}
+_ODD_SECTION = re.compile(r"<!\[(?!CDATA\[)")  # the parser raises on one; so it becomes a comment
 _TIME = r"(?:\d+:)?\d\d:\d\d[,.]\d{3}"
 _CUE = re.compile(rf"^(?:\d+ *\n)?{_TIME} --> {_TIME}.*\n", re.MULTILINE)
 
@@ -41,7 +42,7 @@ def from_markup(name: str, text: str) -> tuple[str, list[Remark]] | None:
     if not (_OPENING.match(text) or name.lower().endswith(_SUFFIXES)):
         return None
     words = _Words()
-    words.feed(f"{text}\n")
+    words.feed(_ODD_SECTION.sub("<!", text) + "\n")
     lines = filter(None, map(str.strip, "".join(words.parts).split("\n")))
     return "".join(f"{line}\n" for line in lines), [Remark.of("text.markup", name=name)]
 

@@ -13,7 +13,7 @@ from typing import Any
 from ...errors import InputError
 from ..corpus.headings import is_header
 from ..corpus.records import DECODER, is_json, nested, parsed
-from ..corpus.table import MAX_ROWS, Remark, mostly
+from ..corpus.table import MAX_ROWS, Remark, filled, mostly
 from .fields import Structure, Value
 
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson", ".ipynb")
@@ -56,10 +56,11 @@ def table_values(name: str, text: str) -> Structure | None:
             continue
         if (width := max(map(len, head[:5]), default=0)) < 2:
             continue
-        titles = next(index for index, row in enumerate(head) if len(row) == width)
+        wide = [index for index, row in enumerate(head[:5]) if len(row) == width]
+        titles = max(wide, key=lambda i: _has_header(head[i:]) * len(filled(head[i])))
         head = head[titles:]
         is_even = mostly([len(row) == width for row in head], 0.5 if is_named else 0.95)
-        is_tabbed = separator == "\t" and mostly([bool(row[0].strip()) for row in head])
+        is_tabbed = separator == "\t" and mostly([bool(row[0]) for row in head])
         if is_even and (is_named or (len(head) > 2 and (is_tabbed or _has_header(head)))):
             return _table(name, text, separator, titles)
     return _table(name, text, "\t", 0) if is_named else None
@@ -81,9 +82,15 @@ def _table(name: str, text: str, separator: str, titles: int) -> Structure:
 def _rows(name: str, text: str, separator: str, most: int) -> list[list[str]]:
     """Between tabs, a quotation mark that does not close its cell is part of a sentence."""
     for quote in ('"', None) if separator == "\t" else ('"',):
-        reader = csv.reader(io.StringIO(text), delimiter=separator, quotechar=quote, strict=True)
+        reader = csv.reader(
+            io.StringIO(text),
+            delimiter=separator,
+            quotechar=quote,
+            skipinitialspace=True,
+            strict=True,
+        )
         with suppress(csv.Error):
-            return [*islice((row for row in reader if "".join(row).strip()), most)]
+            return [*islice(([*map(str.strip, row)] for row in reader if filled(row)), most)]
     limit = csv.field_size_limit()
     raise InputError.of("text.broken_table", name=name, line=reader.line_num, most=limit)
 
