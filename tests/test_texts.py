@@ -3,10 +3,12 @@
 import csv
 import io
 import json
+from pathlib import Path
 
 import pytest
 
 from transformer.errors import InputError
+from transformer.experiments.plan import find
 from transformer.text.corpus import read_corpus
 from transformer.text.corpus.charsets import decode
 from transformer.text.plain_text import our_text, read_plain_text
@@ -193,3 +195,12 @@ def test_a_tab_separated_sentence_may_open_with_a_quotation_mark(read):
     lines = ['"Wait," she said.', '"It is late.', 'Go home."']
     rows = "".join(f"{n}\t{line}\n" for n, line in enumerate(lines))
     assert read(rows, "a.tsv")[0].splitlines() == lines
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "gb18030"])
+def test_an_experiment_file_may_be_in_any_encoding_too(tmp_path, encoding):
+    plan = (Path(__file__).parent / "fixtures/first-release/dropout.toml").read_text("utf-8")
+    (file := tmp_path / "mine.toml").write_text(f"# 我们的实验\n{plan}", "utf-8")
+    expected = find(str(file))
+    file.write_text(f"# 我们的实验\n{plan}", encoding, newline="\r\n")
+    assert find(str(file)) == expected

@@ -11,6 +11,7 @@ from .. import lessons, storage
 from ..errors import InputError
 from ..messages import ENGLISH, LESSONS
 from ..output_files import RESULT
+from ..text.corpus import read_text
 from ..text.plain_text import TEXTS
 from ..text.tasks import TASKS
 from ..text.toml_limits import MOST_BYTES, excess
@@ -101,10 +102,11 @@ def read_plan(path: Path, results: Path) -> Plan:
 
 
 def _table_in(path: Path) -> dict[str, Any]:
-    with path.open(encoding="utf-8-sig") as file:
-        text = file.read(MOST_BYTES + 1)
-    if len(text.encode()) > MOST_BYTES:
+    with path.open("rb") as file:
+        data = file.read(MOST_BYTES + 1)
+    if len(data) > MOST_BYTES:
         raise InputError.of("toml.large", kilobytes=MOST_BYTES // 1000)
+    text = "\n".join(read_text(data, path.name))
     if too_much := excess(text):
         raise InputError.of("toml.in_line", line=too_much[0], cause=too_much[1])
     return tomllib.loads(text)
