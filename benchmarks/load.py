@@ -135,7 +135,7 @@ def wrong(answers: list[Answer]) -> int:
     return sum(
         bool(answer.error)
         or answer.drawn_for != answer.text
-        or len(answer.stamps) < 4
+        or len(answer.stamps) < 7
         or len(set(answer.stamps)) > 1
         # A batch rounds differently, so a near tie is settled by the sentence alone.
         or (answer.translation != right and [answer.translation] != translations([answer]))

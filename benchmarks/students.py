@@ -59,7 +59,7 @@ class Student:
         self.url, self.page, self.choices = url, page, choices or {}
         self.cookie = {"Cookie": f"attention_lab={secrets.token_hex(16)}"}
         self._socket: ClientConnection
-        self._box = self._script = ""
+        self._carrier = ""  # the component that takes the address to the server
         self._cached: dict[str, ForwardMsg] = {}  # large messages, which a browser keeps too
 
     async def arrive(self, text: str) -> Answer:
@@ -77,7 +77,6 @@ class Student:
 
     async def open(self, page: str, link: Mapping[str, str], due: float) -> Answer:
         """Go to another address, as a lesson's step does."""
-        self._script = self._script if page == self.page else ""
         self.page, self.choices = page, link
         return await self.type(link.get("text", ""), due)
 
@@ -88,13 +87,12 @@ class Student:
         """Timed from when it was due, so that a late answer also counts against the next one."""
         message, answer = BackMsg(), Answer(text, self.choices)
         rerun = message.rerun_script
-        rerun.query_string = urlencode(
-            {"model": "zh-en", "lang": "en", "text": text, **self.choices}
-        )
-        rerun.page_name, rerun.page_script_hash = self.page, self._script
+        query = urlencode({"model": "zh-en", "lang": "en", "text": text, **self.choices})
+        rerun.query_string, rerun.context_info.url = query, f"{self.url}/{self.page}"
         rerun.cached_message_hashes.extend(self._cached)
-        if self._box:
-            rerun.widget_states.widgets.add(id=self._box, string_value=text)
+        if self._carrier:
+            sent = json.dumps({"link": {"address": f"{self.page}?{query}"}})
+            rerun.widget_states.widgets.add(id=self._carrier, json_value=sent)
         await self._socket.send(message.SerializeToString())
         kept, self._cached = self._cached, {}
         while True:
@@ -109,21 +107,20 @@ class Student:
         return answer
 
     def _read(self, heard: ForwardMsg, answer: Answer) -> None:
-        if heard.HasField("navigation"):
-            self._script = heard.navigation.page_script_hash
         element = heard.delta.new_element
         match element.WhichOneof("type"):
-            case "text_input" if element.text_input.id.endswith("box-text"):
-                self._box = element.text_input.id
-            case "text":
-                answer.translation = element.text.body
             case "exception":
                 answer.error = element.exception.message
+            case "bidi_component" if not element.bidi_component.bytes:
+                self._carrier = element.bidi_component.id
             case "bidi_component":
-                view = json.loads(element.bidi_component.bytes)
-                answer.stamps.append(view["stamp"])
-                if "shared" in view:
-                    answer.drawn_for = view["shared"]["link"]["state"]["text"]
+                message = json.loads(element.bidi_component.bytes)
+                if "shared" in message:
+                    answer.drawn_for = message["shared"]["link"]["state"]["text"]
+                for view in message["views"]:
+                    answer.stamps.append(message["stamp"])
+                    if view["key"] == "sentence":
+                        answer.translation = view["data"]["output"].strip()
 
     async def ask(self, name: str, method: str = "GET", **query: object) -> Any:
         """One of the requests that a page makes beside its reruns."""

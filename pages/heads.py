@@ -1,10 +1,13 @@
 """Chapter 2: why eight?"""
 
+from functools import partial
+
 from transformer.model.attention import MultiHeadAttention
 from transformer.switches import Switch
 from transformer.ui import controls, head_search
 from transformer.ui.frame import frame
 from transformer.views.heads import table
+from transformer.views.heads.atlas import saved_heads
 from transformer.views.heads.grid import concat, find, grid, same_head
 
 lesson = frame("heads", lit=["{kind}"])
@@ -16,11 +19,10 @@ if state.view == "find":
     lesson.offer_switches()
 else:
     lesson.controls(controls.tabs(lesson), controls.kind(lesson))
-    lesson.show(grid(model, trace, state.kind))
-    if state.pin:
-        with lesson.refusals():
-            [pinned] = lesson.traces(lesson.request_for(state.pin))
-            lesson.show(same_head(model, pinned, trace, state.kind))
+    pinned = head_search.pinned_trace(lesson) or (trace if head_search.is_pinned(state) else None)
+    lesson.show(grid(model, trace, state.kind), whole=partial(saved_heads, model, trace, pinned))
+    if pinned:
+        lesson.show(same_head(model, pinned, trace, state.kind), whole=list)
     lesson.offer_switches(Switch("head", state.kind, state.layer, state.head).widening())
 
 for _ in lesson.fold("table"):

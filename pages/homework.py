@@ -4,4 +4,4 @@ from transformer.ui.frame import frame
 from transformer.views.kit.view import View
 
 lesson = frame("homework", lit=[], sentence=False)
-lesson.show(View("homework/homework", {}))
+lesson.show(View("homework/homework", {}, needs_app=True))

@@ -5,13 +5,14 @@ import base64
 import numpy as np
 import pytest
 
-from run import ROOT
+from tests.drawn import first_picture
 from transformer import lessons
 from transformer.ui import tour
-from transformer.ui.course.offline import record
+from transformer.ui.address import Address
 from transformer.ui.course.shelf import shipped
 from transformer.ui.host import Host
 from transformer.ui.needs import has_todays_block
+from transformer.ui.scripts import render
 
 pytestmark = pytest.mark.parametrize("lang", lessons.LANGUAGES)
 
@@ -20,11 +21,11 @@ def recorded(lang, name, revealed=False, lesson="today-90"):
     names = [step.name for step in shipped(lang)[lesson].steps]
     stop = tour.links(lang, lesson)[names.index(name)]
     link = stop["link"] | (stop["reveal"] if revealed else {}) | {"lang": lang}
-    return record(stop, {key: str(value) for key, value in link.items()}, ROOT / "pages", Host())[0]
+    return render(Address(stop["page"], {key: str(value) for key, value in link.items()}), Host())
 
 
 def drawn(*step, **more):
-    return recorded(*step, **more).views[0]["data"]
+    return first_picture(recorded(*step, **more))
 
 
 def numbers(packed):
@@ -51,7 +52,7 @@ def test_the_cache_outgrows_the_weights(lang):
 
 def test_tiles_end_at_plain_attention(lang):
     lesson = recorded(lang, "tiles", True)
-    data = lesson.views[0]["data"]
+    data = first_picture(lesson)
     assert 1 < len(data["tiles"]) <= lesson.state.step and data["worst"] < 1e-5
 
 

@@ -21,9 +21,9 @@ from transformer.server import backup, database, uploads
 from transformer.server.data_folder import FOLDER_VARIABLE
 from transformer.server.database import Tables
 from transformer.server.jobs import orders, recovery, saved_models
-from transformer.server.jobs.limits import Limits
 from transformer.server.jobs.tables import WORK, job_folder
 from transformer.server.jobs.workspaces import Workspaces
+from transformer.ui.limits import Limits
 
 ADA, BO = "a" * 32, "b" * 32
 OTHER = TINY.with_name("version-2.safetensors")

@@ -11,13 +11,15 @@ import torch
 
 from run import ROOT
 from tests.course import Person, people  # noqa: F401
+from tests.drawn import first_picture
 from transformer.server import database
 from transformer.server.browser_host import BrowserHost
 from transformer.server.homework import tasks
 from transformer.server.homework.tables import TABLES
-from transformer.ui.course.offline import record
+from transformer.ui.address import Address
 from transformer.ui.host import Host
 from transformer.ui.interview import questions
+from transformer.ui.scripts import render
 from transformer.views.attention.pencil import EXAMPLE
 
 ITEMS = ["exercise/norm", "exercise/parameters", "question/same-qkv"]
@@ -204,8 +206,7 @@ def test_the_first_exercise_asks_for_a_row_that_its_picture_does_not_show(file):
 
 
 def test_with_the_controls_hidden_no_worked_answer_is_sent():
-    stop = {"page": "questions"}
     for controls in "01":
         query = {"view": "pencil", "controls": controls, "lang": "en"}
-        [view] = record(stop, query, ROOT / "pages", Host())[0].views
-        assert {"worked" in card for card in view["data"]["exercises"]} == {controls == "1"}
+        data = first_picture(render(Address("questions", query), Host()))
+        assert {"worked" in card for card in data["exercises"]} == {controls == "1"}

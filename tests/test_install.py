@@ -65,7 +65,7 @@ def test_an_installed_copy_runs_the_whole_app_from_anywhere(python, source, tmp_
     env = {"HF_HUB_CACHE": str(tmp_path), "PYTHONPATH": ""}
     with server(*APP, folder=tmp_path, python=str(python), env=env) as running:
         result_of(every_page(running.url))
-        with urlopen(f"{running.url}/lab/export?text=hello") as response:
+        with urlopen(f"{running.url}/lab/export?page=heads&text=hello") as response:
             assert b"<!doctype html>" in response.read()
         assert not re.search("Traceback|usage statistics", running.log.read_text())
     command = Path(python).with_name("attention-lab")

@@ -19,13 +19,13 @@ from transformer.messages import languages
 from transformer.server import uploads
 from transformer.server.data_folder import FOLDER_VARIABLE, data_folder
 from transformer.server.jobs import orders, weights
-from transformer.server.jobs.limits import Limits
 from transformer.server.jobs.space import clear_out
 from transformer.server.jobs.tables import WORK, frames_of
 from transformer.server.jobs.workspaces import Workspaces
 from transformer.training.recipes import Recipe
 from transformer.training.trainer import Trainer
 from transformer.training.training_data import TrainingData
+from transformer.ui.limits import Limits
 
 SHORT, LONG = Recipe("sort", "d_model:16,steps:100"), Recipe("sort", "d_model:16,steps:10000")
 TITLE = {"en": "mine", "zh": "我的"}

@@ -31,7 +31,7 @@ def lesson_at(page, host=None, **query):
     host = host or Host()
     state, _ = read_state({name: str(value) for name, value in query.items()}, page, "en", host)
     state.text = state.text or state.opening
-    return Lesson(page, state, {}, print, host)
+    return Lesson(page, state, {}, None, host)
 
 
 def mistake(name, view):

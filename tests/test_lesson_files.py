@@ -8,7 +8,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from run import ROOT
 from transformer import InputError, lessons
 from transformer.cli import main
 from transformer.experiments.plan import read_plan
@@ -125,7 +124,7 @@ def test_an_experiments_file_has_the_same_limits(tmp_path, text, said):
 
 def exported(*steps):
     plan = rules.checked({"title": "x", "step": [*steps]})
-    return offline.lesson_file(plan, "en", ROOT / "pages", Host())[0]
+    return offline.lesson_file(plan, "en", Host())[0]
 
 
 def test_an_export_of_too_many_long_sentences_is_refused_before_any_is_run(monkeypatch):
@@ -185,7 +184,7 @@ def test_an_export_says_which_steps_have_no_picture(tmp_path, capsys):
     (file := tmp_path / "week.toml").write_text(GOOD + more)
     assert main(["export", "--lesson", str(file), "--out", str(tmp_path / "week.html")]) == 0
     first, second = capsys.readouterr().err.splitlines()
-    assert first.startswith("Step 3 has no picture. This step needs the running app")
+    assert first.startswith("Step 3 has no picture. This page needs the running app")
     assert second.startswith("Step 4 has no picture. This step needs the model gpt2")
     assert main(["export", "--lesson", str(file), "--out", str(file)]) == 1
     assert file.read_text() == GOOD + more

@@ -30,6 +30,7 @@ ORDER = [
     {"experiments", "practice"},
     {"views"},
     {"ui"},
+    {"front_end"},
     {"server", "__init__"},
     {"cli"},
     {"__main__"},
@@ -67,7 +68,7 @@ def test_imports_point_one_way():
             elif name not in FILES and part == "model":
                 assert library in {"torch", *sys.stdlib_module_names}, (module, name)
             assert library != "transformers", module
-            assert library != "streamlit" or part in ("ui", "server"), module
+            assert library != "streamlit" or part in ("front_end", "server"), module
 
 
 def test_no_imports_go_round_in_a_circle():
@@ -89,7 +90,7 @@ def test_importing_the_package_loads_no_streamlit():
 
 
 def test_streamlit_still_has_the_private_parts_that_we_use():
-    used = {"_enqueue", "yield_check", "is_history_navigation"}
+    used = {"_enqueue", "yield_check"}
     assert all(
         n in ScriptRunContext.__dataclass_fields__ or hasattr(ScriptRunContext, n) for n in used
     )

@@ -24,8 +24,8 @@ class Visit:
         page.on("pageerror", lambda error: self.problems.append(str(error)))
         page.on("console", self._hear)
         page.on("request", self._watch)
-        self.box = page.locator(".st-key-box-text textarea")
-        self.translation = page.locator(".st-key-translation")
+        self.box = page.locator('[data-box="text"]')
+        self.translation = page.locator(".translation")
         self.notes = page.locator(".notes")
 
     def _hear(self, message):
@@ -84,8 +84,10 @@ RETURN_TO = """(url) => {
 SETTLED = """() =>
   document.querySelector('[data-testid="stApp"]').dataset.testScriptState === "notRunning" &&
   !document.querySelector('[data-stale="true"]') &&
-  [...document.querySelectorAll('[class*="st-key-view-"], [class^="guest-"]')]
-    .every((e) => e.querySelector(".lab[data-current]"))
+  document.querySelector("[data-key]") &&
+  [...document.querySelectorAll('[class*="st-key-views-"]')]
+    .every((e) => e.querySelector("[data-drawn]")) &&
+  !document.querySelector("[data-key]:not([data-current])")
 """
 
 

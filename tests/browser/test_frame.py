@@ -158,7 +158,7 @@ def test_unknown_tokens_are_marked_and_explained(visit):
 def test_a_doubtful_translation_can_be_replaced(visit):
     page = visit.open("heads", text="量子纠缠违背了定域实在论的基本假设")
     visit.press("Type your own")
-    page.locator(".st-key-box-target input").fill("It is strange.")
+    page.locator('[data-box="target"]').fill("It is strange.")
     expect(visit.translation).to_have_text("It is strange.")
     expect(page.locator("[data-showing] .row").last).to_contain_text(". → </s>")
     visit.press("Let the model translate")

@@ -9,7 +9,7 @@ from tests import hub
 from tests.browser.test_taking_away import offline, saved  # noqa: F401 - a fixture
 from transformer.doubt import RULE
 
-MARKED = "[...CSS.highlights.get('unsure') ?? []].map(String)"
+MARKED = "[...document.querySelectorAll('.translation mark')].map((e) => e.textContent)"
 
 
 @pytest.fixture
@@ -49,6 +49,13 @@ def test_the_exported_file_is_what_is_on_screen(visit, exported, zh_en):
         expect(file.locator(part)).to_have_count(page.locator(part).count())
         assert file.locator(part).first.inner_html() == page.locator(part).first.inner_html()
     expect(file.locator("section.card")).to_contain_text("我喜欢狗。")
+
+    page = visit.move("block", text=text, view="ffn")
+    drawing = '[data-view="ffn"] .drawing svg'
+    assert (
+        exported().locator(drawing).first.text_content()
+        == page.locator(drawing).first.text_content()
+    )
 
     visit.move("family", view="fill", text="the [MASK] went")
     shown = ["the [MASK] went", visit.translation.text_content()]

@@ -24,7 +24,7 @@ def test_each_page_answers_to_what_the_learner_changes(visitor):
         "“the” starts as a space and 3 characters. After 3 merges it is 1 token."
     )
     visit.press("Learn")
-    page.locator(".st-key-box-corpus input").fill("low low lower, slow")
+    page.locator('[data-box="corpus"]').fill("low low lower, slow")
     expect(says).to_contain_text("Merge 1")
     expect(page.locator(".piece.fresh")).to_have_text(["lo"] * 4)
     visit.press("One step on")
@@ -82,7 +82,7 @@ def test_a_learner_corrects_a_mistake_and_traces_a_word(visitor):
     visit = visitor(reduced_motion="reduce")
     page = visit.open("gradients", text="I like tea.")
     says = page.locator(".headline")
-    page.locator(".st-key-box-right input").fill("Ich trinke Tee.")
+    page.locator('[data-box="right"]').fill("Ich trinke Tee.")
     expect(says).to_contain_text("The right token, “trinke”")
     visit.press("Residual off", "switch")
     expect(says).to_contain_text(re.compile(r"leaves it with \d\.\de−\d\d"))
@@ -99,9 +99,9 @@ def test_a_learner_corrects_a_mistake_and_traces_a_word(visitor):
     visit.press("Example: they differ")
     expect(says).to_contain_text("on “tomorrow”. But it is hiding “house”")
     visit.press("Which heads?")
-    page.locator(".st-key-box-other input").fill("We sell.")
+    page.locator('[data-box="other"]').fill("We sell.")
     expect(page.locator(".stAlert")).to_contain_text("The first has 8, and the second 3")
-    page.locator(".st-key-box-other input").fill("We have to sell the car tomorrow.")
+    page.locator('[data-box="other"]').fill("We have to sell the car tomorrow.")
     expect(says).to_contain_text("“Haus” or “Auto”?")
 
 

@@ -34,7 +34,6 @@ def _lesson(options: Namespace) -> str:
     import torch
 
     from ..server.course.disk_host import DiskHost
-    from ..server.launch import app_folder
     from ..ui.course.offline import lesson_file
     from ..ui.course.reading import read_file
     from ..ui.course.shelf import TOUR, shipped
@@ -42,7 +41,7 @@ def _lesson(options: Namespace) -> str:
     torch.set_num_threads(1)
     own = read_file(options.lesson) if options.lesson else None
     lang = options.lang or (own and own.language) or terminal_language()
-    page, gaps = lesson_file(own or shipped(lang)[TOUR], lang, app_folder() / "pages", DiskHost())
+    page, gaps = lesson_file(own or shipped(lang)[TOUR], lang, DiskHost())
     for gap in gaps:
         print(gap.worded(lang), file=sys.stderr)  # its cause is in the file's language
     return page
@@ -51,7 +50,8 @@ def _lesson(options: Namespace) -> str:
 def _sentence(options: Namespace) -> str:
     from ..loading import load
     from ..pretrained.hub import short_name
-    from ..ui.export import screen_file
+    from ..ui.address import Address
+    from ..ui.export import page_file
     from ..ui.host import Host
 
     lang = options.lang or terminal_language()
@@ -59,4 +59,4 @@ def _sentence(options: Namespace) -> str:
     if options.model:
         query["model"] = short_name(options.model)
         offered[query["model"]] = load(options.model)
-    return screen_file(query, "heads", Host(offered))
+    return page_file(Address("heads", query), Host(offered))

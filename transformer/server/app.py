@@ -6,7 +6,6 @@ import mimetypes
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import asynccontextmanager
-from pathlib import Path
 
 import streamlit as st
 import torch
@@ -15,14 +14,12 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from ..errors import InputError
-from ..messages import language_for
+from ..front_end import internals
+from ..front_end.component import web_folder
+from ..front_end.screen import StreamlitScreen
 from ..text.pinyin import pinyin
-from ..ui import streamlit_internals
-from ..ui.component import web_folder
-from ..ui.frame import HOST
 from ..ui.host import Host
-from ..ui.navigation import current_page
+from ..ui.scripts import render
 from ..views.kit.view import WEB, styles
 from . import database, teacher
 from .allocator import keep_freed_memory
@@ -37,20 +34,14 @@ from .routes import routes as api_routes
 MIDDLEWARE = [Middleware(Guard)]
 
 
-def run_page(folder: Path) -> None:
-    """The script in `folder` that the address names, when it is its turn."""
-    HOST.set(host := BrowserHost(st.context.cookies, st.query_params.get("model", "")))
-    with host.queue.turn(), streamlit_internals.elements_sent_together():
-        _unless_refused(current_page(folder).run)
-        while host.afterwards:  # emptied, or host and page would keep each other's traces alive
-            _unless_refused(host.afterwards.pop())
-
-
-def _unless_refused(draw: Callable[[], None]) -> None:
-    try:
-        draw()
-    except InputError as error:  # a run that a page asked for beside its own has failed
-        st.warning(error.worded(language_for(st.query_params.get("lang", st.context.locale or ""))))
+def run_page() -> None:
+    """Draw the page that the browser's address names, when it is its turn."""
+    with internals.elements_sent_together():
+        screen = StreamlitScreen()
+        host = BrowserHost(st.context.cookies, screen.address.query.get("model", ""))
+        with host.queue.turn():
+            internals.stop_if_outdated()
+            render(screen.address, host, screen)
 
 
 def routes() -> list[BaseRoute]:
@@ -75,7 +66,7 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     warming = WORKERS.submit([host.request(name, "0") for name in host.names()])
     pinyin(("好",))  # its tables load on first use
     wait(warming)
-    jobs, streamlit_internals.loop = workspaces(), asyncio.get_running_loop()
+    jobs, internals.loop = workspaces(), asyncio.get_running_loop()
     recovery.repair()
     gc.collect()
     gc.freeze()  # torch's millions of objects would slow every collection

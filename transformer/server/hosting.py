@@ -14,7 +14,7 @@ import streamlit as st
 
 from ..experiments.plan import Plan, find, shipped
 from ..runner import Model
-from .jobs.limits import ALONE, CLASSROOM
+from ..ui.limits import ALONE, CLASSROOM
 from .jobs.workspaces import Workspaces
 
 EVERYWHERE = "0.0.0.0"

@@ -17,6 +17,7 @@ from ..errors import InputError
 from ..experiments.plan import find
 from ..loading import load
 from ..pretrained import hub
+from ..ui.scripts import app_folder
 from .allocator import keep_freed_memory
 from .course.browser_shelf import offer
 from .data_folder import keep_days
@@ -25,12 +26,6 @@ from .jobs.recovery import refuse_if_damaged
 from .public_url import checked_url
 
 LOOPBACK = "127.0.0.1"
-
-
-def app_folder() -> Path:
-    """Where app.py, pages/ and .streamlit/ are: inside the package in a wheel, else beside it."""
-    package = Path(__file__).parents[1]
-    return package / "app" if (package / "app" / "app.py").exists() else package.parent
 
 
 def serve(

@@ -4,8 +4,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from ..ui.export import screen_file
-from ..ui.sections import PAGES
+from ..ui.address import Address
+from ..ui.export import page_file
 from ..views.kit.view import Data
 from . import downloads, hosting, job_routes, work_routes
 from .browser_host import BrowserHost
@@ -43,9 +43,9 @@ def _invitations(request: Request) -> Data:
 
 
 def _export(request: Request) -> Response:
-    query = request.query_params
-    page = query.get("page", "output" if {"method", "force"} & {*query} else "heads")
+    query = dict(request.query_params)
+    page = query.pop("page", "")
     host = BrowserHost(request.cookies, query.get("model", ""))
     with host.queue.turn():
-        file = screen_file(query, page if page in PAGES else "", host)
-    return attachment(file, "attention.html")
+        file = page_file(Address(page, query), host)
+    return attachment(file, "attention-lab.html")

@@ -16,7 +16,6 @@ from ..views.kit.view import Data
 from .lesson import Lesson
 from .offers import downloads
 from .pickers import opening
-from .progress import progress
 from .state import translator_for
 
 _MOST_STRETCHES = 8
@@ -40,7 +39,7 @@ def of_inputs(lesson: Lesson, run: Request, step: int) -> tuple[Tensor, list[Fin
     places = range(len(inputs_read(lesson.trace, step)))
     pieces = [places[first : first + POINTS] for first in places[::POINTS]]
     passes, hidden = len(pieces) + _MOST_STRETCHES, []
-    with progress(lesson.words["working"]) as report:
+    with lesson.progress() as report:
         for piece in pieces:
             hidden.append(_find(lesson, run, Hiding(step, token, piece))["log_p"])
             report(len(hidden) / passes)
@@ -67,7 +66,7 @@ def of_heads(
 ) -> dict[Site, Tensor]:
     """For each layer, the first token's lead with each of its heads patched."""
     layers, leads = sites(lesson.model.config, *KINDS), {}
-    with progress(lesson.words["working"]) as report:
+    with lesson.progress() as report:
         for site in layers:
             leads[site] = _find(lesson, run, Patching(step, tokens, other.given, site))["lead"]
             report(len(leads) / len(layers))

@@ -1,38 +1,67 @@
-"""One HTML file that works offline, with the run that is on screen."""
+"""A page as one HTML file that works offline."""
 
-from collections.abc import Mapping
-from contextlib import suppress
-from copy import copy
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
 
 from .. import lessons
-from ..errors import InputError
-from ..views.heads.atlas import atlas, scene
+from ..messages import Message
 from ..views.kit.html_file import document
-from . import notes
+from ..views.kit.view import Data, View
+from .address import Address
+from .blocks import Block, Charts, Fold, Note, Picture
 from .host import Host
 from .lesson import Lesson
-from .state import read_state
-from .words import traits, words_for
+from .scripts import render
 
 
-def screen_file(query: Mapping[str, str], page: str, host: Host) -> str:
-    """What this address shows in its header and notes, with every head of that same run."""
-    state, _ = read_state(query, page, "", host)
-    lesson, pinned, scenes = Lesson(page, state, {}, print, host), None, []
-    with suppress(InputError):  # the page draws no pinned sentence that was refused either
-        pinned = lesson.traces(lesson.request_for(state.pin))[0] if state.pin else None
-    heads = atlas(lesson.model, lesson.trace, pinned)
-    for lang in sorted(lessons.LANGUAGES, key=lambda lang: lang != state.lang):
-        (state := copy(state)).lang = lang
-        lesson = replace(lesson, state=state)  # it keeps its results
-        said = (
-            notes.about_pieces(lesson)
-            + notes.about_model(lesson)
-            + notes.about_language(lesson)
-            + notes.about_run(lesson)
-        )
-        words = words_for(lang, "heads", "", traits(lesson.model))["draws"]
-        views = notes.view(lesson, said), heads
-        scenes.append(scene(state.parameters(), lesson.trace.output, *views, words=words))
-    return document(scenes, lesson.model.card.credit)
+def page_file(address: Address, host: Host) -> str:
+    """In every language, with the same model and sentence. A lesson's card is left out."""
+    query = {name: value for name, value in address.query.items() if name not in ("tour", "lesson")}
+    first = render(Address(address.page, query, address.locale), host)
+    state = first.state
+    if first.has_sentence:
+        first.results(first.request)  # which raises if the sentence was refused
+        query |= {"model": state.model, "text": state.text}
+    others = (lang for lang in lessons.LANGUAGES if lang != state.lang)
+    pages = [first, *(render(Address(first.page, query | {"lang": lang}), host) for lang in others)]
+    scenes = []
+    for page in pages:
+        views = [*pictures(page.blocks, whole=True)]
+        if not any(view.name != "notes" for view in views):
+            views.append(notice(why_undrawn(page)))
+        scenes.append(scene(page, {"lang": page.state.lang}, views))
+    return document(scenes, first.model.card.credit if first.has_sentence else "")
+
+
+def pictures(blocks: Iterable[Block], whole: bool = False) -> Iterator[View]:
+    """Those that work with no server. With `whole`, some hold more than the page shows at once."""
+    for block in blocks:
+        match block:
+            case Picture(view) if not view.needs_app:
+                yield from block.whole() if whole and block.whole else [view]
+            case Charts(figures):
+                yield View("kit/plots", {"plots": [one.view.data["plot"] for _, one in figures]})
+            case Fold(blocks=[*inside]):
+                yield from pictures(inside, whole)
+
+
+def why_undrawn(page: Lesson) -> str:
+    """For a page that has no such picture."""
+    said = [block.text for block in page.blocks if isinstance(block, Note)]
+    cause = "lesson.needs_download" if page.has_sentence else "lesson.needs_server"
+    return said[-1] if said else page.refusal or Message(cause).worded(page.state.lang)
+
+
+def notice(text: str) -> View:
+    return View("kit/notice", {"text": text})
+
+
+def scene(page: Lesson, query: Data, views: Iterable[View], half: bool = False) -> Data:
+    """What a file shows while its address has `query`. `half` is as in `View.packed`."""
+    return {
+        "title": page.words["title"],
+        "output": page.trace.output if page.has_sentence and not page.refusal else None,
+        "state": page.state.parameters(),
+        "query": query,
+        "words": page.words["draws"],
+        "views": [{"script": view.script, "data": view.packed(half)} for view in views],
+    }

@@ -1,34 +1,63 @@
 """What every page has: chapters, sentence, translation, notes, map and heading."""
 
-import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache
-from pathlib import Path
+from dataclasses import dataclass, replace
 
-import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
-
-from .. import lessons
 from ..errors import InputError
 from ..text.cleaning import clean
-from ..views.frame.map import model_map
+from ..views.frame.map import design
 from ..views.kit.view import Data, View
-from . import component, notes, pickers, tour
-from .boxes import text_box
+from . import notes, pickers, tour
+from .address import Address
+from .blocks import Heading, Note, Picture, Screen, Setting
 from .continuations import is_being_written
 from .first_screens import further_runs
 from .host import Host
 from .lesson import Lesson
+from .parameters import rules
 from .requests import together
 from .sections import CHAPTERS, SECTIONS
 from .state import State, read_state
-from .streamlit_internals import send_now
-from .words import traits, words_for
 
-_HERE = Path(__file__).parent
-HOST: ContextVar[Host] = ContextVar("host")  # whoever runs a page's script sets it
-# While an export runs a page's script, this is the lesson that the script gets.
-STAND_IN: ContextVar[Lesson | None] = ContextVar("stand_in", default=None)
+
+class PageEndsError(Exception):
+    """The rest of a page's script has nothing to work on."""
+
+
+@dataclass
+class Visit:
+    """One run of a page's script."""
+
+    address: Address
+    host: Host
+    screen: Screen | None
+    lesson: Lesson | None = None  # once the script has called `frame`
+    unfinished: View | None = None  # the sentence's row, while the model is still writing
+
+    @contextmanager
+    def refusals(self) -> Iterator[None]:
+        """A run that the page asked for beside its own may fail."""
+        try:
+            yield
+        except InputError as error:
+            if not self.lesson:
+                raise
+            self.lesson.refuse(error)
+
+    def finished(self) -> Lesson:
+        lesson = self.lesson
+        assert lesson
+        if row := self.unfinished:
+            lesson.draw_now()
+            with lesson.refusals():
+                lesson.show(replace(row, data={**row.data, "output": _output(lesson)}))
+        lesson.draw_now()
+        return lesson
+
+
+VISIT: ContextVar[Visit] = ContextVar("visit")
 
 
 def frame(
@@ -40,53 +69,60 @@ def frame(
     its intact self has those runs made in one batch. `sentence` says whether the page uses one, or
     which of its views do.
     """
-    if lesson := STAND_IN.get():
-        lesson.has_sentence = _uses(sentence, lesson.state)
-        return lesson
-    query, locale, host = st.query_params.to_dict(), st.context.locale or "", HOST.get()
-    state, corrections = read_state(query, page, locale, host)
-    st.html(_styles(state.lang))
-    top = st.container(key="top", gap="xsmall")
-    side = st.container(key="side")
+    visit = VISIT.get()
+    address, host = visit.address, visit.host
+    state, corrections = read_state(address.query, page, address.locale, host)
     has_sentence = _uses(sentence, state)
-    if has_sentence:
-        row = top.container(key="sentence", horizontal=True, vertical_alignment="center")
-        # An empty box for the translation must not imply the first release's view.
-        typed = {"view": state.view} | query | _boxes(page, state, row, side)
-        state, corrections = read_state(typed, page, locale, host)
-    lesson = Lesson(page, state, corrections, component.register(), host, has_sentence)
-    words = lesson.words
-    st.set_page_config(page_title=f"{words['title']} · Attention Lab", layout="wide")
-    for mode, is_on in (("presenter", state.present), ("exercise", not state.controls)):
-        if is_on:
-            st.html(_HERE / f"{mode}.css")
+    if has_sentence and "text" not in address.query:
+        with_example = {**address.query, "text": state.opening}
+        state, corrections = read_state(with_example, page, address.locale, host)
+    if address.page != page:
+        corrections["page"] = page
+    lesson = visit.lesson = Lesson(page, state, corrections, visit.screen, host, has_sentence)
+    lesson.blocks.append(_setting(lesson, address))
 
-    side_map = model_map(lesson.model.config, lit, pickers.credit(lesson) if has_sentence else "")
-    guests = [(_nav(lesson), "top", "start"), (side_map, "side", "start")]
+    lesson.show(_nav(lesson))
     remarks = notes.about_link(lesson)
     if has_sentence:
         remarks += _run(lesson, compares)
-        _output(lesson, row.container(key="translation"))
-        guests.append((pickers.pickers(lesson), "sentence", "end"))
-    with top:
-        lesson.show_frame(notes.view(lesson, remarks, with_switches=has_sentence), *guests)
-
-    if has_sentence:
-        card = side.popover(words["card_title"], width="stretch", key="card", on_change="rerun")
-        if card.open:
-            with card:
-                pickers.card(lesson)
-    else:
-        side.empty()  # Streamlit leaves out a container that holds nothing, and the map needs it
-    with st.container(key="tour" if state.tour else "heading"):
-        _heading(lesson)
+        # If the output takes longer than the picture, the picture goes first.
+        is_late = not lesson.refusal and is_being_written(host, state, lesson.request)
+        lesson.show(row := _sentence(lesson, "…" if is_late else _output(lesson), remarks))
+        visit.unfinished = row if is_late else None
+    lesson.show(notes.view(lesson, remarks, with_switches=has_sentence))
+    lesson.show(_side(lesson, lit))
+    lesson.blocks.append(_heading(lesson, address))
     if page in CHAPTERS and has_sentence:
         need_sentence(lesson)
     return lesson
 
 
+def need_sentence(lesson: Lesson) -> None:
+    """Stop the page, and say why, if the sentence could not be run."""
+    if not lesson.refusal:
+        return
+    is_typed = bool(clean(lesson.state.text[:1000]))
+    lesson.blocks.append(Note(lesson.refusal if is_typed else lesson.words["invitation"], is_typed))
+    if lesson.state.target:
+        label = lesson.words["note"]["drop_own"]
+        lesson.controls({"type": "button", "label": label, "changes": {"target": None}}, key="drop")
+    raise PageEndsError
+
+
 def _uses(sentence: bool | tuple[str, ...], state: State) -> bool:
     return sentence if isinstance(sentence, bool) else state.view in sentence
+
+
+def _setting(lesson: Lesson, address: Address) -> Setting:
+    link = {
+        "asked": {"page": address.page, "query": address.query},
+        "page": lesson.page,
+        "state": lesson.state.parameters(),
+        "has_sentence": lesson.has_sentence,
+        "corrections": lesson.corrections,
+        **rules(lesson.model.config),
+    }
+    return Setting(lesson.words["title"], link, lesson.words["draws"])
 
 
 def _run(lesson: Lesson, compares: bool) -> list[Data]:
@@ -101,58 +137,16 @@ def _run(lesson: Lesson, compares: bool) -> list[Data]:
     return remarks
 
 
-def _output(lesson: Lesson, box: DeltaGenerator) -> None:
-    """What the model writes. If that takes longer than the picture, the picture goes first."""
-
-    def is_late() -> bool:
-        return not lesson.refusal and is_being_written(lesson.host, lesson.state, lesson.request)
-
-    def output() -> str:
-        return "" if lesson.refusal else lesson.trace.output.replace("\n", " ↵ ")
-
-    def fill_in() -> None:
-        if is_late():
-            send_now()
-        shown.text(output())
-
-    shown = box.text("…" if (late := is_late()) else output())
-    if late:
-        lesson.host.afterwards.append(fill_in)
+def _output(lesson: Lesson) -> str:
+    return "" if lesson.refusal else lesson.trace.output.replace("\n", " ↵ ")
 
 
-def need_sentence(lesson: Lesson) -> None:
-    """Stop the page, and say why, if the sentence could not be run."""
-    if not lesson.refusal:
-        return
-    if clean(lesson.state.text[:1000]):
-        st.warning(lesson.refusal)
-    else:
-        st.info(lesson.words["invitation"])
-    if lesson.state.target:
-        label = lesson.words["note"]["drop_own"]
-        lesson.controls({"type": "button", "label": label, "changes": {"target": None}}, key="drop")
-    st.stop()
-
-
-def _boxes(page: str, linked: State, row: DeltaGenerator, side: DeltaGenerator) -> dict[str, str]:
-    """Draw the boxes, which know their text a moment before the address does."""
-    words = words_for(linked.lang, page, linked.view, traits(linked.opened))
-    with row:
-        first, hint = linked.opening, words["text_placeholder"]
-        text = text_box(
-            "text", words["text_box"], first, hint, labelled=False, locked=not linked.controls
-        )
-    with side.popover(words["own_translation"], width="stretch", key="opens-target"):
-        target = text_box("target", f"**{words['target_box']}** · {words['target_about']}")
-    return {"text": text, "target": target}
-
-
-@cache
-def _styles(lang: str) -> str:
-    """On one line, since Streamlit looks at each line's indentation on every rerun."""
-    rules = (_HERE / "page.css").read_text(encoding="utf-8")
-    loading = json.dumps(lessons.read(f"{lang}/frame")["loading"], ensure_ascii=False)
-    return f"<style>.stApp {{ --loading: {loading} }} {' '.join(rules.split())}</style>"
+def _sentence(lesson: Lesson, output: str, remarks: list[Data]) -> View:
+    words = lesson.words
+    box = {"name": "text", "label": words["text_box"], "placeholder": words["text_placeholder"]}
+    unsure = [span for remark in remarks for span in remark.get("marks", ())]
+    data = {"box": box, "output": output, "unsure": unsure}
+    return View("frame/sentence", data | pickers.pickers(lesson), needs_app=True)
 
 
 def _nav(lesson: Lesson) -> View:
@@ -164,18 +158,23 @@ def _nav(lesson: Lesson) -> View:
     languages = tour.languages(lesson)
     data: Data = {"sections": sections, "page": lesson.page, "languages": languages}
     data["course"] = tour.for_bar(lesson)
-    return View("frame/nav", data | {"classroom": lesson.host.is_classroom})
+    return View("frame/nav", data | {"classroom": lesson.host.is_classroom}, needs_app=True)
 
 
-def _heading(lesson: Lesson) -> None:
+def _side(lesson: Lesson, lit: list[str]) -> View:
+    words, data = lesson.words, {"lit": lit, "design": design(lesson.model.config), "credit": ""}
+    if lesson.has_sentence:
+        target = {"name": "target", "label": words["target_box"], "about": words["target_about"]}
+        data["credit"] = pickers.credit(lesson)
+        data["target"] = target | {"title": words["own_translation"]}
+        data["card"] = {"title": words["card_title"], "lines": pickers.card(lesson)}
+    return View("frame/side", data, needs_app=True)
+
+
+def _heading(lesson: Lesson, address: Address) -> Heading:
     words = lesson.words
     if lesson.state.tour:
-        st.title(words["title"], anchor=False)
-        lesson.show(tour.card(lesson, st.query_params.to_dict()))
-        return
-    with st.container(key="says"):
-        st.title(words["title"], anchor=False)
-        if not lesson.state.present and "lead" in words:
-            lesson.say("lead")
-    if not lesson.state.present and "formula" in words:
-        st.latex(words["formula"], width="content")
+        return Heading(words["title"], card=Picture(tour.card(lesson, address.query), "tour"))
+    if lesson.state.present:
+        return Heading(words["title"])
+    return Heading(words["title"], words.get("lead", ""), words.get("formula", ""))

@@ -13,17 +13,23 @@ from ..views.heads.grid import stacked_weights
 from ..views.kit.view import Data, View
 from .lesson import Lesson
 from .requests import request_of
+from .state import State
 
 _EXAMPLE = "bert-base-uncased"
 _induction: WeakKeyDictionary[Model, Tensor] = WeakKeyDictionary()
 
 
+def is_pinned(state: State) -> bool:
+    """Whether the sentence on the screen is the pinned one."""
+    return (state.pin, state.pin_target) == (state.text, state.target)
+
+
 def pinned_trace(lesson: Lesson) -> Trace | None:
     """The run that this page would make of the pinned sentence. It says why, if there is none."""
     state = lesson.state
-    if not state.pin or state.pin == state.text:
+    if not state.pin or is_pinned(state):
         return None
-    other = replace(state, text=state.pin, target="")
+    other = replace(state, text=state.pin, target=state.pin_target)
     other.opened = state.opened
     with lesson.refusals():
         return lesson.traces(request_of(other, lesson.host))[0]
@@ -37,7 +43,7 @@ def example(lesson: Lesson) -> Data:
         return {"type": "button", "label": label, "changes": {}, "page": "family"}
     known = lessons.read("examples")["bert-family"]
     texts = {"text": known["sentences"]["wide"]["text"], "pin": known["sentences"]["tired"]["text"]}
-    fresh = dict.fromkeys(("layer", "head", "off", "target", "rank"))
+    fresh = dict.fromkeys(("layer", "head", "off", "target", "pin_target", "rank"))
     changes = fresh | texts | known["places"]["it"] | {"model": _EXAMPLE}
     return {"type": "button", "label": lesson.words["example"], "changes": changes}
 

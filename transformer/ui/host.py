@@ -1,6 +1,6 @@
 """What a page needs from whoever runs it: the models, their results, and a few facts."""
 
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import Protocol
 
 from .. import storage
@@ -11,17 +11,7 @@ from ..runs.batcher import Batcher
 from ..runs.request import Request, Result
 from ..text.vocabulary import Vocabulary
 from .course.shelf import Shelf
-
-
-class Limits(Protocol):
-    @property
-    def corpus_megabytes(self) -> int: ...
-    @property
-    def model_megabytes(self) -> int: ...
-    @property
-    def minutes(self) -> float: ...
-    @property
-    def models(self) -> int: ...
+from .limits import ALONE
 
 
 class OwnModel(Protocol):
@@ -39,14 +29,13 @@ class Host:
 
     is_classroom = False
     shelf = Shelf()
-    limits: Limits
-    keep_days: float  # how long a browser's work is kept
+    limits = ALONE
+    keep_days = 0.0  # how long a browser's work is kept
 
     def __init__(self, offered: Mapping[str, Model] | None = None) -> None:
         self.offered = offered or {}
         self.published: Mapping[str, Description] = {}  # those that are on disk
         self.own: Mapping[str, OwnModel] = {}  # this browser's
-        self.afterwards: list[Callable[[], None]] = []  # for when the page's script has run
 
     def names(self) -> list[str]:
         shipped = dict.fromkeys(

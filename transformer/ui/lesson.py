@@ -1,14 +1,12 @@
 """What a page script works with: the state, the trace, and ways to say and show things."""
 
 import inspect
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from textwrap import dedent
-from typing import Any
-
-import streamlit as st
 
 from .. import lessons
 from ..errors import InputError
@@ -21,26 +19,30 @@ from ..switches import Switch, is_in
 from ..trace import Trace
 from ..views.kit.charts import as_plot
 from ..views.kit.compare import Comparison, before_and_after
-from ..views.kit.view import Data, View, as_json
+from ..views.kit.view import Data, View
 from . import continuations
-from .boxes import text_box
+from .blocks import Block, Charts, Code, Fold, Note, Picture, Progress, Prose, Screen
 from .host import Host
-from .parameters import MODEL, dependents, rules
+from .parameters import MODEL, dependents
 from .requests import request_of, together
 from .sections import CHAPTERS
 from .state import HOME_MODEL, State
 from .words import traits, words_for
+
+_QUICK = 0.4  # seconds, within which a study shows no progress bar
 
 
 @dataclass
 class Lesson:
     page: str
     state: State
-    corrections: dict[str, Any]
-    component: Callable[..., object]
+    corrections: Data
+    screen: Screen | None
     host: Host
     has_sentence: bool = True
     refusal: str = ""  # why the sentence could not be run
+    blocks: list[Block] = field(default_factory=list)
+    _drawn: int = 0  # how many of the blocks the screen has been given
     _results: dict[Request, Result] = field(default_factory=dict)
 
     @property
@@ -68,6 +70,8 @@ class Lesson:
         if new := [r for r in dict.fromkeys(requests) if r not in self._results]:
             found = continuations.results(self.host, self.state, new)
             self._results.update(zip(new, found, strict=True))
+            if self.screen:
+                self.screen(())  # which stops here if the learner has moved on meanwhile
         return [self._results[request] for request in requests]
 
     def traces(self, *requests: Request) -> list[Trace]:
@@ -102,79 +106,55 @@ class Lesson:
             return words
         return words | {"title": words["title_for_heads"][heads > 1].format(heads=heads)}
 
-    @cached_property
-    def _shared(self) -> Data:
-        """What every view needs. It is sent once, with the frame; other views carry its hash."""
-        query = st.query_params.to_dict()
-        link = {
-            "state": self.state.parameters(),
-            "query": query,
-            "page": self.page,
-            "corrections": self.corrections,
-            **rules(self.model.config),
-        }
-        return {"link": link, "words": self.words["draws"]}
+    def draw_now(self, *passing: Progress) -> None:
+        """Give the screen the blocks so far, since the rest will take a while."""
+        if self.screen:
+            new, self._drawn = self.blocks[self._drawn :], len(self.blocks)
+            self.screen([*new, *passing])
 
-    @cached_property
-    def _stamp(self) -> str:
-        return f"{hash(as_json(self._shared['link'])):x}"
-
-    def show(self, view: View, key: str = "") -> None:
-        self._send({"script": view.script, "data": view.data}, key or view.name)
-
-    def show_frame(self, view: View, *guests: tuple[View, str, str]) -> None:
-        """Every element costs the server a millisecond, so the frame's views are sent as one.
-
-        Each of `guests` is (a view, the key of the container to draw it in, "start" or "end").
-        """
-        elsewhere = [
-            {"script": guest.script, "data": guest.data, "into": f".st-key-{key}", "at": at}
-            for guest, key, at in guests
-        ]
-        message = {"script": view.script, "data": view.data, "guests": elsewhere}
-        self._send(message | {"shared": self._shared}, view.name)
-
-    def _send(self, message: Data, key: str) -> None:
-        """As bytes, since Streamlit would search anything else for data frames, and sort it."""
-        self.component(data=as_json(message | {"stamp": self._stamp}).encode(), key=f"view-{key}")
+    def show(
+        self, view: View, key: str = "", whole: Callable[[], list[View]] | None = None
+    ) -> None:
+        self.blocks.append(Picture(view, key or view.name, whole))
 
     def controls(self, *controls: Data, key: str = "") -> None:
-        self.show(View("kit/controls", {"controls": list(filter(None, controls))}), key)
+        data = {"controls": list(filter(None, controls))}
+        self.show(View("kit/controls", data, needs_app=True), key)
 
     def charts(self, figures: Mapping[str, Data], columns: int) -> None:
         """Plotly figures, row by row. Each gets the buttons that our own drawings have."""
-        places = st.columns(columns)
-        for index, (key, figure) in enumerate(figures.items()):
-            with places[index % columns].container(gap=None):
-                st.plotly_chart(figure, key=f"chart-{key}", config={"displayModeBar": False})
-                self.show(View("kit/chart", {"key": key, "plot": as_plot(figure)}), f"chart-{key}")
+        with_buttons = [
+            (figure, Picture(View("kit/chart", {"key": key, "plot": as_plot(figure)}), key))
+            for key, figure in figures.items()
+        ]
+        self.blocks.append(Charts(with_buttons, columns))
 
     def why_not(self, name: str, page: str, changes: Data) -> None:
         """Say why a view means nothing for this model, and offer what does."""
         reason, label = self.words[name]
-        st.info(reason)
+        self.blocks.append(Note(reason))
         offer = {"type": "button", "label": label, "changes": changes, "page": page}
         self.controls(offer, key="instead")
 
     def say(self, name: str, **values: object) -> None:
         """Our own prose, as Markdown. Never pass it anything that a learner typed."""
-        st.markdown(fill(self.words[name], **values) if values else self.words[name])
+        self.blocks.append(Prose(fill(self.words[name], **values) if values else self.words[name]))
 
     def ask_for(self, name: str, placeholder: str = "") -> str:
         """A text box for the parameter `name`."""
-        with st.container(key=f"asks-{name}"):
-            return text_box(name, self.words[f"{name}_box"], placeholder=placeholder)
+        box = {"name": name, "label": self.words[f"{name}_box"], "placeholder": placeholder}
+        self.show(View("kit/text_box", box, needs_app=True), f"box-{name}")
+        return getattr(self.state, name)
 
     def fold(self, name: str) -> Iterator[None]:
         """`for _ in lesson.fold("why"):` runs its body only while the fold is open."""
-        linked = name in self.state.open.split(",")
-        if not linked and (self.state.present or not self.state.controls):
-            return
-        title, key = self.words[f"{name}_title"], f"fold-{self.page}-{name}{'-linked' * linked}"
-        fold = st.expander(title, linked, key=key, on_change="rerun")
-        if fold.open:
-            with fold:
-                yield
+        title = self.words[f"{name}_title"]
+        if name in self.state.open.split(","):
+            first = len(self.blocks)
+            yield
+            self.blocks[first:] = [Fold(name, title, self.blocks[first:])]
+        elif self.state.controls and not self.state.present:
+            self.blocks.append(Fold(name, title, None))
 
     @contextmanager
     def refusals(self) -> Iterator[None]:
@@ -182,7 +162,24 @@ class Lesson:
         try:
             yield
         except InputError as error:
-            st.warning(error.worded(self.state.lang))
+            self.refuse(error)
+
+    def refuse(self, error: InputError) -> None:
+        self.blocks.append(Note(error.worded(self.state.lang), is_warning=True))
+
+    @contextmanager
+    def progress(self) -> Iterator[Callable[[float], None]]:
+        """For a study of many passes. Yields a function to call with the share that is done."""
+        label, began = self.words["working"], time.monotonic()
+
+        def report(share: float | None) -> None:
+            if time.monotonic() - began > _QUICK:
+                self.draw_now(Progress(label, share))
+
+        try:
+            yield report
+        finally:
+            report(None)
 
     def offer_switches(self, *rows: Sequence[Switch], result: Comparison | None = None) -> None:
         """A row of switches for each part, narrowest first; and what they have done."""
@@ -206,30 +203,27 @@ class Lesson:
             "switches": switches,
             "result": result,
         }
-        self.show(View("kit/compare", data))
+        self.show(View("kit/compare", data, needs_app=not result))
 
     def code_beside(self, *code: Callable[..., object]) -> None:
         """The real source of each, in a column under its title in the page's `code_columns`."""
         if not self.state.present:
-            titles = self.words["code_columns"]
-            for column, title, function in zip(st.columns(len(code)), titles, code, strict=True):
-                column.caption(title)
-                column.code(dedent(inspect.getsource(function)), language="python", wrap_lines=True)
+            sources = [dedent(_source(function)) for function in code]
+            self.blocks.append(Code(sources, self.words["code_columns"]))
 
     def close(self, *code: Callable[..., object]) -> None:
         """How every page ends: more depth, the real code, and questions to predict."""
         for _ in self.fold("deeper"):
             self.say("deeper")
         for _ in self.fold("code"):
-            for function in code:
-                st.code(inspect.getsource(function), language="python")
+            self.blocks.append(Code([*map(_source, code)]))
         if self.state.present or not self.state.controls or "question" not in self.words:
             return
         questions = [
             question | {"id": f"{self.page}-{number}", "changes": self._proof(question["link"])}
             for number, question in enumerate(self.words["question"])
         ]
-        self.show(View("frame/quiz", {"questions": questions}))
+        self.show(View("frame/quiz", {"questions": questions}, needs_app=True))
 
     def _proof(self, link: Data) -> Data:
         """The chapters' questions are about the paper's model, so a shipped translator answers."""
@@ -253,6 +247,11 @@ def resolve(link: Data, model: str) -> Data:
     if "at" in link:
         changes |= known["places"][link["at"]]
     return changes
+
+
+@cache
+def _source(code: Callable[..., object]) -> str:
+    return inspect.getsource(code)
 
 
 def _scope(switch: Switch) -> str:

@@ -99,6 +99,8 @@ def about_link(lesson: Lesson) -> list[Data]:
     if "model" in lesson.corrections and lesson.state.asked in OFFERS:
         words, name = lesson.words["note"], lesson.state.asked
         return [{"text": words["absent"].format(name=name), "action": words["fetch"]} | _FAMILY]
+    if "page" in lesson.corrections:
+        return [{"text": lesson.words["note"]["no_page"]}]
     if not lesson.corrections:
         return []
     used = ", ".join(f"{name}={'' if v is None else v}" for name, v in lesson.corrections.items())

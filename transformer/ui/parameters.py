@@ -79,6 +79,7 @@ class Parameters:
     pencil_mask: int = _number(0, 0, 1)
     style: str = _one_of("heatmap", "lines")
     pin: str = _typed(on=MODEL)
+    pin_target: str = _typed(on=MODEL)  # the learner's own translation of the pinned sentence
     rank: str = _one_of("change", "weight", local=True)
     leave: str = _one_of("", "none", "special", "punctuation", local=True)  # "": the view picks
     # Add & Norm, Masks

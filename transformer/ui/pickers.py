@@ -1,17 +1,26 @@
 """The menus beside the sentence, and what the side column says about the model."""
 
-import streamlit as st
+from contextlib import suppress
+from threading import Lock
+from weakref import WeakKeyDictionary
 
+from cachetools import LRUCache, cached
+
+from ..errors import InputError
 from ..messages import fill
 from ..pretrained.hub import OFFERS
-from ..views.kit.view import Data, View
+from ..runner import Model
+from ..text.languages import guess_language
+from ..views.kit.view import Data
 from .guides import guide
+from .host import Host
 from .lesson import Lesson
 from .parameters import MODEL, SENTENCE, dependents
 from .state import FAMILY_VIEWS, HOME_MODEL
 
 _UNLISTED = ("experts-unbalanced",)  # it serves one comparison, on the Experts page
 _FRESH = dict.fromkeys(dependents(SENTENCE))
+_weight_counts: WeakKeyDictionary[Model, int] = WeakKeyDictionary()
 
 
 def opening(name: str, text: str | None = None) -> Data:
@@ -19,7 +28,7 @@ def opening(name: str, text: str | None = None) -> Data:
     return dict.fromkeys(dependents(MODEL)) | {"model": name, "text": text}
 
 
-def pickers(lesson: Lesson) -> View:
+def pickers(lesson: Lesson) -> Data:
     state = lesson.state
     examples = [
         {"title": one["text"], "about": one[state.lang], "changes": _FRESH | {"text": one["text"]}}
@@ -31,7 +40,7 @@ def pickers(lesson: Lesson) -> View:
     if not OFFERS.keys() <= lesson.host.published.keys():
         title, about = lesson.words["more_models"]
         models.append({"title": title, "about": about, "changes": {}, "page": "family"})
-    return View("frame/pickers", {"examples": examples, "models": models, "chosen": chosen})
+    return {"examples": examples, "models": models, "chosen": chosen}
 
 
 def _entry(lesson: Lesson, name: str) -> Data:
@@ -57,11 +66,38 @@ def _entry(lesson: Lesson, name: str) -> Data:
             title, about = words["shipped"][name]
     changes = {"model": name} if name == state.model else opening(name, text)
     entry: Data = {"title": title, "about": about, "changes": changes}
+    entry["keeps_text"] = not state.example and _could_read(host, name, state.text)
     if lesson.page == "family" and not any(family in shown for shown in FAMILY_VIEWS.values()):
         entry["page"] = ""
     elif lesson.page == "family" and state.view in FAMILY_VIEWS:
         changes["view"] = next(view for view, shown in FAMILY_VIEWS.items() if family in shown)
     return entry
+
+
+def _could_read(host: Host, name: str, text: str) -> bool:
+    """Whether a sentence of the learner's own should go with them to this model."""
+    typed = guess_language(text)
+    if not text.strip():
+        return False
+    if published := host.published.get(name):
+        fills_gaps = published.family in FAMILY_VIEWS["fill"]
+        return (typed != "zh" or published.reads_chinese) and (fills_gaps or "[MASK]" not in text)
+    with suppress(InputError):  # one of the learner's own is being saved again
+        task, reads = (_own_reading if name in host.own else _reading)(host, name)
+        if task:
+            return any(map(str.isdigit, text)) and (task == "dates" or not typed)
+        return "[MASK]" not in text and (typed == reads or reads not in ("en", "zh"))
+    return True
+
+
+def _reading(host: Host, name: str) -> tuple[str, str]:
+    """A model's toy task, if it has one, and the language that it reads."""
+    card = host.open(name).card
+    return card.task, card.languages[0]
+
+
+# Each of a learner's models is opened once for this, and not on every keystroke.
+_own_reading = cached(LRUCache(1024), lambda host, name: host.source(name), Lock())(_reading)
 
 
 def _scores(scores: dict[str, float]) -> Data:
@@ -77,22 +113,28 @@ def credit(lesson: Lesson) -> str:
     return f"{said} {words['gloss_credit']}" if lesson.state.gloss else said
 
 
-def card(lesson: Lesson) -> None:
-    """A model file may come from anyone, so what it says stays plain text."""
-    model, facts = lesson.model, lesson.model.card
-    count = sum(weights.numel() for weights in model.network.parameters())
+def card(lesson: Lesson) -> list[tuple[str, str]]:
+    """Lines of "words", "text" or "code". A model file's own lines are never read as Markdown."""
+    model, facts, words = lesson.model, lesson.model.card, lesson.words
+    if model not in _weight_counts:
+        _weight_counts[model] = sum(weights.numel() for weights in model.network.parameters())
     learned = {"pairs": facts.pairs, "characters": facts.characters}
-    lesson.say("card", **vars(model.config), parameters=count, **learned)
+    lines: list[tuple[str, str]] = []
+
+    def say(name: str, /, **values: object) -> None:
+        lines.append(("words", fill(words[name], **values)))
+
+    say("card", **vars(model.config), parameters=_weight_counts[model], **learned)
     if not model.has("card"):
-        st.text(OFFERS[name].repository if (name := lesson.state.model) in OFFERS else name)
-        return
+        name = lesson.state.model
+        return [*lines, ("text", OFFERS[name].repository if name in OFFERS else name)]
     if facts.earlier_pairs:
-        lesson.say("went_on", earlier=facts.earlier_pairs)
+        say("went_on", earlier=facts.earlier_pairs)
     if facts.credit:
-        st.text(facts.credit, width="stretch")
+        lines.append(("text", facts.credit))
     if facts.scores.keys() >= {"bleu", "chrf", "exact", "pairs"}:
-        lesson.say("card_scores", pairs=facts.scores["pairs"], **_scores(facts.scores))
+        say("card_scores", pairs=facts.scores["pairs"], **_scores(facts.scores))
     elif facts.scores.keys() >= {"loss", "perplexity"}:
-        lesson.say("card_loss", loss=facts.scores["loss"], perplexity=facts.scores["perplexity"])
-    lesson.say("card_training", minutes=facts.minutes)
-    st.code(facts.command, language=None, wrap_lines=True)
+        say("card_loss", loss=facts.scores["loss"], perplexity=facts.scores["perplexity"])
+    say("card_training", minutes=facts.minutes)
+    return [*lines, ("code", facts.command)]

@@ -69,4 +69,4 @@ def downloads(lesson: Lesson) -> View:
         for name, offer in OFFERS.items()
     ]
     data = {"offers": offers, "may": not host.is_classroom}
-    return View("family/downloads", data | {"opening": opening("", state.text)})
+    return View("family/downloads", data | {"opening": opening("", state.text)}, needs_app=True)

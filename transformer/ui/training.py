@@ -18,12 +18,16 @@ def start_from(lesson: Lesson) -> Data:
 
 def corpus(lesson: Lesson) -> View:
     megabytes = lesson.host.limits.corpus_megabytes
-    return View("train/corpus", {"megabytes": megabytes, "paths": not lesson.host.is_classroom})
+    return View(
+        "train/corpus",
+        {"megabytes": megabytes, "paths": not lesson.host.is_classroom},
+        needs_app=True,
+    )
 
 
 def text(lesson: Lesson) -> View:
     megabytes = min(lesson.host.limits.corpus_megabytes, MAX_MEGABYTES)
-    return View("train/text", {"megabytes": megabytes})
+    return View("train/text", {"megabytes": megabytes}, needs_app=True)
 
 
 def recipe(lesson: Lesson) -> Recipe:
@@ -79,7 +83,11 @@ def kept(lesson: Lesson) -> View:
     """The list itself is asked for by the view, since it changes without a rerun."""
     limits = lesson.host.limits
     facts = {"megabytes": limits.model_megabytes, "most": limits.models}
-    return View("train/kept", facts | {"days": lesson.host.keep_days, "opening": opening("")})
+    return View(
+        "train/kept",
+        facts | {"days": lesson.host.keep_days, "opening": opening("")},
+        needs_app=True,
+    )
 
 
 def recorded(lesson: Lesson) -> View:

@@ -22,7 +22,6 @@ from ...views.kit.view import Data
 from ..browser_host import BrowserHost
 from ..data_folder import DiskError
 from ..hosting import is_classroom
-from ..launch import app_folder
 from ..routing import attachment, body, lang, number, owner, table, with_json
 from ..teacher import require_teacher
 from . import kept, sittings
@@ -202,7 +201,7 @@ def _html(request: Request) -> Response:
     if not exporting.acquire(blocking=False):
         raise InputError.of("lesson.exporting")
     try:
-        file, _ = lesson_file(plan, lang(request), app_folder() / "pages", host, host.queue.turn)
+        file, _ = lesson_file(plan, lang(request), host, host.queue.turn)
     finally:
         exporting.release()
     return attachment(file, f"{_file_name(plan)}.html")

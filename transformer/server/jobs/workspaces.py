@@ -7,10 +7,10 @@ from contextlib import suppress
 from sqlite3 import Connection
 
 from ...errors import InputError
+from ...ui.limits import Limits
 from ..data_folder import DiskError, data_folder, keep_days, writing_files
 from . import saved_models
 from .job_queue import JobQueue
-from .limits import Limits
 from .orders import Order
 from .space import bytes_in, clear_out
 from .subscription import set_paused, subscriptions_of

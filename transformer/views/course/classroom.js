@@ -159,6 +159,6 @@ export function watchRoom(now) {
   const isFirst = !state;
   state = now;
   if (!isFirst) return;
-  addEventListener("popstate", keepLeading);
+  addEventListener("lab-moved", keepLeading);
   listen();
 }

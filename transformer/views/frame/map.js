@@ -36,7 +36,7 @@ function namesOf({ norm, norm_kind: normKind, positions, activation, experts, he
   };
 }
 
-export default function map(open, state, t) {
+export function map(open, state, t) {
   const { lit, design, credit } = { ...open, ...JSON.parse(described ?? "{}") };
   const [layers, first] = [[design.encoder_layers, design.decoder_layers], design.norm === "pre"];
   const without = ["norm", "positions", "residuals"].filter((name) => ["none", "off"].includes(design[name]));

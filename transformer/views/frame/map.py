@@ -1,7 +1,7 @@
 """The map of a model, whether it is open or is about to be trained."""
 
 from ...model.config import Config
-from ..kit.view import Data, View
+from ..kit.view import Data
 
 _SIZES = ("encoder_layers", "decoder_layers", "d_model", "heads", "kv_heads", "experts")
 _PARTS = ("norm", "norm_kind", "positions", "activation")
@@ -11,7 +11,3 @@ def design(config: Config) -> Data:
     """In the words of the Train page's settings, which describe a model in the same way."""
     chosen = {name: getattr(config, name) for name in (*_SIZES, *_PARTS)}
     return chosen | {"residuals": "on" if config.residuals else "off"}
-
-
-def model_map(config: Config, lit: list[str], credit: str) -> View:
-    return View("frame/map", {"lit": lit, "design": design(config), "credit": credit})

@@ -6,7 +6,6 @@ import { h } from "../kit/dom.js";
 import { go, linkTo, preview, query } from "../kit/link.js";
 import { invite, share } from "../kit/share.js";
 import { button, menu } from "../kit/widgets.js";
-import "./sentence_box.js";
 
 const narrow = matchMedia("(width < 900px)");
 narrow.addEventListener("change", () => preview({}));
@@ -48,7 +47,7 @@ export default function nav({ sections, page, languages, classroom, course }, st
     // A step's example is in the tour's language, so the step is opened anew.
     if (other.steps && steps[now.number - 1]?.link.text === query().get("text")) {
       openStep(other.steps, now.number, { ...state, lang: other.code }, { reveal: now.revealed });
-    } else go({ lang: other.code, ...(!state.text && { model: state.model }) });
+    } else go({ lang: other.code, ...(query().get("text") === "" && { model: state.model }) });
   };
   const others = languages
     .filter(({ code }) => code !== read.lang)

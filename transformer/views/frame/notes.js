@@ -6,30 +6,13 @@ import { button, menu, prose, restore } from "../kit/widgets.js";
 
 const SHOWN = 2; // further switches and notes go into a menu, so that the frame keeps its height
 
-/** Open the Streamlit popover that holds a text box, and put the cursor there. */
+/** Open the side column's menu that holds a text box, and put the cursor there. */
 function openBox(name) {
-  document.querySelector(`.st-key-opens-${name} button`)?.click();
-  setTimeout(() => document.querySelector(`.st-key-box-${name} input`)?.focus(), 150);
+  const opener = document.querySelector(`[aria-controls="lab-${name}"]`);
+  opener.scrollIntoView({ block: "center" });
+  opener.click();
+  document.querySelector(`[data-box="${name}"]`).focus();
 }
-
-let unsure = []; // [start, end] in the translation, in characters
-
-// The translation is Streamlit's element, so its unsure tokens are marked without changing it.
-addEventListener("lab-drawn", () => {
-  if (!CSS.highlights || (!unsure.length && !CSS.highlights.has("unsure"))) return;
-  const shown = document.querySelector(".st-key-translation");
-  const text = shown && document.createTreeWalker(shown, NodeFilter.SHOW_TEXT).nextNode();
-  const characters = [...(text?.data ?? "")];
-  const offset = (count) => characters.slice(0, count).join("").length;
-  const ranges = (text ? unsure : []).map(([start, end]) => {
-    const range = new Range();
-    range.setStart(text, offset(start + (characters[start] === " " && start < end)));
-    range.setEnd(text, offset(end));
-    return range;
-  });
-  if (ranges.length) CSS.highlights.set("unsure", new Highlight(...ranges));
-  else CSS.highlights.delete("unsure");
-});
 
 /** In an exported file nothing can be changed, and nothing is folded away. */
 const listInFull = (off, all, t) =>
@@ -46,7 +29,6 @@ const listInFull = (off, all, t) =>
 
 export default function notes({ off, notes: all }, state, t) {
   if (state.offline) return listInFull(off, all, t);
-  unsure = all.flatMap(({ marks = [] }) => marks);
   const chips = off.map(([code, words]) =>
     button([prose(words), " ×"], () => restore(state, code), {
       class: "off",
@@ -57,7 +39,10 @@ export default function notes({ off, notes: all }, state, t) {
     h(
       "span.note",
       h("span", { title: text }, text),
-      action && button(action, () => (opens ? openBox(opens) : go(changes, { page })), { class: "text" }),
+      action &&
+        button(action, () => (opens ? setTimeout(openBox, 0, opens) : go(changes, { page })), {
+          class: "text",
+        }),
     ),
   );
   const more = [...chips.slice(SHOWN), ...lines.slice(1)];

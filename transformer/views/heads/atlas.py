@@ -19,15 +19,19 @@ def atlas(model: Model | None, trace: Trace, pinned: Trace | None = None) -> Vie
     return View("heads/atlas", {"grids": grids, "pinned": others})
 
 
-def scene(state: Data, output: str, *views: View, words: Data | None = None) -> Data:
+def saved_heads(model: Model, trace: Trace, pinned: Trace | None) -> list[View]:
+    return [atlas(model, trace, pinned)]
+
+
+def _scene(state: Data, output: str, view: View) -> Data:
     frame = lessons.read(f"{state['lang']}/frame")
     return {
         "title": frame["export_title"],
         "output": output,
         "state": state,
         "query": {"lang": state["lang"]},
-        "words": words or frame["draws"] | lessons.read(f"{state['lang']}/heads")["draws"],
-        "views": [{"script": view.script, "data": view.packed()} for view in views],
+        "words": frame["draws"] | lessons.read(f"{state['lang']}/heads")["draws"],
+        "views": [{"script": view.script, "data": view.packed()}],
     }
 
 
@@ -39,6 +43,6 @@ def in_notebook(trace: Trace) -> str:
         "kind": [*view.data["grids"]][-1],
     } | {"layer": 1, "head": 1, "gloss": 0, "off": "", "style": "heatmap", "pin": ""}
     languages = sorted(lessons.LANGUAGES, key=lambda lang: lang != ENGLISH)
-    page = document([scene(state | {"lang": lang}, trace.output, view) for lang in languages], "")
+    page = document([_scene(state | {"lang": lang}, trace.output, view) for lang in languages], "")
     style = "width:100%;height:720px;border:0"
     return f'<iframe title="Attention Lab" style="{style}" srcdoc="{html.escape(page)}"></iframe>'

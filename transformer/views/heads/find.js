@@ -48,7 +48,7 @@ export default function find(data, state, t) {
   const masked = !grid.mask.at(0).get(query, key) && heads.every(({ weights }) => weights.at(-1) === 0);
   const faint = byChange ? values.before === values.now : Number(values.now) === 0;
   const finding = `finds_${faint ? "no_" : ""}${byChange ? "change" : "weight"}`;
-  const waits = state.pin === state.text;
+  const waits = state.pin === state.text && !pinned;
   const orders = ["change", "weight"].map((order) => [order, t(`rank_${order}`)]);
   const parts = [
     headline(t(masked ? "finds_masked" : finding, values), t(waits ? "try_editing" : "try_picking")),

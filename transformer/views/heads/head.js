@@ -3,7 +3,7 @@
 
 import { h } from "../kit/dom.js";
 import { drawing, sideCurve, text, thread } from "../kit/draw.js";
-import { go } from "../kit/link.js";
+import { go, query } from "../kit/link.js";
 import { headroom, isMasked, matrix } from "../kit/matrix.js";
 import { clamp, range } from "../kit/numbers.js";
 import { room } from "../kit/room.js";
@@ -14,6 +14,7 @@ import { reduced, sorted, took } from "./left_out.js";
 import { tokensOf } from "./ranking.js";
 
 const [FITS, TALL] = [550, 410];
+const UNPINNED = { pin: "", pin_target: null };
 
 /** A grid less the keys that are left out; in self-attention, less the same tokens' rows too. */
 export function drawnPart({ weights, mask, parking, kind }, level) {
@@ -24,8 +25,11 @@ export function drawnPart({ weights, mask, parking, kind }, level) {
 }
 
 export function pinButton(state, t, more = {}) {
-  const pinned = state.pin === state.text || (["find", "fill"].includes(state.view) && state.pin);
-  return button(t(pinned ? "unpin" : "pin"), () => go({ pin: pinned ? "" : state.text, ...more }), {
+  const isSame = state.pin === state.text && (state.pin_target ?? "") === (state.target ?? "");
+  const pinned = isSame || (["find", "fill"].includes(state.view) && state.pin);
+  const pin = () => go({ pin: query().get("text"), pin_target: query().get("target"), ...more });
+  const unpin = () => go({ ...UNPINNED, ...more });
+  return button(t(pinned ? "unpin" : "pin"), pinned ? unpin : pin, {
     class: "setter",
     "data-tip": t("pin_help"),
   });
@@ -112,7 +116,7 @@ export default function sameHead({ grids }, state, t, read) {
     h(
       "div.controls",
       h("h2", t("two_sentences", { layer, head })),
-      !state.offline && button(t("unpin"), () => go({ pin: "" })),
+      !state.offline && button(t("unpin"), () => go(UNPINNED)),
     ),
     h("div.two-columns", panels),
   );

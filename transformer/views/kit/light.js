@@ -37,4 +37,4 @@ function point(event) {
 addEventListener("pointerover", point);
 addEventListener("focusin", (event) => event.target.matches(":focus-visible") && point(event));
 addEventListener("scroll", () => showTip(""), true);
-addEventListener("popstate", () => showTip(""));
+addEventListener("lab-moved", () => showTip(""));

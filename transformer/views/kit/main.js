@@ -5,7 +5,7 @@
 import { followColourScheme } from "./colour_scheme.js";
 import { h, patch } from "./dom.js";
 import { relight } from "./light.js";
-import { answers, current, heard, onChoice } from "./link.js";
+import { answers, current, onChoice } from "./link.js";
 import { hasOverflowed, unpack } from "./numbers.js";
 import { phrases } from "./phrases.js";
 import { beginRoom } from "./room.js";
@@ -13,6 +13,7 @@ import { beginView } from "./save_picture.js";
 
 const mounted = new Map();
 const modules = new Map();
+const newest = new WeakMap(); // the data that each element was last given
 
 followColourScheme();
 
@@ -84,19 +85,20 @@ onChoice(() => {
   settle();
 });
 
-addEventListener("popstate", () => {
+addEventListener("lab-moved", () => {
   for (const [root, { link }] of mounted) root.toggleAttribute("data-current", answers(link));
 });
 
-export async function show(parent, { script, data, link, words }) {
+/** Draw a view in `root`, in place of whatever it held. */
+export async function show(root, { script, data, link, words }) {
   if (!modules.has(script)) modules.set(script, import(`../${script}.js`));
+  newest.set(root, data);
   const { default: view } = await modules.get(script);
+  if (newest.get(root) !== data) return;
   const name = script.split("/")[1];
-  const root = parent.querySelector(":scope > .lab") ?? parent.appendChild(document.createElement("div"));
   if (root.dataset.view !== name) root.replaceChildren();
   root.classList.add("lab");
   Object.assign(root.dataset, { view: name, text: link.state.text });
-  heard(link);
   for (const old of mounted.keys()) if (!old.isConnected) mounted.delete(old);
   const unpacked = unpack(data);
   mounted.set(root, { view, data: unpacked, link, words, overflowed: hasOverflowed(unpacked) });

@@ -11,7 +11,7 @@ function halt() {
   timer = null;
 }
 
-addEventListener("popstate", halt); // any other choice stops the playing
+addEventListener("lab-moved", halt); // any other choice stops the playing
 
 /** Buttons for the parameter `name`, now at `position` of 1 to `count`. */
 export function player(name, position, count, pace, t) {

@@ -3,17 +3,15 @@
 import { apiUrl, ask } from "./api.js";
 import { showDialog } from "./dialog.js";
 import { h } from "./dom.js";
-import { address } from "./link.js";
+import { address, openPage } from "./link.js";
 import { button } from "./widgets.js";
 
 /** The app's address in this browser, with its prefix and no final slash. */
 export const ownBase = () => new URL(".", location.href).href.slice(0, -1);
 
 /** All that another browser might decide differently is spelled out. */
-export function exactLink({ lang, model, text }, base, more = {}) {
-  const folds = [...document.querySelectorAll('[class*="st-key-fold-"]:has(details[open])')];
-  const open = folds.map((fold) => fold.className.match(/st-key-fold-\w*-(\w+)/)[1]).join(",");
-  const url = new URL(address({ lang, model, text, open: open || null, ...more }));
+export function exactLink({ lang, model }, base, more = {}) {
+  const url = new URL(address({ lang, model, ...more }));
   return `${base}/${url.pathname.split("/").pop()}${url.search}`;
 }
 
@@ -30,7 +28,7 @@ export function copyable(label, value, t) {
 export async function share(opener, state, classroom, t) {
   const { invitations = [] } = classroom ? await ask("invitations", {}) : {};
   const base = invitations[0]?.url ?? ownBase();
-  const page = location.pathname.split("/").pop();
+  const page = openPage();
   const file = apiUrl("export", new URL(exactLink(state, base, { page })).searchParams);
   showDialog(
     opener,
@@ -40,8 +38,7 @@ export async function share(opener, state, classroom, t) {
     copyable(t("link_exercise"), exactLink(state, base, { controls: 0 }), t),
     !classroom && h("p.warn", t("link_local")),
     state.model.startsWith("mine-") && h("p.warn", t("link_private")),
-    document.querySelector(".st-key-translation")?.textContent &&
-      h("p", h("a", { href: file, download: "attention.html" }, t("save_html")), " ", t("save_html_about")),
+    h("p", h("a", { href: file, download: "" }, t("save_html")), " ", t("save_html_about")),
   );
 }
 

@@ -21,6 +21,7 @@ _LARGEST_HALF = 65_000
 class View:
     script: str  # CHAPTER/NAME, the module that draws it
     data: Mapping[str, Any]
+    needs_app: bool = False  # so that a saved file leaves it out
 
     @property
     def name(self) -> str:

@@ -114,9 +114,10 @@ function toggleMenu({ currentTarget: opener }) {
   if (wasOpen) return;
   opener.setAttribute("aria-expanded", true);
   const list = opener.nextSibling;
-  const { bottom, right } = opener.getBoundingClientRect();
+  const { top, bottom, right } = opener.getBoundingClientRect();
   const room = innerWidth - 8 - list.offsetWidth;
-  list.style.top = `${bottom + 6}px`;
+  const fitsBelow = bottom + 6 + list.offsetHeight < innerHeight;
+  list.style.top = `${fitsBelow ? bottom + 6 : Math.max(8, top - 6 - list.offsetHeight)}px`;
   list.style.right = `${clamp(innerWidth - right, 8, Math.max(8, room))}px`;
 }
 

@@ -77,7 +77,7 @@ def live(
         minutes=minutes,
         opening=opening,
     )
-    return View("train/train", data)
+    return View("train/train", data, needs_app=True)
 
 
 def histories(cards: Iterable[tuple[str, Card]]) -> View:

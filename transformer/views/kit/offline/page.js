@@ -1,7 +1,7 @@
 // The frame of an exported file: a heading, the sentence and its output, and the scene's views.
 
 import { h, patch } from "../dom.js";
-import { go, handle } from "../link.js";
+import { go, handle, heard } from "../link.js";
 import { show } from "../main.js";
 import { listInFiles } from "../save_picture.js";
 import { button } from "../widgets.js";
@@ -46,6 +46,7 @@ async function open(query) {
   while (below.children.length > views.length) below.lastChild.remove();
   while (below.children.length < views.length) below.append(document.createElement("div"));
   const link = { state, query: scene.query };
+  heard(link);
   await Promise.all(
     views.map((view, index) =>
       show(below.children[index], { ...view, data: view.data ?? scenes[0].views[index].data, link, words }),

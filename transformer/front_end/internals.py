@@ -12,10 +12,16 @@ loop: asyncio.AbstractEventLoop | None = None  # the web server's, while it runs
 _flush: ContextVar[Callable[[], None]] = ContextVar("flush")
 
 
-def address_changed() -> bool:
-    """Whether this rerun follows a change of the address, rather than of a widget."""
-    context = get_script_run_ctx()
-    return context is not None and context.is_history_navigation
+def browsers_url() -> str:
+    """`st.context.url` drops a final slash, after which a prefix would pass for a page."""
+    context: Any = get_script_run_ctx()
+    return context.context_info.url if context.context_info else ""
+
+
+def stop_if_outdated() -> None:
+    """End this rerun here if the browser has asked for another."""
+    context: Any = get_script_run_ctx()
+    context.yield_check()
 
 
 @contextmanager
@@ -52,8 +58,3 @@ def elements_sent_together() -> Iterator[None]:
 def send_now() -> None:
     """Send the elements so far, for a rerun that has long to go."""
     _flush.get(lambda: None)()
-
-
-def is_live() -> bool:
-    """Whether a browser is waiting for this thread's elements."""
-    return get_script_run_ctx(suppress_warning=True) is not None

@@ -1,0 +1,1 @@
+"""Streamlit: it draws a page's blocks, and does nothing else."""

@@ -1,0 +1,31 @@
+"""The one Streamlit component, which hands a view to views/kit/receive.js."""
+
+import zlib
+from functools import cache
+from typing import Any
+
+import streamlit as st
+
+from ..views.kit.view import WEB
+
+
+@cache
+def web_folder() -> str:
+    """Where the server offers our scripts. The name follows their content, so none goes stale."""
+    files = sorted(path for path in WEB.rglob("*") if path.suffix in (".js", ".css", ".svg"))
+    return f"views-{zlib.crc32(b''.join(path.read_bytes() for path in files)):08x}"
+
+
+def register() -> Any:
+    """Once in each run, since a registration belongs to the server that is running.
+
+    An instance with no data draws nothing, and carries the browser's address to the server.
+    """
+    loader = f"""
+        export default async function ({{ data, parentElement, setStateValue }}) {{
+          const script = await import(new URL("{web_folder()}/kit/receive.js", location.href));
+          if (!data) return script.sendWith(setStateValue);
+          return script.receive(parentElement, JSON.parse(new TextDecoder().decode(data)));
+        }}
+    """
+    return st.components.v2.component("attention_lab", js=loader, isolate_styles=False)

@@ -1,0 +1,124 @@
+"""Draws a page's blocks as Streamlit's elements."""
+
+import json
+from collections.abc import Sequence
+from functools import cache
+from itertools import groupby
+from pathlib import Path
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from .. import lessons
+from ..ui.address import Address
+from ..ui.blocks import Block, Charts, Code, Fold, Heading, Note, Picture, Progress, Prose, Setting
+from ..views.kit.view import Data, as_json
+from . import component
+from .internals import browsers_url, send_now, stop_if_outdated
+
+_HERE = Path(__file__).parent
+
+
+class StreamlitScreen:
+    """For one rerun."""
+
+    def __init__(self) -> None:
+        self._component = component.register()
+        self.address = self._ask_for_address()
+        self._shared: Data = {}  # what all views need, until the first of them has taken it
+        self._stamp = ""  # by which the others find it
+        self._keys: set[str] = set()  # of the pictures so far
+        self._groups = 0
+        self._bar: DeltaGenerator | None = None
+
+    def _ask_for_address(self) -> Address:
+        """As the browser last sent it, or else as the page was loaded.
+
+        Streamlit is never told of our pages, since it would write old addresses over newer ones.
+        """
+        locale = st.context.locale or ""
+        if isinstance(sent := self._component(key="address").get("link"), dict):
+            return Address.parse(str(sent.get("address", "")), locale)
+        return Address(Address.parse(browsers_url()).page, st.query_params.to_dict(), locale)
+
+    def __call__(self, blocks: Sequence[Block]) -> None:
+        stop_if_outdated()
+        if blocks:
+            self._draw_all(blocks)
+            send_now()
+
+    def _draw_all(self, blocks: Sequence[Block]) -> None:
+        for are_pictures, run in groupby(blocks, lambda block: isinstance(block, Picture)):
+            if are_pictures:
+                self._groups += 1
+                self._send([one for one in run if isinstance(one, Picture)], str(self._groups))
+            else:
+                for block in run:
+                    self._draw(block)
+
+    def _draw(self, block: Block) -> None:
+        match block:
+            case Setting(title, link, words):
+                state = link["state"]
+                st.set_page_config(page_title=f"{title} · Attention Lab", layout="wide")
+                st.html(_styles(state["lang"], state["present"], state["controls"]))
+                self._shared = {"shared": {"link": link, "words": words}}
+                self._stamp = f"{hash(as_json(link)):x}"
+            case Heading(title, card=Picture() as card):
+                with st.container(key="tour"):
+                    st.title(title, anchor=False)
+                    self._send([card], card.key)
+            case Heading(title, lead, formula):
+                with st.container(key="heading"):
+                    st.markdown(f"# {title}\n\n{lead}", anchors=False)
+                    if formula:
+                        st.latex(formula, width="content")
+            case Prose(markdown):
+                st.markdown(markdown)
+            case Note(text, is_warning):
+                (st.warning if is_warning else st.info)(text)
+            case Code(sources, ()):
+                for source in sources:
+                    st.code(source, language="python")
+            case Code(sources, titles):
+                for column, title, code in zip(
+                    st.columns(len(titles)), titles, sources, strict=True
+                ):
+                    column.caption(title)
+                    column.code(code, language="python", wrap_lines=True)
+            case Charts(figures, columns):
+                places = st.columns(columns)
+                for index, (figure, buttons) in enumerate(figures):
+                    with places[index % columns].container(gap=None):
+                        key = f"chart-{buttons.key}"
+                        st.plotly_chart(figure, key=key, config={"displayModeBar": False})
+                        self._send([buttons], key)
+            case Fold(name, title, blocks):  # receive.js turns a click on it into an address
+                with st.expander(title, blocks is not None, key=f"fold-{name}"):
+                    self._draw_all(blocks or ())
+            case Progress(label, float(share)):
+                self._bar = (self._bar or st.empty()).progress(min(share, 1.0), label)
+            case Progress() if self._bar:
+                self._bar.empty()
+                self._bar = None
+
+    def _send(self, pictures: list[Picture], key: str) -> None:
+        """Every element costs the server time, so pictures that follow one another go as one."""
+        views = [
+            {"script": one.view.script, "data": one.view.data, "key": one.key}
+            | {"replaces": one.key in self._keys}
+            for one in pictures
+        ]
+        self._keys.update(one.key for one in pictures)
+        message, self._shared = {"views": views, "stamp": self._stamp, **self._shared}, {}
+        # As bytes, since Streamlit would search anything else for data frames, and sort it.
+        self._component(data=as_json(message).encode(), key=f"views-{key}")
+
+
+@cache
+def _styles(lang: str, present: int, controls: int) -> str:
+    """On one line, since Streamlit looks at each line's indentation on every rerun."""
+    names = ["page", *["presenter"] * present, *["exercise"] * (1 - controls)]
+    rules = "".join((_HERE / f"{name}.css").read_text(encoding="utf-8") for name in names)
+    loading = json.dumps(lessons.read(f"{lang}/frame")["loading"], ensure_ascii=False)
+    return f"<style>.stApp {{ --loading: {loading} }} {' '.join(rules.split())}</style>"

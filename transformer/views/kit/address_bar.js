@@ -1,0 +1,53 @@
+// The browser's address bar and history, which mirror the address that link.js keeps.
+
+// Far beyond any sentence, yet short enough for the server to accept the address on a reload.
+const LONGEST = 4000;
+// Safari refuses more than 100 changes in 30 seconds. So after this many in that time, keystrokes
+// reach the bar only at intervals.
+const [AT_ONCE, PERIOD, INTERVAL] = [40, 30_000, 700];
+
+let changes = []; // when the bar was changed
+let waiting = null; // the URL that it has yet to get
+let timer = null;
+
+/** [page, parameters] */
+export const inAddressBar = () => [
+  location.pathname.split("/").at(-1),
+  Object.fromEntries(new URLSearchParams(location.search)),
+];
+
+export function urlOf({ page, query }) {
+  const url = new URL(`./${page}`, location.href);
+  const clipped = (value) => (value.length > LONGEST ? [...value].slice(0, LONGEST).join("") : value);
+  url.search = new URLSearchParams(Object.entries(query).map(([name, value]) => [name, clipped(value)]));
+  return url.href;
+}
+
+function forget() {
+  clearTimeout(timer);
+  [waiting, timer] = [null, null];
+}
+
+function write(url, isNewEntry = false) {
+  forget();
+  changes = [...changes.filter((time) => time > Date.now() - PERIOD), Date.now()];
+  history[isNewEntry ? "pushState" : "replaceState"](null, "", url);
+}
+
+const flush = () => waiting && write(waiting);
+
+export function toAddressBar(address, isTyping) {
+  const url = urlOf(address);
+  if (url === location.href) forget();
+  else if (address.isNewEntry) {
+    flush(); // so that Back finds the last sentence whole
+    write(url, true);
+  } else if (isTyping && changes.length >= AT_ONCE) {
+    waiting = url;
+    timer ??= setTimeout(flush, INTERVAL);
+  } else write(url);
+}
+
+// Whoever leaves the box or presses a shortcut may be about to copy the address, or to reload.
+addEventListener("focusout", flush);
+addEventListener("keydown", ({ key }) => ["Control", "Meta", "Alt", "F5"].includes(key) && flush());
