@@ -133,7 +133,7 @@ def test_the_model_menu_keeps_a_sentence_that_the_model_can_read(visit):
 
 def test_pin_keeps_a_translation_of_ones_own(visit):
     page = visit.open("heads", text="I like tea.", target="Tee ist mein Lieblingsgetränk.")
-    visit.press("Pin this sentence")
+    visit.press("Pin sentence")
     visit.type("I like milk.")
     pinned, current = page.locator('[data-view="head"] .two-columns > div').all()
     expect(pinned).to_contain_text("Lieblings")
