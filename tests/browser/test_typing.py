@@ -146,7 +146,7 @@ def test_a_fold_is_part_of_the_address(visit):
     expect(page.locator("pre")).to_contain_text("class MultiHeadAttention")
     page.reload()
     expect(page.locator("pre")).to_be_visible()
-    visit.settle().get_by_text("Show the code").press("Enter")
+    visit.settle().locator("summary", has_text="Show the code").press("Enter")
     expect(page.locator("pre")).to_have_count(0)
     assert "open" not in visit.query
 

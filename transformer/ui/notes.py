@@ -23,7 +23,7 @@ def view(lesson: Lesson, notes: list[Data], with_switches: bool = True) -> View:
     switches = lesson.state.switches if with_switches else ()
     off = [(str(switch), describe(lesson, switch)) for switch in switches]
     altered = alterations(lesson) if with_switches and not lesson.refusal else []
-    return View("kit/notes", {"off": off, "notes": notes, "altered": altered})
+    return View("frame/notes", {"off": off, "notes": notes, "altered": altered})
 
 
 def alterations(lesson: Lesson) -> list[str]:

@@ -35,9 +35,7 @@ function section([name, pages], index, page) {
 }
 
 export default function nav({ sections, page, languages, classroom, course }, state, t, read) {
-  const { steps, tag: lang } = languages.find(({ code }) => code === read.lang);
-  // Even the same value would have the browser work out every element's style again.
-  if (document.documentElement.lang !== lang) document.documentElement.lang = lang;
+  const { steps } = languages.find(({ code }) => code === read.lang);
   const toggle = (name, more) =>
     button(t(name), () => go({ [name]: 1 - state[name] }), { "aria-pressed": state[name] === 1, ...more });
   const step = Math.min(leftAt() || 1, steps.length);

@@ -2,6 +2,7 @@
 
 import { h } from "../kit/dom.js";
 import { go } from "../kit/link.js";
+import { listInFiles } from "../kit/save_picture.js";
 import { button, menu, prose, restore } from "../kit/widgets.js";
 
 const SHOWN = 2; // further switches and notes go into a menu, so that the frame keeps its height
@@ -15,7 +16,7 @@ function openBox(name) {
 }
 
 /** In an exported file nothing can be changed, and nothing is folded away. */
-const listInFull = (off, all, t) =>
+const listInFull = (off, lines, t) =>
   h(
     "div.notes.in-full",
     off.length > 0 &&
@@ -24,11 +25,13 @@ const listInFull = (off, all, t) =>
         h("strong.warn", t("switched_off")),
         off.map(([, words]) => h("span.off", prose(words))),
       ),
-    all.map(({ text }) => h("p.note.warn", text)),
+    [...new Set(lines)].map((line) => h("p.note.warn", line)),
   );
 
-export default function notes({ off, notes: all }, state, t) {
-  if (state.offline) return listInFull(off, all, t);
+export default function notes({ off, notes: all, altered }, state, t) {
+  const switches = off.length > 0 && `${t("switched_off")} ${off.map(([, words]) => words).join("; ")}`;
+  listInFiles([switches, ...altered].filter(Boolean));
+  if (state.offline) return listInFull(off, [...all.map(({ text }) => text), ...altered], t);
   const chips = off.map(([code, words]) =>
     button([prose(words), " ×"], () => restore(state, code), {
       class: "off",

@@ -49,7 +49,12 @@ export async function receive(parent, message) {
   if (message.shared) page.resolve(message.shared);
   const shared = await page.shared;
   if (newest.get(parent) !== message) return;
-  if (message.shared) heard(shared.link);
+  if (message.shared) {
+    heard(shared.link);
+    const [html, lang] = [document.documentElement, shared.words.language_tag];
+    // Even the same value would have the browser work out every element's style again.
+    if (html.lang !== lang) html.lang = lang;
+  }
 
   const own = message.views.filter(({ replaces }) => !replaces);
   const drawings = placesFor(parent, own).map((place, index) => [place, own[index].key, own[index]]);
