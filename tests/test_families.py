@@ -53,6 +53,9 @@ def assert_decoder_matches(place):
         kept = found.past_key_values.layers[1]  # [key/value head, position, d_k]
         assert_close(trace["decoder.1.self.k_rotated"], kept.keys[0], atol=1e-4, rtol=1e-4)
         assert_close(trace["decoder.1.self.v"], kept.values[0], atol=1e-4, rtol=1e-4)
+        drafts = ours.drafts([trace.given])
+        drafts.probabilities()
+        assert_close(list(drafts.cache.values())[1][0], kept.keys, atol=1e-4, rtol=1e-4)
         written = theirs.generate(**given, max_new_tokens=12, do_sample=False)[0]
         assert [t.id for t in ours.write(trace.given)] == written[len(trace.target) :].tolist()
     assert sum(weights.numel() for weights in ours.network.parameters()) == theirs.num_parameters()

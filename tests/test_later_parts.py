@@ -12,6 +12,8 @@ from transformer.model.config import Config
 from transformer.model.parts.rms_norm import RMSNorm
 from transformer.model.parts.single_stack import NO_TOKEN, DecoderOnly
 from transformer.model.parts.variant import build
+from transformer.practice.exercise import exercises
+from transformer.practice.fitting import fitted
 from transformer.trace import Recorder
 from transformer.ui.words import traits, words_for
 
@@ -51,6 +53,20 @@ def test_a_decoder_alone_ignores_padding_and_needs_no_cache(choices):
     assert_close(cached[0, -1], alone[0, -1])
     alone.square().sum().backward()  # nothing that inference left behind is in the way
     assert network.embedding.weight.grad.isfinite().all()
+
+
+@pytest.mark.parametrize("own_part", [False, True])
+@torch.inference_mode()
+def test_keys_are_cached_as_turned_for_their_own_positions_whatever_the_padding(own_part):
+    model = transformer.load("shakespeare")
+    trace = model.run("To be or")
+    if own_part:
+        model = fitted(exercises()["rotary"], exercises()["rotary"].compiled())
+    ids, cache = [NO_TOKEN, NO_TOKEN, *(token.id for token in trace.given)], {}
+    for end in range(4, len(ids) + 1):
+        model.network(torch.tensor([ids[:end]]), cache=cache)
+    keys, _ = cache[model.network.decoder[1].self_attention.sublayer]
+    assert_close(keys[0, :, 2:], trace["decoder.1.self.k_rotated"], atol=1e-4, rtol=1e-4)
 
 
 @pytest.mark.parametrize("lang", ["en", "zh"])

@@ -72,6 +72,11 @@ def test_so_do_those_of_every_design(choice):
     assert_each_as_alone(Host({"m": fresh(choice)}), "m", cases)
 
 
+def test_so_do_prompts_that_join_a_cache_of_turned_keys():
+    cases = [("To", "", ""), ("My lord, I will not", "", ""), ("What is", "positions", "")]
+    assert_each_as_alone(Host(), "shakespeare", cases)
+
+
 @pytest.mark.parametrize("name", [BERT, GPT2])
 def test_so_do_those_of_published_models(published, name):
     cases = [("the cat", "", ""), ("She borrowed a [MASK] from", "positions", "")]

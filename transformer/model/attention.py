@@ -12,6 +12,8 @@ from .probe import Probe
 # The keys and values that each attention block has already worked out for one decoding.
 Cache = dict[nn.Module, tuple[Tensor, Tensor]]
 Attention = Callable[[Tensor, Tensor, Tensor, Tensor, Probe], Tensor]
+# What later models do to new queries and keys, given the mask, before they are scored or cached.
+Preparation = Callable[[Tensor, Tensor, Tensor, Probe], tuple[Tensor, Tensor]]
 
 
 def attention(q: Tensor, k: Tensor, v: Tensor, mask: Tensor, probe: Probe) -> Tensor:
@@ -22,6 +24,11 @@ def attention(q: Tensor, k: Tensor, v: Tensor, mask: Tensor, probe: Probe) -> Te
     weights = scaled.masked_fill(hidden, -math.inf).softmax(-1)
     weights = probe("weights", weights.masked_fill(hidden, 0))  # a row with no key was NaN
     return probe("heads", weights @ v)  # [batch, head, query, d_k]
+
+
+def unprepared(q: Tensor, k: Tensor, _mask: Tensor, _probe: Probe) -> tuple[Tensor, Tensor]:
+    """The paper scores queries and keys just as W^Q and W^K make them."""
+    return q, k
 
 
 def padding_mask(ids: Tensor, pad: int = PAD) -> Tensor:
@@ -43,6 +50,7 @@ class MultiHeadAttention(nn.Module):
     def __init__(self, config: Config) -> None:
         super().__init__()
         self.heads = config.heads
+        self.prepare: Preparation = unprepared
         self.attention: Attention = attention
         # Each holds the matrices of all heads side by side.
         self.w_q = nn.Linear(config.d_model, config.d_model)
@@ -59,8 +67,14 @@ class MultiHeadAttention(nn.Module):
         cache: Cache | None = None,
     ) -> Tensor:
         q = probe("q", self.split(self.w_q(x)))
-        k, v = self.keys_values(x, memory) if cache is None else self.cached(x, memory, cache)
-        heads = self.attention(q, probe("k", k), probe("v", v), mask, probe)
+        if memory is not None and cache and self in cache:  # the source never changes
+            k, v = cache[self]
+        else:
+            k, v = self.keys_values(x, memory)
+            k, v = probe("k", k), probe("v", v)
+            q, k = self.prepare(q, k, mask, probe)
+            k, v = (k, v) if cache is None else self.cached(k, v, cache)
+        heads = self.attention(q, k, v, mask, probe)
         concat = heads.transpose(1, 2).flatten(2)  # [batch, position, d_model]
         return self.w_o(concat)
 
@@ -72,12 +86,10 @@ class MultiHeadAttention(nn.Module):
         read = x if memory is None else memory
         return self.split(self.w_k(read)), self.split(self.w_v(read))
 
-    def cached(self, x: Tensor, memory: Tensor | None, cache: Cache) -> tuple[Tensor, Tensor]:
-        """The same keys and values, when `x` holds only the newest position."""
-        if self not in cache:
-            k, v = self.keys_values(x, memory)
-            cache[self] = k.contiguous(), v.contiguous()  # or each step would copy them
-        elif memory is None:  # the target grows by a position; the source never changes
-            (old_k, old_v), (k, v) = cache[self], self.keys_values(x, None)
-            cache[self] = torch.cat([old_k, k], dim=2), torch.cat([old_v, v], dim=2)
+    def cached(self, k: Tensor, v: Tensor, cache: Cache) -> tuple[Tensor, Tensor]:
+        """Add the newest keys and values to the cache, and return all that it holds."""
+        if self in cache:
+            old_k, old_v = cache[self]
+            k, v = torch.cat([old_k, k], dim=2), torch.cat([old_v, v], dim=2)
+        cache[self] = k.contiguous(), v.contiguous()  # or each step would copy the source's
         return cache[self]

@@ -17,6 +17,7 @@ from ..model.attention import MultiHeadAttention
 from ..model.config import PAD
 from ..model.parts.experts import Experts
 from ..model.parts.rms_norm import RMSNorm
+from ..model.parts.rotary import rotary
 from ..model.parts.swiglu import GatedFeedForward
 from ..model.probe import UNWATCHED, Probe
 from ..runner import Model
@@ -52,20 +53,24 @@ def _kv_cache(network: Any, part: Function) -> None:
 
 
 def _grouped_heads(network: Any, part: Function) -> None:
-    for block in _each(network, MultiHeadAttention):  # the queries and keys are turned first
-        turn, own = block.attention, partial(attending.in_groups, part)
-        block.attention = partial(turn.func, own, **turn.keywords)
+    for block in _each(network, MultiHeadAttention):
+        block.attention = partial(attending.in_groups, part)
 
 
 def _rotary(network: Any, part: Function) -> None:
     base = float(network.config.rotary_base)
 
-    def turned(then: Function, q: Tensor, k: Tensor, v: Tensor, mask: Tensor, probe: Probe) -> Any:
-        q = probe("q_rotated", part(q, k.size(2) - q.size(2), base))
-        return then(q, probe("k_rotated", part(k, 0, base)), v, mask, probe)
+    def turn(x: Tensor, starts: Tensor) -> Tensor:
+        """A row at a time, as each has its own start. Padding stands before position 0."""
+        rows = []
+        for row, start in zip(x.split(1), starts.flatten().expand(len(x)).tolist(), strict=True):
+            padding = max(0, -start)
+            turned = part(row[:, :, padding:], start + padding, base)
+            rows.append(torch.cat([row[:, :, :padding], turned], 2))
+        return torch.cat(rows)
 
     for block in _each(network, MultiHeadAttention):
-        block.attention = partial(turned, *block.attention.args)
+        block.prepare = partial(rotary, turn)
 
 
 def _masks(network: Any, part: Function) -> None:

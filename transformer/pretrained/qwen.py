@@ -7,7 +7,7 @@ from .family import in_layers
 from .files import Json, require
 from .llama import Llama
 
-_NORMS = {f"self_attn.{x}_norm": f"self_attention.sublayer.attention.{x}_norm" for x in "qk"}
+_NORMS = {f"self_attn.{x}_norm": f"self_attention.sublayer.prepare.{x}_norm" for x in "qk"}
 
 
 def _as_llama(published: Json) -> Config:

@@ -2,7 +2,7 @@
 
 from torch import Tensor, nn
 
-from ..attention import Attention
+from ..attention import Preparation
 from ..config import Config
 from ..probe import Probe
 from .rms_norm import RMSNorm
@@ -11,11 +11,11 @@ from .rms_norm import RMSNorm
 class QKNorm(nn.Module):
     """Attention(RMSNorm(Q), RMSNorm(K), V)"""
 
-    def __init__(self, then: Attention, config: Config) -> None:
+    def __init__(self, then: Preparation, config: Config) -> None:
         super().__init__()
         self.then = then
         self.q_norm, self.k_norm = (RMSNorm(config.d_k, config.norm_eps) for _ in "qk")
 
-    def forward(self, q: Tensor, k: Tensor, v: Tensor, mask: Tensor, probe: Probe) -> Tensor:
+    def forward(self, q: Tensor, k: Tensor, mask: Tensor, probe: Probe) -> tuple[Tensor, Tensor]:
         q, k = probe("q_normed", self.q_norm(q)), probe("k_normed", self.k_norm(k))
-        return self.then(q, k, v, mask, probe)
+        return self.then(q, k, mask, probe)

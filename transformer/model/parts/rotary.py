@@ -1,12 +1,12 @@
 """Rotary positions (Su et al., 2021)."""
 
 import math
+from collections.abc import Callable
 from functools import lru_cache
 
 import torch
 from torch import Tensor
 
-from ..attention import Attention
 from ..config import BASE, Config
 from ..probe import Probe
 
@@ -19,40 +19,36 @@ def speeds(d_k: int, config: Config = BASE) -> Tensor:
     return torch.lerp(speed / config.rotary_stretch, speed, kept)
 
 
-def rotate(x: Tensor, start: int = 0, config: Config = BASE) -> Tensor:
+def rotate(x: Tensor, start: int | Tensor = 0, config: Config = BASE) -> Tensor:
     """Turn each pair (a, b) by θ = position · its speed: (a cos θ − b sin θ, b cos θ + a sin θ).
 
     A turned query and a turned key have a dot product that depends only on how far apart they are.
+    `start` is the first position: one number, or one for each row of a batch.
     """
     length, d_k = x.shape[-2:]
-    cos, sin = _turns(start, start + length, d_k, config, x.device, x.dtype)
+    positions = start + torch.arange(length, device=x.device)
+    angle = positions[..., None] * _signed_speeds(d_k, config, x.device)  # −θ for a, and θ for b
     if config.rotary_halves:
-        return x * cos + x.roll(d_k // 2, -1) * sin
-    return x * cos + x.unflatten(-1, (-1, 2)).flip(-1).flatten(-2) * sin
+        partner = x.roll(d_k // 2, -1)
+    else:
+        partner = x.unflatten(-1, (-1, 2)).flip(-1).flatten(-2)
+    return x * angle.cos().to(x) + partner * angle.sin().to(x)
 
 
 def rotary(
-    then: Attention,
-    q: Tensor,
-    k: Tensor,
-    v: Tensor,
-    mask: Tensor,
-    probe: Probe,
-    config: Config = BASE,
-) -> Tensor:
-    start = k.size(2) - q.size(2)  # with a cache, q is the last position alone
-    q, k = probe("q_rotated", rotate(q, start, config)), probe("k_rotated", rotate(k, 0, config))
-    return then(q, k, v, mask, probe)
-
-
-@lru_cache(64)  # every layer asks for the same
-@torch.inference_mode(False)  # or no gradient could pass through what is remembered
-def _turns(
-    start: int, end: int, d_k: int, config: Config, device: torch.device, dtype: torch.dtype
+    turn: Callable[[Tensor, Tensor], Tensor], q: Tensor, k: Tensor, mask: Tensor, probe: Probe
 ) -> tuple[Tensor, Tensor]:
-    """(cos θ, cos θ) and (−sin θ, sin θ) for each pair: both [position, d_k]."""
-    angle = torch.arange(start, end)[:, None] * speeds(d_k, config)
-    axis = 1 if config.rotary_halves else 2
-    cos = torch.stack([angle.cos(), angle.cos()], axis).flatten(1)
-    sin = torch.stack([-angle.sin(), angle.sin()], axis).flatten(1)
-    return cos.to(device, dtype), sin.to(device, dtype)
+    """Only new keys come here, so each is turned once, and is cached as it was turned.
+
+    A position does not count the padding on its left, which changes when rows join a batch.
+    """
+    padding = mask[:, :, -1:].int().argmax(-1)  # [batch, 1, 1]: the last query's first key
+    start = mask.size(-1) - q.size(2) - padding
+    return probe("q_rotated", turn(q, start)), probe("k_rotated", turn(k, start))
+
+
+@lru_cache(16)  # every layer asks for the same
+def _signed_speeds(d_k: int, config: Config, device: torch.device) -> Tensor:
+    """[d_k]: each pair's speed, negative for the first of its two numbers."""
+    speed = speeds(d_k, config)
+    return torch.stack([-speed, speed], 0 if config.rotary_halves else 1).flatten().to(device)

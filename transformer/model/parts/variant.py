@@ -22,7 +22,7 @@ from .later import LaterChoices
 from .pre_norm import PreNorm
 from .qk_norm import QKNorm
 from .rms_norm import RMSNorm
-from .rotary import rotary
+from .rotary import rotary, rotate
 from .swiglu import GatedFeedForward
 from .unscaled import unscaled
 
@@ -70,16 +70,16 @@ def _experts(config: Config) -> nn.Module:
 
 
 def _heads(paper: MultiHeadAttention, config: Config, reads_itself: bool) -> nn.Module:
-    """The steps are listed from the last to the first: each hands on to the one above it."""
+    """Steps are listed from the last to the first: each hands on to the one above it."""
+    heads = GroupedHeads(config) if config.kv_heads or config.head_width else paper
     attend: Attention = attention if config.scaling else unscaled
     if key_heads(config) < config.heads:
         attend = partial(grouped, attend)
-    if config.positions == "rotary" and reads_itself:
-        attend = partial(rotary, attend, config=config)
-    if config.qk_norm:
-        attend = QKNorm(attend, config)
-    heads = GroupedHeads(config) if config.kv_heads or config.head_width else paper
     heads.attention = attend
+    if config.positions == "rotary" and reads_itself:
+        heads.prepare = partial(rotary, partial(rotate, config=config))
+    if config.qk_norm and reads_itself:
+        heads.prepare = QKNorm(heads.prepare, config)
     return heads
 
 
