@@ -124,3 +124,18 @@ def test_candidates_with_different_probabilities_show_different_scores(visit, en
     scores = page.locator("g.choice .number.muted").all_text_contents()
     logits = en_de.run("I like tea.")["logits"][1].topk(5).values.tolist()
     assert [float(score) for score in scores] == pytest.approx(logits, abs=0.0051)
+
+
+@pytest.mark.parametrize(
+    ("preset", "size", "cache"),
+    [("mistral-7b", "window", "1 GiB"), ("deepseek-v3", "latent", "30.5 GiB")],
+)
+def test_a_cleared_size_no_longer_applies(visit, preset, size, cache):
+    page = visit.open("cache", view="size", preset=preset)
+    box = page.locator(f'[data-control="{size}"] input')
+    box.fill("")
+    box.press("Enter")
+    expect(page.locator(".headline")).to_contain_text(f"its cache is {cache}")
+    page.reload()
+    expect(page.locator(".headline")).to_contain_text(f"its cache is {cache}")
+    expect(box).to_have_value("")

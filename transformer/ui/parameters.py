@@ -118,8 +118,8 @@ class Parameters:
     n_heads: int = _number(0, 0, 1024)
     kv_heads: int = _number(0, 0, 1024)
     d_k: int = _number(0, 0, 4096)
-    latent: int = _number(0, 0, 2**16)
-    window: int = _number(0, 0, 2**24)
+    latent: int = _number(-1, 0, 2**16)  # here 0 is none, and −1 leaves it to the preset
+    window: int = _number(-1, 0, 2**24)
     tile: int = _number(3, 1, 16)
     bits: str = _one_of("8", "4", "3", "2", default="3", local=True)
     rounding: str = _one_of("group", "tensor", local=True)

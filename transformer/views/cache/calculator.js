@@ -75,11 +75,10 @@ function inputs({ sizes }, presets, state, t) {
   const field = (name, control) =>
     h("label", { "data-control": name }, h("span.name", prose(t(`field_${name}`))), control);
   const number = (name, value) => {
-    const onchange = ({ target }) => go({ [name]: Math.trunc(Math.abs(target.value)) || null });
-    return field(
-      name,
-      h("input", { type: "number", min: 1, value: value || "", placeholder: t("none"), onchange }),
-    );
+    // A decoder can do without these two. Any other size that is cleared goes back to the preset's.
+    const [cleared, placeholder] = ["latent", "window"].includes(name) ? [0, t("none")] : [null, value];
+    const onchange = ({ target }) => go({ [name]: Math.trunc(Math.abs(target.value)) || cleared });
+    return field(name, h("input", { type: "number", min: 1, value: value || "", placeholder, onchange }));
   };
   const fresh = Object.fromEntries(Object.values(SIZES).map((name) => [name, null]));
   const precisions = ["32", "16", "8", "4"].map((bits) => [bits, bits]);

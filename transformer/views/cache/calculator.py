@@ -13,6 +13,7 @@ from .growth import decoder_of, divisors
 
 PRESETS = lessons.read("decoders")
 OPEN = "open"  # the preset that is the open model
+_OPTIONAL = ("latent", "window")
 _USUAL = Decoder(0, 0, kv_heads=8, d_k=0, latent=512, window=4096)  # for a design that it lacks
 
 
@@ -36,8 +37,15 @@ class Calculation(TypedDict):
 
 
 def resized(preset: Decoder, changes: Mapping[str, int]) -> Decoder:
-    """0 keeps the preset's size. A multi-head preset stays so when only its heads change."""
-    given = {name: size for name, size in changes.items() if size}
+    """A size that no decoder can have keeps the preset's. A latent or a window of 0 is none.
+
+    A multi-head preset stays so when only its heads change.
+    """
+    given = {
+        name: size
+        for name, size in changes.items()
+        if size > 0 or (size == 0 and name in _OPTIONAL)
+    }
     follows = {"kv_heads": given.get("heads", preset.heads)} if _is_multi_head(preset) else {}
     return replace(preset, **follows | given)
 
