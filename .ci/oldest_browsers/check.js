@@ -6,13 +6,17 @@ import { readScript } from "./scripts.js";
 import { readStyles } from "./styles.js";
 import { lacking } from "./tables.js";
 
-// What a browser may lack with no harm, and why.
+// What a browser may lack with no harm, and why. Each is matched with "FEATURE in FILE".
 const HARMLESS = [
   /^(cursor|resize)\b/, // An iPhone has no pointer.
+  /^accent-color/, // Safari has it, and only does not correct its contrast.
+  /^paint-order/, // Chrome has it in SVG, where we use it.
+  /^AbortSignal\.timeout/, // Chrome has it, and only gives its error another name.
+  /^\.isComposing/, // Safari has it, and is wrong only for the key that ends a composition.
   /^font-family: ui-/, // The next font in the list is used.
   /^break-after: avoid/, // A printed heading may be the last line of its page.
   /^baseline-shift/, // Older versions of Firefox set a subscript small, but on the line.
-  /^(CSS\.highlights|Highlight|:highlight)$/, // The note under the translation names the same tokens.
+  /^top-level await in .*offline.page\.js/, // Safari fails only when two imports of it overlap.
 ];
 
 const READERS = { ".js": readScript, ".css": readStyles };
@@ -28,7 +32,7 @@ for (const file of readdirSync(folder, { recursive: true }).sort()) {
   try {
     READERS[extname(file)]?.(readFileSync(path, "utf8"), (line, name, features) => {
       const browsers = lacking(features);
-      if (browsers.length && !HARMLESS.some((pattern) => pattern.test(name)))
+      if (browsers.length && !HARMLESS.some((pattern) => pattern.test(`${name} in ${file}`)))
         fail(`${path}:${line}: ${name} is not in ${browsers.join(", ")}`);
     });
   } catch (error) {

@@ -30,6 +30,10 @@ export function readScript(source, use) {
       const { name } = node;
       if (!declared.has(name)) uses(node, name, builtins[name], api[name], api.Window[name]);
     },
+    AwaitExpression(node, parents) {
+      const isInFunction = parents.some(({ type }) => type.includes("Function"));
+      if (!isInFunction) uses(node, "top-level await", tables.javascript.operators.await.top_level);
+    },
     MemberExpression(node, parents) {
       if (node.computed) return;
       const [{ name }, owner] = [node.property, node.object.name];
