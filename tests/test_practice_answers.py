@@ -204,6 +204,7 @@ def test_an_unknown_mistake_is_not_taken_for_a_known_one(judged):
             "    e /= e.sum(-1, True)\n    return e",
             "overwritten in place",
         ),
+        ("def softmax(x):\n    return np.exp(x) / np.sum(np.exp(x), 1)", "a function of NumPy"),
         (NUMPY_ATTENTION, "In NumPy its values are right"),
         (edited(NUMPY_ATTENTION, " / np.sqrt(q.shape[-1])", ""), "The scaling is missing"),
         (

@@ -16,7 +16,7 @@ from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any, Self
 
-from torch import nn
+from torch import Tensor, nn
 from torch.overrides import TorchFunctionMode
 
 from ..errors import InputError
@@ -146,9 +146,7 @@ class Attempt:
             if isinstance(self.function, nn.Module):
                 return self._only_class(type(self.function))
             return Fault.of("practice.arguments", call=self.exercise.call, cause=cause)
-        is_pair = re.search(r"torch\.return_types\.(max|min|sort|topk)\b", cause)
-        key = "practice.values_and_indices" if is_pair else "practice.exception"
-        fault = Fault.of(key, cause=cause, **place)
+        fault = Fault.of(_key_for(error), cause=cause, **place)
         fault.depends_on_input = not isinstance(error, NameError | ImportError | SystemExit)
         return fault
 
@@ -166,6 +164,17 @@ class Attempt:
 
     def _is_named_in(self, text: str) -> bool:
         return self.exercise.function in text.partition("#")[0]
+
+
+def _key_for(error: BaseException) -> str:
+    """Two common errors have a cause that their own words do not give."""
+    if re.search(r"torch\.return_types\.(max|min|sort|topk)\b", str(error)):
+        return "practice.values_and_indices"
+    for frame, _ in traceback.walk_tb(error.__traceback__):
+        is_numpy = frame.f_globals.get("__name__", "").startswith("numpy.")
+        if is_numpy and any(isinstance(value, Tensor) for value in frame.f_locals.values()):
+            return "practice.tensor_in_numpy"
+    return "practice.exception"
 
 
 def _is_ours(frame: FrameType) -> bool:

@@ -19,7 +19,7 @@ Forms = tuple[list[str], ...]  # one form of each mistake
 def named_mistakes(exercise: Exercise, function: Function) -> list[str]:
     """The one mistake, or else the two, that give the learner's results on every input."""
     every, tried, theirs = cases(exercise.name), [], []
-    for case in every:
+    for case in reversed(every):  # the largest rules out most wrong versions at once
         try:
             theirs.append(function(*deepcopy(case)))
             tried.append(case)
@@ -35,6 +35,8 @@ def named_mistakes(exercise: Exercise, function: Function) -> list[str]:
             is_exact = all(map(same, theirs, results))
             if _each_shows(exercise, forms, tried, results, is_exact):
                 (exact if is_exact else loose).append(names)
+            if exact and len(tried) == len(every):
+                break
         if found := exact or loose:
             # With some inputs left out, the others may be too few to tell two mistakes apart.
             return list(found[0]) if len(tried) == len(every) or len(set(found)) == 1 else []
