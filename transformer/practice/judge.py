@@ -59,7 +59,7 @@ def _explain_result(verdict: Verdict, attempt: Attempt, case: Case, got: Any, ou
         converted = on_arrays(attempt, given=False)
         if _explain_numpy(verdict, attempt, converted, "practice.returns_numpy"):
             return
-    if verdict.runs and not _is_repeated(attempt, case, got):
+    if verdict.runs and _is_random(attempt):
         verdict.say(Message("practice.random"), *clues.about_chance(attempt, case))
     else:
         _name_mistakes(verdict, attempt, attempt)
@@ -72,12 +72,14 @@ def _explain_result(verdict: Verdict, attempt: Attempt, case: Case, got: Any, ou
         verdict.say(Message("practice.results", expected=written(ours), got=written(got)))
 
 
-def _is_repeated(attempt: Attempt, case: Case, got: Any) -> bool:
-    """Several times, since dropout often leaves a small input alone."""
+def _is_random(attempt: Attempt) -> bool:
+    """On the largest input, since dropout often leaves a small one alone."""
+    largest = cases(attempt.exercise.name)[-1]
     try:
-        return all(same(attempt(*deepcopy(case)), got) for _ in range(5))
+        first, *others = (attempt(*deepcopy(largest)) for _ in range(3))
     except Fault:
         return False
+    return not all(same(other, first) for other in others)
 
 
 def _name_mistakes(verdict: Verdict, attempt: Attempt, function: Function) -> None:
