@@ -12,7 +12,9 @@ const version = (text) => Number.parseFloat(String(text).replace("≤", ""));
 function has(feature, browser) {
   return [feature.__compat.support[browser] ?? []]
     .flat()
-    .filter((entry) => !entry.prefix && !entry.alternative_name && !entry.flags && !entry.partial_implementation)
+    .filter(
+      (entry) => !entry.prefix && !entry.alternative_name && !entry.flags && !entry.partial_implementation,
+    )
     .some(
       (entry) =>
         version(entry.version_added) <= OLDEST[browser] &&

@@ -110,13 +110,13 @@ def test_a_menu_opens_and_typing_is_translated(firefox, app, zh_en):
     firefox.find("#lab-examples a").click()
     assert not firefox.find("#lab-examples").is_displayed()
     firefox.wait_for(SETTLED)
-    box = firefox.find(".st-key-box-text textarea")
+    box = firefox.find('[data-box="text"]')
     firefox.call("(box) => { box.focus(); box.select(); }", box)
     keys = firefox.driver.actions.sequence("key", "keyboard")
     for key in (text := "我喜欢猫。"):
         keys.send_keys(key).pause(100)
     keys.perform()
-    shows = "(text) => document.querySelector('.st-key-translation').textContent === text"
+    shows = "(text) => document.querySelector('.translation')?.textContent === text"
     firefox.wait_for(shows, zh_en.run(text).output)
     assert box.get_property("value") == text and firefox.errors() == []
 

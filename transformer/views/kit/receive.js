@@ -5,7 +5,7 @@ import { catchUp, go, heard, onRequest, query } from "./link.js";
 import { show } from "./main.js";
 
 // Nothing is drawn before its styles are here.
-await new Promise((done) => {
+const styled = new Promise((done) => {
   const sheet = {
     rel: "stylesheet",
     href: new URL("../styles.css", import.meta.url),
@@ -44,6 +44,7 @@ function placesFor(parent, views) {
 }
 
 export async function receive(parent, message) {
+  await styled;
   newest.set(parent, message);
   const page = pageOf(message.stamp);
   if (message.shared) page.resolve(message.shared);
