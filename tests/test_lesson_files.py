@@ -130,7 +130,7 @@ def exported(*steps):
 def test_an_export_of_too_many_long_sentences_is_refused_before_any_is_run(monkeypatch):
     monkeypatch.delattr(offline, "render")
     step = {"title": "x", "page": "heads", "link": {"text": "the cat " * 25}}
-    with pytest.raises(InputError, match="more than 100,000"):
+    with pytest.raises(InputError, match="more than 80,000"):
         exported(*[step] * 200)
 
 

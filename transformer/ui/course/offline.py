@@ -19,8 +19,8 @@ from .links import Stop, stops
 from .plan import LessonPlan, Link
 from .shelf import TOUR
 
-MOST_PAIRS = 100_000  # of tokens, in all the pictures of one file
-MOST_MEGABYTES = 60  # of those pictures' numbers, before they are compressed
+MOST_PAIRS = 80_000  # of tokens, in all the pictures of one file
+MOST_MEGABYTES = 75  # of those pictures' numbers, before they are compressed
 
 
 def lesson_file(
