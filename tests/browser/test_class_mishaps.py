@@ -61,10 +61,11 @@ def test_votes_outlast_a_network_cut_an_edit_and_a_mistaken_end(teacher, visitor
     expect(page.locator("dialog li").first).to_contain_text("0 / 0 / 1")
     expect(page.get_by_text("is not saved yet")).to_have_count(0)
     teacher.press("Close")
+    for visit in (teacher, ann):
+        expect(visit.page.locator(".tour .moves")).to_contain_text("1 / 2")
     expect(tally).to_have_text(["0", "0", "1"])
     expect(ann.page.locator(".tour")).to_contain_text("Which?")
     expect(ann.page.locator('.tour [aria-pressed="true"]')).to_have_text("That")
-    assert teacher.query["tour"] == ann.query["tour"] == "1"
 
     teacher.press("End")
     expect(ann.page.locator(".tour")).to_have_count(0)
