@@ -8,9 +8,9 @@ import json
 from pathlib import Path
 
 import transformer
+from transformer.families.model_file import ASSETS
 from transformer.model.parts.rounding import Rounding
 from transformer.runs.rounded_models import BITS, GROUPS, rounded_model
-from transformer.storage import ASSETS
 from transformer.text.corpus import read_corpus
 from transformer.training.scores import score, within_limit
 

@@ -17,7 +17,8 @@ import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 import transformer
-from transformer.ui.sections import PAGES
+from transformer.page.chapter import chapter
+from transformer.page.sections import PAGES
 
 from .load import megabytes
 from .serving import APP, Server, chromium, server
@@ -118,7 +119,7 @@ async def every_view(running: Server) -> None:
     student = Student(running.url, "")
     await student.arrive("我喜欢猫。")
     for slug in (slug for slug in PAGES if slug not in _WITH_OTHER_MODELS):
-        for view in PAGES[slug] or [""]:
+        for view in chapter(slug).views or [""]:
             link = {"model": NAME, "text": PROMPTS[0], "view": view}
             answer = await student.open(slug, link, time.monotonic())
             assert not answer.error, answer.error

@@ -15,10 +15,10 @@ from statistics import fmean
 
 from sacrebleu.metrics.chrf import CHRF
 
-from transformer.doubt import RULE, Rule
+from transformer.page.host import Host
+from transformer.runs.doubt import RULE, Rule
 from transformer.text.corpus import read_corpus
 from transformer.training.scores import within_limit
-from transformer.ui.host import Host
 
 Judged = tuple[float, list[float]]  # chrF, and each token's probability
 _NEVER = 1e-10

@@ -12,18 +12,18 @@ import torch
 from torch import Tensor
 from tqdm import tqdm
 
-from transformer import storage
+from transformer.chapters.heads.table import measures
+from transformer.families import model_file
 from transformer.model.config import PAD
 from transformer.model.probe import UNWATCHED, Probe
-from transformer.runner import Model
-from transformer.sites import KINDS, Site, sites
+from transformer.runs.model import Model
+from transformer.runs.sites import KINDS, Site, sites
+from transformer.runs.trace import Trace
 from transformer.text.cleaning import lower
 from transformer.text.corpus import read_corpus
 from transformer.text.glosses import glosses
-from transformer.trace import Trace
 from transformer.training import batches
 from transformer.training.scores import within_limit
-from transformer.views.heads.table import measures
 
 
 class Silencer(Probe):
@@ -83,10 +83,10 @@ def report_best(title: str, table: Tensor) -> None:
 @torch.inference_mode()
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("model", choices=storage.shipped())
+    parser.add_argument("model", choices=model_file.shipped())
     parser.add_argument("pairs", type=Path)
     options = parser.parse_args()
-    model = storage.load(options.model)
+    model = model_file.load(options.model)
     pairs = within_limit(model, read_corpus(options.pairs).pairs)
     heads = model.config.heads
 
@@ -117,7 +117,7 @@ def main() -> None:
             "damage": {kind: rounded(table) for kind, table in damage.items()},
         },
     }
-    (storage.ASSETS / f"{options.model}.heads.json").write_text(json.dumps(result) + "\n")
+    (model_file.ASSETS / f"{options.model}.heads.json").write_text(json.dumps(result) + "\n")
 
 
 if __name__ == "__main__":

@@ -20,12 +20,12 @@ import psutil
 import torch
 
 import transformer
-from transformer.server.allocator import keep_freed_memory
-from transformer.sites import KINDS
-from transformer.ui.host import Host
-from transformer.ui.requests import request_of
-from transformer.ui.sections import CHAPTERS
-from transformer.ui.state import read_state
+from transformer.page.host import Host
+from transformer.page.requests import request_of
+from transformer.page.sections import PAPER
+from transformer.page.state import read_state
+from transformer.runs.sites import KINDS
+from transformer.system.allocator import keep_freed_memory
 
 from .serving import CLASSROOM, Server, behind_nginx, server
 from .students import Answer, Student, prompts, sentences
@@ -78,7 +78,7 @@ async def lesson(
     case: Case = CASES["plain"],
 ) -> tuple[list[Answer], list[float]]:
     """Every answer, and the memory every 5 seconds. `trainers` more students train meanwhile."""
-    pages, answers, memory = list(CHAPTERS) if case.page is None else [case.page], [], []
+    pages, answers, memory = list(PAPER) if case.page is None else [case.page], [], []
     students = [Student(running.url, pages[n % len(pages)], case.choices(n)) for n in range(count)]
     for student in students:
         await student.arrive(next(texts))

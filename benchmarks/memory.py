@@ -7,7 +7,7 @@ import argparse
 import asyncio
 import time
 
-from transformer.pretrained.hub import downloaded
+from transformer.families.hub import downloaded
 
 from .load import megabytes
 from .serving import CLASSROOM, Server, server

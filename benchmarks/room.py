@@ -22,7 +22,7 @@ AIM = 2  # seconds from the teacher's press until the last student has the step'
 async def _follow(
     student: Student, known: str, began: asyncio.Future[float]
 ) -> tuple[float, float]:
-    """As views/course/classroom.js does. Seconds until it is told, and until it has the page."""
+    """As web/teaching/classroom.js does. Seconds until it is told, and until it has the page."""
     while (heard := await student.ask("room", known=known, student=1, lang="zh")).get("unchanged"):
         pass
     room, told = heard["room"], time.monotonic() - began.result()

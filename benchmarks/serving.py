@@ -16,8 +16,8 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import Browser, sync_playwright
 
 from run import ROOT, installed_browser
-from transformer.server.data_folder import FOLDER_VARIABLE
 from transformer.server.launch import is_ready
+from transformer.server.storage.data_folder import FOLDER_VARIABLE
 
 APP = ("transformer", "serve", "--no-browser", "--port")
 CLASSROOM = (*APP[:-1], "--classroom", "--address", "127.0.0.1", "--port")

@@ -11,7 +11,8 @@ import psutil
 from playwright.sync_api import Browser, Page
 
 import transformer
-from transformer.ui.sections import CHAPTERS
+from transformer.page.chapter import chapter
+from transformer.page.sections import PAPER
 
 from .serving import APP, chromium, server
 
@@ -94,7 +95,7 @@ def main() -> int:
         print(f"baseline: {baseline:.0f} ms")
 
         with server(*APP) as running:
-            order = ["heads", *(slug for slug in CHAPTERS if slug != "heads")]
+            order = ["heads", *(slug for slug in PAPER if slug != "heads")]
             times = {}
             for slug, sentences in zip(order, batches, strict=False):
                 page = open_page(browser, f"{running.url}/{slug}?lang=en&model=zh-en", ".drawing")
@@ -108,8 +109,8 @@ def main() -> int:
             print(f"another head: {another:.0f} ms, {another / baseline:.2f} of the baseline")
             page.get_by_text("a sortable table").click()
             page.wait_for_selector("table")
-            for slug, views in CHAPTERS.items():
-                for view in views or [""]:
+            for slug in PAPER:
+                for view in chapter(slug).views:
                     url = f"{running.url}/{slug}?view={view}&text={'我喜欢读书，' * 10}他也是。"
                     open_page(browser, url, "[data-view=quiz]").close()
             memory = peak_megabytes(running.pids[0])

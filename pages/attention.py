@@ -1,39 +1,39 @@
 """Chapter 1: how does one token read the others?"""
 
+from transformer.chapters.attention.head import all_queries, one_query
+from transformer.chapters.attention.pencil import worked_example
+from transformer.chapters.attention.reads import reads
 from transformer.model.attention import attention
-from transformer.switches import Switch
-from transformer.ui import controls
-from transformer.ui.frame import frame
-from transformer.views.attention.head import all_queries, one_query
-from transformer.views.attention.pencil import worked_example
-from transformer.views.attention.reads import reads
+from transformer.page import controls
+from transformer.page.frame import frame
+from transformer.runs.switches import Switch
 
-lesson = frame("attention", lit=["{kind}"])
-state, model = lesson.state, lesson.model
+page = frame("attention", lit=["{kind}"])
+state, model = page.state, page.model
 scale = Switch("scale", state.kind, state.layer, state.head)
 
 if state.view == "reads":
     same_head = {"kind": state.kind, "layer": state.layer, "head": state.head}
-    lesson.controls(controls.tabs(lesson) | {"sets": same_head})
+    page.controls(controls.tabs(page) | {"sets": same_head})
     asks = state.example.get("asks", "")
-    lesson.show(reads(model, lesson.trace, state.site, state.switches, asks))
-    lesson.controls(controls.layer(lesson), controls.head(lesson), key="head")
-    lesson.offer_switches(scale.widening())
+    page.show(reads(model, page.trace, state.site, state.switches, asks))
+    page.controls(controls.layer(page), controls.head(page), key="head")
+    page.offer_switches(scale.widening())
 elif state.view == "pencil":
-    lesson.controls(
-        controls.tabs(lesson),
-        controls.choice(lesson, "pencil_scale", (1, 0)),
-        controls.choice(lesson, "pencil_mask", (0, 1)),
+    page.controls(
+        controls.tabs(page),
+        controls.choice(page, "pencil_scale", (1, 0)),
+        controls.choice(page, "pencil_mask", (0, 1)),
     )
-    lesson.show(
+    page.show(
         worked_example(state.pencil, state.lang, bool(state.pencil_scale), bool(state.pencil_mask))
     )
 else:
-    lesson.controls(
-        controls.tabs(lesson), controls.kind(lesson), controls.layer(lesson), controls.head(lesson)
+    page.controls(
+        controls.tabs(page), controls.kind(page), controls.layer(page), controls.head(page)
     )
     picture = one_query if state.view == "query" else all_queries
-    lesson.show(picture(model, lesson.trace, state.site, state.switches))
-    lesson.offer_switches(scale.widening())
+    page.show(picture(model, page.trace, state.site, state.switches))
+    page.offer_switches(scale.widening())
 
-lesson.close(attention)
+page.close(attention)

@@ -2,28 +2,28 @@
 
 from dataclasses import replace
 
+from transformer.chapters.bits.levels import levels, roundings
 from transformer.model.parts.rounding import quantise, round_network, rounded
+from transformer.page import controls
+from transformer.page.frame import frame, need_sentence
+from transformer.page.offers import a_translator
 from transformer.runs.rounded_models import GROUPS, MOST_WEIGHTS, count_weights
-from transformer.ui import controls
-from transformer.ui.frame import frame, need_sentence
-from transformer.ui.offers import a_translator
-from transformer.views.bits.levels import levels, roundings
 
-lesson = frame("bits", lit=["all"], compares=False)
-state, model = lesson.state, lesson.model
+page = frame("bits", lit=["all"], compares=False)
+state, model = page.state, page.model
 
 if count_weights(model) > MOST_WEIGHTS:
-    lesson.why_not("too_large", "bits", a_translator(lesson))
+    page.why_not("too_large", "bits", a_translator(page))
 elif model.writes == "gaps":
-    lesson.why_not("writes_nothing", "bits", a_translator(lesson))
+    page.why_not("writes_nothing", "bits", a_translator(page))
 else:
-    need_sentence(lesson)
-    lesson.controls(controls.choice(lesson, "rounding", GROUPS))
-    intact = replace(lesson.request, written=None)
+    need_sentence(page)
+    page.controls(controls.choice(page, "rounding", GROUPS))
+    intact = replace(page.request, written=None)
     coarse = [replace(intact, rounding=one, brief=True) for one in roundings(state.rounding)]
-    with lesson.refusals():
-        traces = lesson.traces(intact, *coarse)
-        lesson.show(levels(model, state.model, state.rounding, state.site, traces))
-    lesson.controls(controls.kind(lesson), controls.layer(lesson), key="matrix")
+    with page.refusals():
+        traces = page.traces(intact, *coarse)
+        page.show(levels(model, state.model, state.rounding, state.site, traces))
+    page.controls(controls.kind(page), controls.layer(page), key="matrix")
 
-lesson.close(quantise, rounded, round_network)
+page.close(quantise, rounded, round_network)

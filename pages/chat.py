@@ -2,33 +2,33 @@
 
 from dataclasses import replace
 
-from transformer.pretrained.chat import Template
-from transformer.ui.chats import base_of, conversation
-from transformer.ui.frame import frame, need_sentence
-from transformer.ui.offers import downloads
-from transformer.views.chat.turn import Reply, turn
+from transformer.chapters.chat.turn import Reply, turn
+from transformer.chapters.chat.turns import base_of, conversation
+from transformer.families.chat import Template
+from transformer.page.frame import frame, need_sentence
+from transformer.page.offers import downloads
 
-lesson = frame("chat", lit=["all"], compares=False)
-state, model = lesson.state, lesson.model
+page = frame("chat", lit=["all"], compares=False)
+state, model = page.state, page.model
 if model.has("chat template"):
-    lesson.ask_for("system", lesson.words["system_hint"])
-need_sentence(lesson)
+    page.ask_for("system", page.words["system_hint"])
+need_sentence(page)
 
 if not model.has("chat template"):
-    lesson.show(turn([Reply("base", state.model, lesson.trace.output)]))
-    lesson.say("needs_chat")
-    lesson.controls(downloads(lesson))
+    page.show(turn([Reply("base", state.model, page.trace.output)]))
+    page.say("needs_chat")
+    page.controls(downloads(page))
 else:
-    replies = [Reply("templated", state.model, lesson.trace.output)]
-    base = base_of(state.model, lesson.host)
+    replies = [Reply("templated", state.model, page.trace.output)]
+    base = base_of(state.model, page.host)
     for kind, name in (("base", base), ("bare", state.model)):
         if name:
             off = state.switches if name == state.model else ()
-            alone = replace(lesson.host.request(name, state.text), off=off, brief=True)
-            replies.append(Reply(kind, name, lesson.traces(alone)[0].output))
-    lesson.show(turn(replies, *conversation(model, state.text, state.system)))
+            alone = replace(page.host.request(name, state.text), off=off, brief=True)
+            replies.append(Reply(kind, name, page.traces(alone)[0].output))
+    page.show(turn(replies, *conversation(model, state.text, state.system)))
     if not base:
-        lesson.say("needs_base")
-        lesson.controls(downloads(lesson))
+        page.say("needs_base")
+        page.controls(downloads(page))
 
-lesson.close(Template)
+page.close(Template)

@@ -1,40 +1,41 @@
 """BERT and GPT-2: what came next?"""
 
+from transformer.chapters.family import published
+from transformer.chapters.family.fill import fill, fills_gaps, gap_places
+from transformer.chapters.heads import search
+from transformer.chapters.heads.grid import find
+from transformer.chapters.output.steps import steps
 from transformer.model.parts.single_stack import DecoderOnly, EncoderOnly
-from transformer.ui import controls, head_search, published
-from transformer.ui.frame import frame, need_sentence
-from transformer.ui.requests import fills_gaps
-from transformer.views.family.fill import fill, gap_places
-from transformer.views.heads.grid import find
-from transformer.views.output.steps import steps
+from transformer.page import controls
+from transformer.page.frame import frame, need_sentence
 
-lesson = frame("family", lit=["all"], compares=False)
-state, model, tabs = lesson.state, lesson.model, controls.tabs(lesson)
+page = frame("family", lit=["all"], compares=False)
+state, model, tabs = page.state, page.model, controls.tabs(page)
 
-if state.view == "fill" and fills_gaps(state):
-    lesson.controls(tabs, published.other_pages(lesson))
-    need_sentence(lesson)
-    typed = lesson.request_for(state.text, state.target).given
-    lesson.show(fill(model, typed, state.token, lesson.trace))
+if state.view == "fill" and fills_gaps(model):
+    page.controls(tabs, published.other_pages(page))
+    need_sentence(page)
+    typed = page.request_for(state.text, state.target).given
+    page.show(fill(model, typed, state.token, page.trace))
     gaps = gap_places(model, typed, state.token)
-    lesson.show(find(model, lesson.trace, head_search.pinned_trace(lesson), "encoder", gaps))
+    page.show(find(model, page.trace, search.pinned_trace(page), "encoder", gaps))
 elif state.view == "continue" and model.writes == "continuation":
-    lesson.controls(tabs, *([] if state.target.strip() else controls.decoding(lesson)))
-    need_sentence(lesson)
-    lesson.show(steps(model, lesson.request, lesson.trace))
+    page.controls(tabs, *([] if state.target.strip() else controls.decoding(page)))
+    need_sentence(page)
+    page.show(steps(model, page.request, page.trace))
 elif state.view == "halves":
-    lesson.controls(tabs, controls.layer(lesson), controls.head(lesson))
-    need_sentence(lesson)
-    with lesson.refusals():
-        lesson.show(published.both_masks(lesson))
+    page.controls(tabs, controls.layer(page), controls.head(page))
+    need_sentence(page)
+    with page.refusals():
+        page.show(published.both_masks(page))
 elif state.view == "trained":
-    lesson.controls(tabs, controls.another_seed(lesson))
-    need_sentence(lesson)
-    with lesson.refusals():
-        lesson.show(published.objectives(lesson))
+    page.controls(tabs, controls.another_seed(page))
+    need_sentence(page)
+    with page.refusals():
+        page.show(published.objectives(page))
 else:
-    lesson.controls(tabs)
-    lesson.say("needs")
+    page.controls(tabs)
+    page.say("needs")
 
-lesson.show(published.downloads(lesson))
-lesson.close(EncoderOnly, DecoderOnly)
+page.show(published.downloads(page))
+page.close(EncoderOnly, DecoderOnly)

@@ -2,34 +2,34 @@
 
 from functools import partial
 
+from transformer.chapters.heads import search, table
+from transformer.chapters.heads.atlas import saved_heads
+from transformer.chapters.heads.grid import concat, find, grid, same_head
 from transformer.model.attention import MultiHeadAttention
-from transformer.switches import Switch
-from transformer.ui import controls, head_search
-from transformer.ui.frame import frame
-from transformer.views.heads import table
-from transformer.views.heads.atlas import saved_heads
-from transformer.views.heads.grid import concat, find, grid, same_head
+from transformer.page import controls
+from transformer.page.frame import frame
+from transformer.runs.switches import Switch
 
-lesson = frame("heads", lit=["{kind}"])
-state, model, trace = lesson.state, lesson.model, lesson.trace
+page = frame("heads", lit=["{kind}"])
+state, model, trace = page.state, page.model, page.trace
 
 if state.view == "find":
-    lesson.controls(controls.tabs(lesson), controls.kind(lesson), head_search.example(lesson))
-    lesson.show(find(model, trace, head_search.pinned_trace(lesson), state.kind))
-    lesson.offer_switches()
+    page.controls(controls.tabs(page), controls.kind(page), search.example(page))
+    page.show(find(model, trace, search.pinned_trace(page), state.kind))
+    page.offer_switches()
 else:
-    lesson.controls(controls.tabs(lesson), controls.kind(lesson))
-    pinned = head_search.pinned_trace(lesson) or (trace if head_search.is_pinned(state) else None)
-    lesson.show(grid(model, trace, state.kind), whole=partial(saved_heads, model, trace, pinned))
+    page.controls(controls.tabs(page), controls.kind(page))
+    pinned = search.pinned_trace(page) or (trace if search.is_pinned(state) else None)
+    page.show(grid(model, trace, state.kind), whole=partial(saved_heads, model, trace, pinned))
     if pinned:
-        lesson.show(same_head(model, pinned, trace, state.kind), whole=list)
-    lesson.offer_switches(Switch("head", state.kind, state.layer, state.head).widening())
+        page.show(same_head(model, pinned, trace, state.kind), whole=list)
+    page.offer_switches(Switch("head", state.kind, state.layer, state.head).widening())
 
-for _ in lesson.fold("table"):
-    lesson.show(head_search.head_table(lesson))
+for _ in page.fold("table"):
+    page.show(search.head_table(page))
     if recorded := table.recorded(state.model):
-        lesson.say("recorded", **recorded)
-for _ in lesson.fold("concat"):
-    lesson.show(concat(model, trace, state.site))
+        page.say("recorded", **recorded)
+for _ in page.fold("concat"):
+    page.show(concat(model, trace, state.site))
 
-lesson.close(MultiHeadAttention)
+page.close(MultiHeadAttention)

@@ -1,34 +1,34 @@
 """Today's block: the paper's decoder, changed one part at a time."""
 
-from transformer.switches import Switch
-from transformer.ui import controls
-from transformer.ui.frame import frame, need_sentence
-from transformer.ui.offers import downloads
-from transformer.ui.pickers import opening
-from transformer.views.modern.changes import CODE, change
+from transformer.chapters.modern.changes import CODE, change
+from transformer.page import controls
+from transformer.page.frame import frame, need_sentence
+from transformer.page.frame.pickers import opening
+from transformer.page.offers import downloads
+from transformer.runs.switches import Switch
 
-lesson = frame("modern", lit=["decoder", "decoder-ffn"])
-state, model = lesson.state, lesson.model
-need_sentence(lesson)
+page = frame("modern", lit=["decoder", "decoder-ffn"])
+state, model = page.state, page.model
+need_sentence(page)
 
-lesson.controls(controls.tabs(lesson))
-lesson.show(change(model, lesson.trace, state.view, state.site, state.token))
+page.controls(controls.tabs(page))
+page.show(change(model, page.trace, state.view, state.site, state.token))
 
 offer = {}
-if model.has("card") and (name := lesson.host.best("llama")):
-    label = lesson.words["open_published"].format(name=name)
+if model.has("card") and (name := page.host.best("llama")):
+    label = page.words["open_published"].format(name=name)
     offer = {"type": "button", "label": label, "changes": opening(name, state.text)}
 elif model.has("card"):
-    offer = downloads(lesson) | {"label": lesson.words["needs_published"]}
-head = controls.head(lesson) if state.view in ("rotary", "grouped") else {}
-layer = controls.layer(lesson, "decoder") if state.view in CODE else {}
-lesson.controls(layer, head, offer, key="layer")
+    offer = downloads(page) | {"label": page.words["needs_published"]}
+head = controls.head(page) if state.view in ("rotary", "grouped") else {}
+layer = controls.layer(page, "decoder") if state.view in CODE else {}
+page.controls(layer, head, offer, key="layer")
 
 if state.view in CODE:
-    lesson.code_beside(*CODE[state.view])
-lesson.offer_switches(
+    page.code_beside(*CODE[state.view])
+page.offer_switches(
     Switch("norm", "decoder", state.layer).widening(),
     [Switch("positions")],
     Switch("ffn", "decoder-ffn", state.layer).widening(),
 )
-lesson.close(*(after for _, after in CODE.values()))
+page.close(*(after for _, after in CODE.values()))

@@ -1,45 +1,45 @@
 """Chapter 6: how does a vector become a word?"""
 
+from transformer.chapters.output.beam import beam_tree
+from transformer.chapters.output.candidates import choice
+from transformer.chapters.output.steps import steps
+from transformer.chapters.output.teacher import teacher_forcing
 from transformer.model.decoding import Beam, Drafts, TokenByToken, write
 from transformer.model.network import Transformer
 from transformer.model.parts.sampling import Sampler
-from transformer.ui import controls
-from transformer.ui.frame import frame
-from transformer.views.output.beam import beam_tree
-from transformer.views.output.candidates import choice
-from transformer.views.output.steps import steps
-from transformer.views.output.teacher import teacher_forcing
+from transformer.page import controls
+from transformer.page.frame import frame
 
-lesson = frame("output", lit=["linear", "softmax"], compares=False)
-state, model = lesson.state, lesson.model
+page = frame("output", lit=["linear", "softmax"], compares=False)
+state, model = page.state, page.model
 # With one's own translation the model chooses nothing, so no way of choosing is offered.
-decoding = [] if state.target.strip() else controls.decoding(lesson)
+decoding = [] if state.target.strip() else controls.decoding(page)
 
 if model.writes == "gaps":
-    lesson.why_not("writes_nothing", "family", {"view": "fill"})
+    page.why_not("writes_nothing", "family", {"view": "fill"})
 elif state.view == "choice":
-    lesson.controls(controls.tabs(lesson))
-    lesson.show(choice(model, lesson.request, lesson.trace))
-    lesson.controls(*decoding, key="decoding")
+    page.controls(controls.tabs(page))
+    page.show(choice(model, page.request, page.trace))
+    page.controls(*decoding, key="decoding")
 elif state.view == "steps":
-    lesson.controls(controls.tabs(lesson), *decoding)
-    lesson.show(steps(model, lesson.request, lesson.trace))
-elif state.view == "beam" and lesson.request.written is not None:
-    lesson.controls(controls.tabs(lesson))
-    lesson.why_not("nothing_to_search", "output", {"target": None, "view": "beam"})
+    page.controls(controls.tabs(page), *decoding)
+    page.show(steps(model, page.request, page.trace))
+elif state.view == "beam" and page.request.written is not None:
+    page.controls(controls.tabs(page))
+    page.why_not("nothing_to_search", "output", {"target": None, "view": "beam"})
 elif state.view == "beam":
-    lesson.controls(controls.tabs(lesson), controls.slider(lesson, "beam", range(1, 9)))
-    [searched] = lesson.results(lesson.request)
-    lesson.show(beam_tree(model, searched.beam, state.beam, searched.trace))
+    page.controls(controls.tabs(page), controls.slider(page, "beam", range(1, 9)))
+    [searched] = page.results(page.request)
+    page.show(beam_tree(model, searched.beam, state.beam, searched.trace))
 else:
-    lesson.controls(
-        controls.tabs(lesson), controls.slider(lesson, "smoothing", (n / 20 for n in range(11)))
+    page.controls(
+        controls.tabs(page), controls.slider(page, "smoothing", (n / 20 for n in range(11)))
     )
     examples = state.guide["sentences"].values()
     known = next((one.get("means", "") for one in examples if one["text"] == state.text), "")
     whose = "own" if state.target.strip() else "example" if known else "model"
-    with lesson.refusals():
-        [taught] = lesson.traces(lesson.request_for(state.text, state.target.strip() or known))
-        lesson.show(teacher_forcing(model, taught, state.smoothing, whose))
+    with page.refusals():
+        [taught] = page.traces(page.request_for(state.text, state.target.strip() or known))
+        page.show(teacher_forcing(model, taught, state.smoothing, whose))
 
-lesson.close(Transformer.logits, write, Drafts, TokenByToken, Sampler, Beam)
+page.close(Transformer.logits, write, Drafts, TokenByToken, Sampler, Beam)

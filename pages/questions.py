@@ -1,29 +1,29 @@
 """Questions: could I explain it?"""
 
-from transformer.ui import controls
-from transformer.ui.frame import frame
-from transformer.ui.interview import public_bank
-from transformer.views.kit.view import View
-from transformer.views.questions.coding import bug, coding
-from transformer.views.questions.exercises import exercises
+from transformer.chapters.questions.coding import bug, coding
+from transformer.chapters.questions.exercises import exercises
+from transformer.chapters.questions.interview import public_bank
+from transformer.page import controls
+from transformer.page.frame import frame
+from transformer.page.pictures.view import View
 
-lesson = frame("questions", lit=[], sentence=False)
-state = lesson.state
-bank = public_bank(state.lang, lesson.host.held_questions())
+page = frame("questions", lit=[], sentence=False)
+state = page.state
+bank = public_bank(state.lang, page.host.held_questions())
 
 if state.view in ("interview", "mock", "review"):
-    lesson.controls(controls.tabs(lesson), controls.choice(lesson, "mode", ("choose", "recall")))
-    lesson.show(View(f"questions/{state.view}", bank))
+    page.controls(controls.tabs(page), controls.choice(page, "mode", ("choose", "recall")))
+    page.show(View(f"questions/{state.view}", bank))
 elif state.view == "code":
-    lesson.controls(controls.tabs(lesson))
-    lesson.show(View("questions/code", coding(state.practice, state.lang)))
+    page.controls(controls.tabs(page))
+    page.show(View("questions/code", coding(state.practice, state.lang)))
 elif state.view == "bugs":
-    lesson.controls(controls.tabs(lesson))
-    lesson.show(View("questions/bugs", bug(state.bug, state.lang)))
+    page.controls(controls.tabs(page))
+    page.show(View("questions/bugs", bug(state.bug, state.lang)))
 else:
-    lesson.controls(controls.tabs(lesson), controls.another_seed(lesson))
-    made = {"exercises": exercises(state.seed, lesson.words["exercise"], bool(state.controls))}
+    page.controls(controls.tabs(page), controls.another_seed(page))
+    made = {"exercises": exercises(state.seed, page.words["exercise"], bool(state.controls))}
     if state.view == "pencil":
-        lesson.show(View("questions/exercises", made))
+        page.show(View("questions/exercises", made))
     else:
-        lesson.show(View("questions/sheet", made | bank))
+        page.show(View("questions/sheet", made | bank))

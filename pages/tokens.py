@@ -1,36 +1,37 @@
 """Tokens: how does a word become tokens?"""
 
+from transformer.chapters.tokens import tokenizers
+from transformer.chapters.tokens.learning import learned
+from transformer.chapters.tokens.merges import is_bpe
+from transformer.page import controls
+from transformer.page.frame import frame
+from transformer.page.offers import a_translator, downloads
 from transformer.text.bpe import encode, learn, merge
-from transformer.ui import controls, tokenizers
-from transformer.ui.frame import frame
-from transformer.ui.offers import a_translator, downloads
-from transformer.views.tokens.learning import learned
-from transformer.views.tokens.merges import is_bpe
 
-lesson = frame("tokens", lit=["encoder-embedding", "decoder-embedding"], compares=False)
-state = lesson.state
+page = frame("tokens", lit=["encoder-embedding", "decoder-embedding"], compares=False)
+state = page.state
 
-lesson.controls(controls.tabs(lesson))
-with lesson.refusals():
+page.controls(controls.tabs(page))
+with page.refusals():
     if state.view == "learn":
-        example = lesson.words["example_corpus"]
-        lesson.show(learned(lesson.ask_for("corpus", example).strip() or example))
+        example = page.words["example_corpus"]
+        page.show(learned(page.ask_for("corpus", example).strip() or example))
     elif state.view == "bytes":
-        name = tokenizers.reads_bytes(lesson)
-        lesson.show(tokenizers.chinese_bytes(lesson, name))
+        name = tokenizers.reads_bytes(page)
+        page.show(tokenizers.chinese_bytes(page, name))
         if not name:
-            lesson.say("needs")
-            lesson.controls(downloads(lesson), key="downloads")
+            page.say("needs")
+            page.controls(downloads(page), key="downloads")
     elif not state.text.strip():
-        lesson.say("invitation")
+        page.say("invitation")
     elif state.view == "compare":
-        lesson.show(tokenizers.under_each(lesson))
-        if not lesson.host.published:
-            lesson.say("needs")
-            lesson.controls(downloads(lesson), key="downloads")
-    elif is_bpe(lesson.model.vocabulary):
-        lesson.show(tokenizers.merges(lesson))
+        page.show(tokenizers.under_each(page))
+        if not page.host.published:
+            page.say("needs")
+            page.controls(downloads(page), key="downloads")
+    elif is_bpe(page.model.vocabulary):
+        page.show(tokenizers.merges(page))
     else:
-        lesson.why_not("no_merges", "tokens", a_translator(lesson))
+        page.why_not("no_merges", "tokens", a_translator(page))
 
-lesson.close(merge, learn, encode)
+page.close(merge, learn, encode)

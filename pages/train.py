@@ -1,26 +1,27 @@
 """Train: where do the weights come from?"""
 
+from transformer.chapters.train import panels
 from transformer.model.parts.lora import LoRA
+from transformer.page import controls
+from transformer.page.frame import frame
 from transformer.training import loop
 from transformer.training.trainer import Trainer
-from transformer.ui import controls, training
-from transformer.ui.frame import frame
 
-lesson = frame("train", lit=["all"], compares=False, sentence=False)
-state = lesson.state
+page = frame("train", lit=["all"], compares=False, sentence=False)
+state = page.state
 
 if state.view == "recorded":
-    lesson.controls(controls.tabs(lesson))
-    lesson.show(training.recorded(lesson))
+    page.controls(controls.tabs(page))
+    page.show(panels.recorded(page))
 else:
-    starts = {"corpus": training.start_from, "tune": training.choose_base}.get(state.view)
-    tabs = controls.tabs(lesson) | {"clears": ["set", "start", "learns"]}
-    lesson.controls(tabs, starts(lesson) if starts else {})
-    with lesson.refusals():
-        recipe = training.recipe(lesson)
+    starts = {"corpus": panels.start_from, "tune": panels.choose_base}.get(state.view)
+    tabs = controls.tabs(page) | {"clears": ["set", "start", "learns"]}
+    page.controls(tabs, starts(page) if starts else {})
+    with page.refusals():
+        recipe = panels.recipe(page)
         if recipe.task in ("corpus", "text"):
-            lesson.show(training.text(lesson) if recipe.is_text else training.corpus(lesson))
-        lesson.show(training.live(lesson, recipe))
-lesson.show(training.kept(lesson))
+            page.show(panels.text(page) if recipe.is_text else panels.corpus(page))
+        page.show(panels.live(page, recipe))
+page.show(panels.kept(page))
 
-lesson.close(loop.learn, loop.learning_rate, Trainer.advance, *[LoRA] * (state.view == "tune"))
+page.close(loop.learn, loop.learning_rate, Trainer.advance, *[LoRA] * (state.view == "tune"))

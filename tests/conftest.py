@@ -6,7 +6,7 @@ import transformer
 from tests import hub
 from transformer.model.config import Config
 from transformer.model.network import Transformer
-from transformer.server.data_folder import FOLDER_VARIABLE
+from transformer.server.storage.data_folder import FOLDER_VARIABLE
 
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
@@ -72,7 +72,7 @@ def published(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def nothing_downloaded(monkeypatch):
     """The app's state must not depend on what the tester's own cache holds."""
-    monkeypatch.setattr("transformer.pretrained.hub.downloaded", dict)
+    monkeypatch.setattr("transformer.families.hub.downloaded", dict)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -7,11 +7,11 @@ from starlette.applications import Starlette
 from starlette.routing import Mount
 from starlette.testclient import TestClient
 
-from transformer.server import teacher
-from transformer.server.guard import COOKIE
+from transformer.server.classroom import teacher
 from transformer.server.hosting import OFFERED
+from transformer.server.http.guard import COOKIE
+from transformer.server.http.routes import routes
 from transformer.server.questions.routes import routes as question_routes
-from transformer.server.routes import routes
 
 
 class Person:

@@ -1,6 +1,11 @@
 """What a page draws, without a browser."""
 
-from transformer.ui.export import pictures
+from transformer.page import sections
+from transformer.page.chapter import chapter
+from transformer.page.export import pictures
+
+PAGES = {slug: chapter(slug).views for slug in sections.PAGES}
+CHAPTERS = {slug: PAGES[slug] for slug in sections.PAPER}
 
 
 def first_picture(page):

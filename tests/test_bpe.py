@@ -11,10 +11,10 @@ from tokenizers import Tokenizer, models, pre_tokenizers, trainers
 import transformer
 from tests import hub
 from transformer import lessons
+from transformer.chapters.tokens import counts, learning, merges
 from transformer.errors import InputError
-from transformer.server.vocabularies import published_vocabulary
+from transformer.server.models.vocabularies import published_vocabulary
 from transformer.text import bpe
-from transformer.views.tokens import counts, learning, merges
 
 WORDS = st.lists(st.text("abc学习", min_size=1, max_size=7), min_size=1, max_size=25)
 

@@ -7,18 +7,18 @@ import torch
 from torch.testing import assert_close
 
 import transformer
+from transformer.chapters.attention.head import one_query
+from transformer.chapters.block.sublayers import add_and_norm
+from transformer.chapters.cache.growth import growth, sharing
+from transformer.chapters.masks.masks import three_uses
+from transformer.chapters.modern.changes import change
+from transformer.chapters.positions.order import verdict
+from transformer.chapters.positions.tables import addition
+from transformer.chapters.tiles.walk import walk
 from transformer.practice.exercise import exercises
 from transformer.practice.fitting import fitted
-from transformer.sites import Site
-from transformer.switches import Switch, edits_for
-from transformer.views.attention.head import one_query
-from transformer.views.block.sublayers import add_and_norm
-from transformer.views.cache.growth import growth, sharing
-from transformer.views.masks.masks import three_uses
-from transformer.views.modern.changes import change
-from transformer.views.positions.order import verdict
-from transformer.views.positions.tables import addition
-from transformer.views.tiles.walk import walk
+from transformer.runs.sites import Site
+from transformer.runs.switches import Switch, edits_for
 
 PAIR = "我喜欢茶。", "I like tea."
 SITE = Site("decoder", 1, 2)

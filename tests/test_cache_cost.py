@@ -6,15 +6,15 @@ import pytest
 import torch
 from torch.utils.flop_counter import FlopCounterMode
 
+from transformer.chapters.cache.calculator import PRESETS, calculator
+from transformer.chapters.cache.growth import decoder_of, growth
 from transformer.model.attention import attention
 from transformer.model.config import Config
 from transformer.model.parts.cache_cost import Decoder
 from transformer.model.parts.continuations import Continuations
 from transformer.model.parts.single_stack import DecoderOnly
 from transformer.model.probe import UNWATCHED
-from transformer.sites import Site
-from transformer.views.cache.calculator import PRESETS, calculator
-from transformer.views.cache.growth import decoder_of, growth
+from transformer.runs.sites import Site
 
 
 def preset(name):

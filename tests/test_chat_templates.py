@@ -8,7 +8,7 @@ import pytest
 import transformer
 from tests.hub import CHAT, INSTRUCT
 from tests.test_families import change
-from transformer.ui.chats import conversation
+from transformer.chapters.chat.turns import conversation
 
 CONTENT = "{{ turn.content }}"
 TEMPLATES = {

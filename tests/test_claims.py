@@ -4,17 +4,17 @@ import pytest
 import torch
 
 from transformer import lessons
-from transformer.doubt import RULE
-from transformer.sites import Site
-from transformer.switches import Switch, edits_for
-from transformer.ui import tour
-from transformer.ui.host import Host
-from transformer.ui.requests import request_of
-from transformer.ui.state import read_state
-from transformer.views.heads import table
-from transformer.views.masks import masks
-from transformer.views.model import follow
-from transformer.views.positions import order as positions
+from transformer.chapters.heads import table
+from transformer.chapters.masks import masks
+from transformer.chapters.model import follow
+from transformer.chapters.positions import order as positions
+from transformer.page.host import Host
+from transformer.page.requests import request_of
+from transformer.page.state import read_state
+from transformer.page.teaching import card
+from transformer.runs.doubt import RULE
+from transformer.runs.sites import Site
+from transformer.runs.switches import Switch, edits_for
 
 LANG = {"zh-en": "zh", "en-de": "en"}
 LIBRARY = {"zh-en": ("library", set("图书馆")), "en-de": ("Bibliothek", {"library"})}
@@ -27,7 +27,7 @@ def example(name, which):
 def at_step(name, step, revealed=False):
     """The state and the trace that a step of the tour shows."""
     number = [entry["name"] for entry in lessons.read("en/courses/tour")["step"]].index(step)
-    entry = tour.links(LANG[name])[number]
+    entry = card.links(LANG[name])[number]
     query = entry["link"] | (entry["reveal"] if revealed else {})
     state, _ = read_state({key: str(value) for key, value in query.items()}, entry["page"], "en")
     assert state.model == name

@@ -4,22 +4,22 @@ import base64
 
 import numpy as np
 import pytest
+from transformer.page.state.needs import has_todays_block
 
 from tests.drawn import first_picture
 from transformer import lessons
-from transformer.ui import tour
-from transformer.ui.address import Address
-from transformer.ui.course.shelf import shipped
-from transformer.ui.host import Host
-from transformer.ui.needs import has_todays_block
-from transformer.ui.scripts import render
+from transformer.page.address import Address
+from transformer.page.host import Host
+from transformer.page.scripts import render
+from transformer.page.teaching import card
+from transformer.page.teaching.library import shipped
 
 pytestmark = pytest.mark.parametrize("lang", lessons.LANGUAGES)
 
 
 def recorded(lang, name, revealed=False, lesson="today-90"):
     names = [step.name for step in shipped(lang)[lesson].steps]
-    stop = tour.links(lang, lesson)[names.index(name)]
+    stop = card.links(lang, lesson)[names.index(name)]
     link = stop["link"] | (stop["reveal"] if revealed else {}) | {"lang": lang}
     return render(Address(stop["page"], {key: str(value) for key, value in link.items()}), Host())
 

@@ -15,9 +15,9 @@ from benchmarks.students import Student, sentences
 from run import ROOT
 from tests import hub
 from tests.waiting import result_of
-from transformer import storage
+from transformer.families import model_file
 from transformer.server import hosting
-from transformer.server.guard import _refusal
+from transformer.server.http.guard import _refusal
 
 TINY = ROOT / "tests" / "fixtures" / "version-1.safetensors"
 
@@ -76,7 +76,7 @@ def test_an_uploaded_model_is_checked_and_is_its_owners_alone(hall):
         query = {"name": "../a<b>.safetensors", "size": len(content)}
         return json.loads(ask(hall, "POST", "/lab/model", query, content).content)
 
-    weights, metadata = storage.read(TINY)
+    weights, metadata = model_file.read(TINY)
     assert "_a_b_.safetensors is cut short" in upload(TINY.read_bytes()[:-9])["problem"]
     assert "version 99" in upload(save(weights, metadata | {"version": "99"}))["problem"]
     query = {"name": upload(TINY.read_bytes())["model"]}
@@ -91,7 +91,7 @@ def test_another_site_is_turned_away(hall):
 
 
 def test_without_classroom_only_loopback_names_are_answered(monkeypatch):
-    monkeypatch.setattr("transformer.server.guard.is_classroom", bool)
+    monkeypatch.setattr("transformer.server.http.guard.is_classroom", bool)
     hosts = ("localhost:8501", "127.0.0.1:8501", "[::1]:8501", "lab.example:8501")
     requests = (SimpleNamespace(headers={"host": host}, scope={"path": "/"}) for host in hosts)
     assert [bool(_refusal(request)) for request in requests] == [False, False, False, True]

@@ -7,8 +7,8 @@ import pytest
 
 from run import ROOT
 from tests.course import people  # noqa: F401
-from transformer.server.course import room
-from transformer.server.guard import COOKIE
+from transformer.server.classroom import room
+from transformer.server.http.guard import COOKIE
 
 
 @pytest.fixture

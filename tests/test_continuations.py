@@ -6,12 +6,12 @@ import pytest
 from torch.testing import assert_close
 
 from tests import hub
-from transformer.pretrained.folder import describe, read_folder
-from transformer.runs.batch import Batch
-from transformer.ui import continuations
-from transformer.ui.host import Host
-from transformer.ui.requests import request_of, together
-from transformer.ui.state import read_state
+from transformer.families.folder import describe, read_folder
+from transformer.page import continuations
+from transformer.page.host import Host
+from transformer.page.requests import request_of, together
+from transformer.page.state import read_state
+from transformer.runs.batching.batch import Batch
 
 TEXTS = [
     "She went to the",

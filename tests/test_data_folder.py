@@ -17,13 +17,13 @@ from tests.test_kept_work import LESSON, asked, upload
 from tests.test_output_files import disk_with_room_for
 from transformer import InputError
 from transformer.cli import main
-from transformer.server import backup, database, uploads
-from transformer.server.data_folder import FOLDER_VARIABLE
-from transformer.server.database import Tables
-from transformer.server.jobs import orders, recovery, saved_models
+from transformer.page.limits import Limits
+from transformer.server.jobs import orders, recovery, saved_models, uploads
 from transformer.server.jobs.tables import WORK, job_folder
 from transformer.server.jobs.workspaces import Workspaces
-from transformer.ui.limits import Limits
+from transformer.server.storage import backup, database
+from transformer.server.storage.data_folder import FOLDER_VARIABLE
+from transformer.server.storage.database import Tables
 
 ADA, BO = "a" * 32, "b" * 32
 OTHER = TINY.with_name("version-2.safetensors")

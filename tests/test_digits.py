@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 
 import transformer
-from transformer import storage
+from transformer.families import model_file
+from transformer.page.frame.task_notes import about_digits
 from transformer.training.settings import TOY
 from transformer.training.trainer import Trainer
 from transformer.training.training_data import TrainingData
-from transformer.ui.task_notes import about_digits
 
 RELEASED = Path(__file__).parent / "fixtures" / "first-release" / "reverse.safetensors"
 
@@ -25,7 +25,7 @@ def said(model, text, lang="en"):
 
 @pytest.mark.parametrize("task", ["reverse", "sort"])
 def test_digits_are_read_alike_with_and_without_spaces(task, tmp_path):
-    storage.save(untrained(task), file := tmp_path / "digits.safetensors")
+    model_file.save(untrained(task), file := tmp_path / "digits.safetensors")
     model = transformer.load(file)
     spaced = model.run("1 2 3 4 5", target="5 4 3 2 1")
     for text in ("12345", "12 345", "１２３４５"):

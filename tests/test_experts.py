@@ -8,7 +8,8 @@ from pytest import approx
 from torch.testing import assert_close
 
 import transformer
-from transformer import InputError, storage
+from transformer import InputError
+from transformer.families import model_file
 from transformer.model.config import Config
 from transformer.model.parts.experts import balancing_loss
 from transformer.model.parts.single_stack import DecoderOnly
@@ -44,8 +45,8 @@ def saved(tmp_path, *changes):
     trainer = Trainer(data, settings)
     trainer.advance()
     trainer.finish()
-    storage.save(trainer.model, tmp_path / "model")
-    return trainer.model, storage.read(tmp_path / "model")[1]
+    model_file.save(trainer.model, tmp_path / "model")
+    return trainer.model, model_file.read(tmp_path / "model")[1]
 
 
 @pytest.mark.parametrize(
@@ -60,7 +61,7 @@ def test_a_translator_with_a_later_part_is_saved_as_version_3(tmp_path, change):
 
 def test_a_model_without_one_is_saved_as_version_2_knew_it(tmp_path):
     _, metadata = saved(tmp_path, "norm=pre")
-    _, old = storage.read(storage.ASSETS.parents[1] / "tests/fixtures/version-2.safetensors")
+    _, old = model_file.read(model_file.ASSETS.parents[1] / "tests/fixtures/version-2.safetensors")
     assert metadata["version"] == "2" and metadata.keys() == old.keys()
     assert json.loads(metadata["config"]).keys() == json.loads(old["config"]).keys()
 

@@ -12,12 +12,12 @@ import transformer
 from tests import hub
 from tests.hub import INSTRUCT, LLAMA, QWEN2, QWEN3, T5
 from tests.test_runs import assert_each_as_alone
-from transformer import machine
-from transformer.pretrained import hub as fetching
-from transformer.pretrained.chat import Template
-from transformer.pretrained.folder import parameters, read_config
-from transformer.switches import Switch, edits_for
-from transformer.ui.host import Host
+from transformer.families import hub as fetching
+from transformer.families.chat import Template
+from transformer.families.folder import parameters, read_config
+from transformer.page.host import Host
+from transformer.runs.switches import Switch, edits_for
+from transformer.system import machine
 
 TEXTS = ["She went to the library to borrow a", "In 2021,  我爱你\n!"]
 LLAMA_3 = {"rope_type": "llama3", "rope_theta": 50.0, "factor": 8.0, "low_freq_factor": 1.0}

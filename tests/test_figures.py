@@ -9,23 +9,23 @@ import pytest
 import torch
 from torch.testing import assert_close
 
+from transformer.chapters.attention import head as attention
+from transformer.chapters.attention import pencil
+from transformer.chapters.block import sublayers as block
+from transformer.chapters.heads import grid, table
+from transformer.chapters.model import follow
+from transformer.chapters.output import steps as output
+from transformer.chapters.output.teacher import teacher_forcing
+from transformer.chapters.start import flow as start
 from transformer.lessons import read
 from transformer.model.network import Transformer
-from transformer.runner import Model
+from transformer.page.pictures import charts
+from transformer.page.pictures.attention_parts import block_at
+from transformer.page.pictures.view import View
+from transformer.runs.model import Model
 from transformer.runs.request import Request
-from transformer.sites import Site
+from transformer.runs.sites import Site
 from transformer.text.vocabulary import Vocabulary
-from transformer.views.attention import head as attention
-from transformer.views.attention import pencil
-from transformer.views.block import sublayers as block
-from transformer.views.heads import grid, table
-from transformer.views.kit import charts
-from transformer.views.kit.attention_parts import block_at
-from transformer.views.kit.view import View
-from transformer.views.model import follow
-from transformer.views.output import steps as output
-from transformer.views.output.teacher import teacher_forcing
-from transformer.views.start import flow as start
 
 SITE = Site("cross", 2, 4)
 

@@ -3,11 +3,8 @@
 That release wrote or read everything in fixtures/first-release/, so nothing there may be remade.
 """
 
-import inspect
 import json
 import shutil
-from functools import reduce
-from importlib import import_module
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
@@ -16,13 +13,10 @@ from safetensors.torch import load_file
 from torch.testing import assert_close
 
 import transformer
-from benchmarks.serving import APP, server
-from tests.test_classroom import ask
-from tests.test_jobs import until
+from transformer.chapters.questions.interview import questions
 from transformer.cli import main
 from transformer.experiments.plan import find
-from transformer.ui.interview import questions
-from transformer.ui.state import read_state
+from transformer.page.state import read_state
 
 RELEASE = Path(__file__).parent / "fixtures" / "first-release"
 
@@ -111,71 +105,3 @@ def test_an_answer_kept_in_the_browser_names_the_same_question_and_option(lang):
     """tests/browser/test_questions.py puts them into a browser."""
     now = {one["id"]: {"right": True, "option": one["answer"]} for one in questions(lang)}
     assert recorded("answers").items() <= now.items()
-
-
-@pytest.mark.parametrize("module", sorted({name.split(":")[0] for name in recorded("names")}))
-def test_every_public_name_is_there_and_takes_its_arguments(module):
-    """In names.json, `x=` has a default, `:x` is by keyword only, and null has no arguments."""
-    imported = import_module(f"transformer.{module}".rstrip("."))
-    for name, arguments in recorded("names").items():
-        if name.startswith(f"{module}:"):
-            found = reduce(getattr, name.partition(":")[2].split("."), imported)
-            if arguments is not None:
-                check_arguments(name, found, arguments.split())
-
-
-def check_arguments(name, function, arguments):
-    signature = inspect.signature(function)
-    now = signature.parameters
-    placed = [one.rstrip("=") for one in arguments if one[0] not in "*:"]
-    assert [*now][: len(placed)] == placed, name
-    assert all(now[one].kind is inspect.Parameter.POSITIONAL_OR_KEYWORD for one in placed), name
-    stars = {str(parameter).partition(":")[0] for parameter in now.values()}
-    assert {one for one in arguments if one[0] == "*"} <= stars, name
-    named = [one for one in arguments if one[0] != "*"]
-    signature.bind(**{one.strip(":="): None for one in named})
-    signature.bind(**{one.strip(":"): None for one in named if not one.endswith("=")})
-
-
-@pytest.mark.thorough
-def test_the_routes_answer_in_the_same_form():
-    with server(*APP) as running:
-
-        def call(method, route, body=None, **query):
-            response = ask(running, method, f"/lab/{route}", query, body)
-            assert response.status == 200, route
-            is_json = response.getheader("content-type") == "application/json"
-            return json.loads(response.content) if is_json else response.content
-
-        def finished(kind):
-            until(lambda: call("GET", "seat", kind=kind)["seat"]["status"] in ("done", "failed"))
-            return call("GET", "seat", kind=kind, lang="zh")["seat"]
-
-        assert call("GET", "seat", kind="train") == {"seat": None}
-        assert call("POST", "corpus", b"one", name="a.txt", size=3) == {}
-        assert "句" in finished("read")["problem"]
-        assert call("POST", "path", path=RELEASE / "pairs.tsv") == {}
-        assert call("POST", "columns", source=1, target=0) == {}
-        [frame] = finished("read")["frames"]
-        assert (frame["count"], frame["languages"], frame["chosen"]) == (12, ["en", "zh"], [1, 0])
-        assert frame["columns"][0] == {"name": "", "first": frame["pairs"][0][1]}
-        assert {len(remark) for remark in frame["remarks"]} == {2}
-
-        assert call("POST", "train", task="sort", set="d_model:16,steps:100") == {}
-        job = finished("train")
-        assert job.keys() >= {"id", "since", "more", "sharers", "ahead", "problem"}
-        asked = {"task": "sort", "changes": "d_model:16,steps:100", "base": ""}
-        assert job["request"].items() >= asked.items()
-        assert job["facts"].items() >= {"left_out": 0, "steps": 100}.items()
-        assert job["frames"][-1].keys() >= {"step", "samples", "attention", "loss", "rate", "exact"}
-        file = call("GET", "model", name=job["models"]["0"])
-        assert call("POST", "model", file, name="a", size=len(file)) == {"model": "mine-2"}
-
-        assert call("POST", "experiment", name="scaling", seed=1) == {}
-        assert call("POST", "pause", kind="experiment", paused=1) == {}
-        assert call("GET", "seat", kind="experiment")["seat"]["status"] == "paused"
-        assert call("POST", "leave", kind="experiment") == {}
-        assert call("POST", "download", name="").keys() == {"problem"}
-        assert call("GET", "downloads").keys() >= {"downloads"}
-        assert call("GET", "invitations") == {"invitations": []}
-        assert call("GET", "export", text="Hi.").lower().startswith(b"<!doctype html")

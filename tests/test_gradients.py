@@ -12,11 +12,11 @@ from pytest import approx
 import transformer
 from tests import hub
 from transformer import InputError
+from transformer.page.host import Host
+from transformer.runs.sites import KINDS, sites, stacks
 from transformer.runs.stepped_models import Descent
 from transformer.runs.studies import Hiding, Patching, Stretch
-from transformer.sites import KINDS, sites, stacks
-from transformer.switches import Switch, edits_for
-from transformer.ui.host import Host
+from transformer.runs.switches import Switch, edits_for
 
 FAMILIES = ["dates", "shakespeare", "experts", hub.BERT, hub.GPT2, hub.LLAMA, hub.QWEN3, hub.T5]
 TEXT, TARGET = "a book from the", "cat"

@@ -11,8 +11,8 @@ from itertools import product
 import pytest
 
 from transformer import lessons
-from transformer.server.homework import tasks
-from transformer.views.questions.exercises import exercises
+from transformer.chapters.questions.exercises import exercises
+from transformer.server.classroom.homework import tasks
 
 KINDS = ("attention", "masked", "norm", "position", "loss")
 

@@ -12,15 +12,15 @@ import torch
 from run import ROOT
 from tests.course import Person, people  # noqa: F401
 from tests.drawn import first_picture
-from transformer.server import database
+from transformer.chapters.attention.pencil import EXAMPLE
+from transformer.chapters.questions.interview import questions
+from transformer.page.address import Address
+from transformer.page.host import Host
+from transformer.page.scripts import render
 from transformer.server.browser_host import BrowserHost
-from transformer.server.homework import tasks
-from transformer.server.homework.tables import TABLES
-from transformer.ui.address import Address
-from transformer.ui.host import Host
-from transformer.ui.interview import questions
-from transformer.ui.scripts import render
-from transformer.views.attention.pencil import EXAMPLE
+from transformer.server.classroom.homework import tasks
+from transformer.server.classroom.homework.tables import TABLES
+from transformer.server.storage import database
 
 ITEMS = ["exercise/norm", "exercise/parameters", "question/same-qkv"]
 [ASKED] = [one for one in questions("en") if one["id"] == "same-qkv"]

@@ -11,11 +11,11 @@ from safetensors.torch import load_file, save_file
 
 import transformer
 from tests.hub import BERT, COMMIT, GPT2, INSTRUCT, T5, make_decoder, serving
-from transformer.pretrained import fetch, hub
-from transformer.pretrained.hub import downloaded
-from transformer.server import downloads
+from transformer.families import hub
+from transformer.families.hub import downloaded, fetch
 from transformer.server.browser_host import BrowserHost
-from transformer.server.open_models import on_disk
+from transformer.server.models import downloads
+from transformer.server.models.open_models import on_disk
 
 
 @pytest.fixture

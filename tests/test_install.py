@@ -13,8 +13,8 @@ import pytest
 from benchmarks.serving import APP, server
 from benchmarks.students import Student
 from run import ROOT
+from tests.drawn import CHAPTERS, PAGES
 from tests.waiting import result_of
-from transformer.ui.sections import CHAPTERS, PAGES
 
 pytestmark = pytest.mark.install
 

@@ -13,19 +13,19 @@ import pytest
 import torch
 
 import transformer
-from transformer import InputError, storage
+from transformer import InputError
 from transformer.experiments.plan import find
+from transformer.families import model_file
 from transformer.messages import languages
-from transformer.server import uploads
-from transformer.server.data_folder import FOLDER_VARIABLE, data_folder
-from transformer.server.jobs import orders, weights
+from transformer.page.limits import Limits
+from transformer.server.jobs import orders, uploads, weights
 from transformer.server.jobs.space import clear_out
 from transformer.server.jobs.tables import WORK, frames_of
 from transformer.server.jobs.workspaces import Workspaces
+from transformer.server.storage.data_folder import FOLDER_VARIABLE, data_folder
 from transformer.training.recipes import Recipe
 from transformer.training.trainer import Trainer
 from transformer.training.training_data import TrainingData
-from transformer.ui.limits import Limits
 
 SHORT, LONG = Recipe("sort", "d_model:16,steps:100"), Recipe("sort", "d_model:16,steps:10000")
 TITLE = {"en": "mine", "zh": "我的"}
@@ -118,7 +118,7 @@ def test_equal_requests_share_a_run_and_a_pause_gives_the_weights_of_its_step(wo
     assert {worker.nice() for worker in workers()} == {getattr(psutil, "IDLE_PRIORITY_CLASS", 19)}
     [model] = one.models
     assert model.step == one.frames()[2]["step"] == 50
-    torch.testing.assert_close(storage.read(model.file)[0], weights_after(LONG, 50))
+    torch.testing.assert_close(model_file.read(model.file)[0], weights_after(LONG, 50))
 
     workspaces.leave(other.owner, "train")
     until(lambda: one.run.job.status == "waiting")  # nobody is watching, so its worker is freed
@@ -221,19 +221,19 @@ def test_no_model_is_pushed_out_by_another(workspaces):
     workspaces.limits = replace(workspaces.limits, models=2)
     browser = Browser(workspaces)
     for _ in range(2):
-        uploads.keep_model(workspaces, browser.workspace, storage.shipped_file("dates"))
+        uploads.keep_model(workspaces, browser.workspace, model_file.shipped_file("dates"))
     own = browser.models
     with pytest.raises(InputError, match="room for 2 models"):
         browser.start(SHORT)
     with pytest.raises(InputError, match="room for 2 models"):
-        uploads.keep_model(workspaces, browser.workspace, storage.shipped_file("dates"))
+        uploads.keep_model(workspaces, browser.workspace, model_file.shipped_file("dates"))
 
     workspaces.trainers.away = 0  # the experiment's results are put in place below
     for _ in range(2):
         workspaces.start(browser.owner, orders.experiment(find("causal-mask"), "causal-mask", 1))
         for index in range(2):
             file = weights.weights_file(browser.workspace.jobs["experiment"].job.folder, index, 9)
-            shutil.copyfile(storage.shipped_file("dates"), file)
+            shutil.copyfile(model_file.shipped_file("dates"), file)
         assert browser.models[:2] == own and len(browser.models) == 4
 
 

@@ -13,12 +13,12 @@ from tests.test_jobs import until
 from tests.waiting import result_of
 from transformer import InputError
 from transformer.cli import main
-from transformer.server import database
-from transformer.server.course import kept
-from transformer.server.data_folder import FOLDER_VARIABLE
-from transformer.server.database import Tables
-from transformer.server.public_url import checked_url
-from transformer.ui.course.shelf import shipped
+from transformer.page.teaching.library import shipped
+from transformer.server.classroom import kept
+from transformer.server.http.public_url import checked_url
+from transformer.server.storage import database
+from transformer.server.storage.data_folder import FOLDER_VARIABLE
+from transformer.server.storage.database import Tables
 
 LESSON = json.dumps({"title": "Week 3", "step": [{"title": "One"}]})
 FIRST = "CREATE TABLE notes (text TEXT);"

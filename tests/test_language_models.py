@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import transformer
-from transformer import InputError, storage
+from transformer import InputError
 from transformer.cli import main
+from transformer.families import model_file
 from transformer.text.forecasts import forecasts
 from transformer.text.plain_text import MAX_MEGABYTES, our_text
 from transformer.text.plain_vocabulary import PlainVocabulary, tidy
@@ -187,7 +188,7 @@ def test_a_text_that_the_model_cannot_read_is_refused():
 def test_a_language_model_is_saved_whole(tmp_path):
     finished(trainer := trainer_of("experts=4", "kv_heads=1", "tokens=bpe", "vocab_size=70"))
     trainer.finish()
-    storage.save(model := trainer.model, tmp_path / "model")
+    model_file.save(model := trainer.model, tmp_path / "model")
     again = transformer.load(tmp_path / "model")
     assert (again.config, again.card) == (model.config, model.card)
     assert torch.equal(again.run("Monday will")["logits"], model.run("Monday will")["logits"])

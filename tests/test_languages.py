@@ -6,8 +6,8 @@ import sys
 import pytest
 
 import transformer
-from transformer import storage
 from transformer.cli import main
+from transformer.families import model_file
 from transformer.text.cleaning import TextRules
 from transformer.text.glosses import words
 from transformer.text.languages import guess_language, identify_language
@@ -113,7 +113,7 @@ def test_commands_swap_a_file_that_has_the_target_first(version, tmp_path, capsy
     model, pairs = learned_by_heart("fr")
     model.vocabulary.version, model.card.examples = version, [[*pair] for pair in pairs]
     model.card.languages = ["en", "en" if version == 1 else "fr"]  # as each version recorded them
-    storage.save(model, file := tmp_path / "model")
+    model_file.save(model, file := tmp_path / "model")
     (corpus := tmp_path / "fr-en.tsv").write_text("".join(f"{b}\t{a}\n" for a, b in pairs), "utf-8")
     main(["evaluate", "--model", str(file), str(corpus)])
     out, err = capsys.readouterr()

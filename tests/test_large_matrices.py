@@ -9,16 +9,16 @@ from torch.testing import assert_close
 
 from tests import hub
 from tests.test_families import reference
+from transformer.chapters.start.flow import neighbours
+from transformer.families.folder import read_folder
 from transformer.model.parts.products import fixed_weights, linear
 from transformer.model.parts.rounding import Rounding
-from transformer.pretrained.folder import read_folder
-from transformer.runs.batcher import Batcher
+from transformer.page.host import Host
+from transformer.page.pictures.attention_parts import projections
+from transformer.runs.batching.batcher import Batcher
+from transformer.runs.sites import Site
 from transformer.runs.stepped_models import Descent
 from transformer.runs.studies import Backward, Hiding, Stretch
-from transformer.sites import Site
-from transformer.ui.host import Host
-from transformer.views.kit.attention_parts import projections
-from transformer.views.start.flow import neighbours
 
 TEXT = "She went to the library"
 LAYOUTS = {

@@ -9,20 +9,20 @@ from pytest import approx
 import transformer
 from tests.test_claims import LANG, example
 from transformer import lessons
+from transformer.chapters.causes import studies
+from transformer.chapters.causes.heads import contrast, patched
+from transformer.chapters.causes.inputs import inputs
+from transformer.chapters.experts.routing import MIXTURES, loads
+from transformer.chapters.gradients.backward import error, first_mistake, through
+from transformer.chapters.heads import roles
+from transformer.chapters.heads.grid import stacked_weights
+from transformer.page.host import Host
+from transformer.page.page import Page
+from transformer.page.state import read_state
+from transformer.runs.sites import Site
 from transformer.runs.stepped_models import Descent
 from transformer.runs.studies import Backward
-from transformer.sites import Site
-from transformer.switches import Switch, edits_for
-from transformer.ui import causes
-from transformer.ui.host import Host
-from transformer.ui.lesson import Lesson
-from transformer.ui.state import read_state
-from transformer.views.causes.heads import contrast, patched
-from transformer.views.causes.inputs import inputs
-from transformer.views.experts.routing import MIXTURES, loads
-from transformer.views.gradients.backward import error, first_mistake, through
-from transformer.views.heads import roles
-from transformer.views.heads.grid import stacked_weights
+from transformer.runs.switches import Switch, edits_for
 
 EXAMPLES = lessons.read("examples")
 
@@ -31,7 +31,7 @@ def lesson_at(page, host=None, **query):
     host = host or Host()
     state, _ = read_state({name: str(value) for name, value in query.items()}, page, "en", host)
     state.text = state.text or state.opening
-    return Lesson(page, state, {}, None, host)
+    return Page(page, state, {}, None, host)
 
 
 def mistake(name, view):
@@ -83,7 +83,7 @@ def test_a_small_step_mends_the_mistake_and_a_large_one_does_harm(name):
 def test_attention_and_causes_agree_in_one_example_and_not_in_the_other(name, place):
     lesson = lesson_at("causes", model=name, **EXAMPLES[name]["places"][place])
     run, step = replace(lesson.request, written=tuple(lesson.trace.written)), lesson.state.step - 1
-    data = inputs(lesson.model, lesson.trace, step, *causes.of_inputs(lesson, run, step)).data
+    data = inputs(lesson.model, lesson.trace, step, *studies.of_inputs(lesson, run, step)).data
     looked, falls = data["attention"].argmax(), data["falls"]
     assert falls[looked] == falls.max() if place == "agree" else falls[looked] < falls.max() / 5
     assert data["shares"].sum().item() == approx(data["real"] - data["blank"], rel=0.03)
@@ -92,10 +92,10 @@ def test_attention_and_causes_agree_in_one_example_and_not_in_the_other(name, pl
 def shares_of(lesson):
     run = replace(lesson.request, written=tuple(lesson.trace.written))
     other = lesson.request_for(lesson.state.example["other"]["patch"])
-    causes.check_pair(run, other)
+    studies.check_pair(run, other)
     [theirs] = lesson.traces(replace(other, written=run.written))
     differing = contrast(lesson.model, lesson.trace, theirs, 0)
-    leads = causes.of_heads(lesson, run, other, differing.step, differing.tokens)
+    leads = studies.of_heads(lesson, run, other, differing.step, differing.tokens)
     return patched(lesson.model, lesson.trace, theirs, differing, leads).data
 
 

@@ -12,10 +12,10 @@ from transformer.model.config import Config
 from transformer.model.parts.rms_norm import RMSNorm
 from transformer.model.parts.single_stack import NO_TOKEN, DecoderOnly
 from transformer.model.parts.variant import build
+from transformer.page.words import traits, words_for
 from transformer.practice.exercise import exercises
 from transformer.practice.fitting import fitted
-from transformer.trace import Recorder
-from transformer.ui.words import traits, words_for
+from transformer.runs.trace import Recorder
 
 SMALL = Config(vocab_size=20, d_model=16, heads=4, d_ff=24, encoder_layers=1, decoder_layers=2)
 TODAY = {"norm": "pre", "norm_kind": "rms", "activation": "swiglu", "kv_heads": 2}

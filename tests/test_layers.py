@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from torch import nn
 from torch.testing import assert_close
 
+from transformer.chapters.model.sizes import parameters, shapes
 from transformer.model.attention import attention, causal_mask, padding_mask
 from transformer.model.config import BASE, BIG, Config
 from transformer.model.decoding import padded
@@ -16,10 +17,9 @@ from transformer.model.dropout import Dropout
 from transformer.model.layers import AddNorm
 from transformer.model.positions import sinusoids
 from transformer.model.probe import UNWATCHED
-from transformer.trace import Recorder
+from transformer.runs.trace import Recorder
 from transformer.training.batches import Example, collate
 from transformer.training.loss import loss_of
-from transformer.views.model.sizes import parameters, shapes
 
 SOURCE = padded([[5, 6, 7, 8, 9], [10, 11]])
 TARGET = padded([[1, 4, 5], [1, 6, 7, 8, 9, 10, 11]])

@@ -12,13 +12,13 @@ from transformer import InputError, lessons
 from transformer.cli import main
 from transformer.experiments.plan import read_plan
 from transformer.messages import LESSONS
-from transformer.ui.course import offline, rules
-from transformer.ui.course.links import standing_alone, stops
-from transformer.ui.course.plan import as_toml
-from transformer.ui.course.reading import read, read_file
-from transformer.ui.course.shelf import shipped
-from transformer.ui.host import Host
-from transformer.ui.state import read_state
+from transformer.page.host import Host
+from transformer.page.state import read_state
+from transformer.page.teaching import lesson_file, rules
+from transformer.page.teaching.library import shipped
+from transformer.page.teaching.links import standing_alone, stops
+from transformer.page.teaching.plan import as_toml
+from transformer.page.teaching.reading import read, read_file
 
 NO_SUCH_OPTION = "answer must be the number of the right option, from 1 to 2, not"
 GOOD = '''title = "Week 3"
@@ -124,18 +124,18 @@ def test_an_experiments_file_has_the_same_limits(tmp_path, text, said):
 
 def exported(*steps):
     plan = rules.checked({"title": "x", "step": [*steps]})
-    return offline.lesson_file(plan, "en", Host())[0]
+    return lesson_file.lesson_file(plan, "en", Host())[0]
 
 
 def test_an_export_of_too_many_long_sentences_is_refused_before_any_is_run(monkeypatch):
-    monkeypatch.delattr(offline, "render")
+    monkeypatch.delattr(lesson_file, "render")
     step = {"title": "x", "page": "heads", "link": {"text": "the cat " * 25}}
     with pytest.raises(InputError, match="more than 80,000"):
         exported(*[step] * 200)
 
 
 def test_an_export_stops_at_the_step_that_passes_its_size(monkeypatch):
-    monkeypatch.setattr(offline, "MOST_MEGABYTES", 1)
+    monkeypatch.setattr(lesson_file, "MOST_MEGABYTES", 1)
     step = {"title": "x", "page": "heads", "link": {"text": "the cat " * 25}}
     with pytest.raises(InputError, match=r"By step [12], .* 1 MB"):
         exported(*[step] * 5)

@@ -8,12 +8,13 @@ from string import Formatter
 import pytest
 
 from run import ROOT
+from tests.drawn import CHAPTERS
 from transformer import lessons
 from transformer.messages import LESSONS
-from transformer.ui import tour
-from transformer.ui.lesson import resolve
-from transformer.ui.sections import CHAPTERS, SECTIONS
-from transformer.ui.state import State, read_state
+from transformer.page.page import resolve
+from transformer.page.sections import SECTIONS
+from transformer.page.state import State, read_state
+from transformer.page.teaching import card
 
 FILES = sorted(p.relative_to(LESSONS / "en").as_posix() for p in (LESSONS / "en").rglob("*.toml"))
 
@@ -119,6 +120,6 @@ def test_every_page_has_a_question_with_a_valid_link(name, slug):
 
 @pytest.mark.parametrize("lang", lessons.LANGUAGES)
 def test_the_tour_visits_every_chapter_in_order_by_valid_links(lang):
-    steps = tour.links(lang)
+    steps = card.links(lang)
     assert list(dict.fromkeys(step["page"] for step in steps[:22])) == list(CHAPTERS)
     assert all(is_valid(step["link"] | step["reveal"], step["page"]) for step in steps)

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from transformer.switches import edits_for
-from transformer.ui.sections import PAGES
-from transformer.ui.state import State, read_state
+from tests.drawn import PAGES
+from transformer.page.state import State, read_state
+from transformer.runs.switches import edits_for
 
 
 def read(page="heads", locale="en-US", **query):

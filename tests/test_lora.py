@@ -6,8 +6,8 @@ from torch.testing import assert_close
 
 import transformer
 from tests.test_language_models import TINY, finished, trainer_of
-from transformer import storage
 from transformer.cli import main
+from transformer.families import model_file
 from transformer.model.parts import lora
 from transformer.text.forecasts import forecasts
 from transformer.training.settings import TextSettings
@@ -33,14 +33,18 @@ def tuned(request, tmp_path_factory):
     else:
         base, source, pair = folder / "base", "forecasts", ("Monday", " will be")
         experts = 4 * (request.param == "mixture")
-        storage.save(finished(trainer_of(f"experts={experts}")), base)
+        model_file.save(finished(trainer_of(f"experts={experts}")), base)
     assert tune(folder / "tuned", base, source) == 0
     return base, folder / "tuned", pair
 
 
 def test_merged_and_unmerged_give_the_same_output(tuned):
     base, file, pair = tuned
-    before, merged, apart = storage.load(base), storage.load(file), storage.load(file, merge=False)
+    before, merged, apart = (
+        model_file.load(base),
+        model_file.load(file),
+        model_file.load(file, merge=False),
+    )
     assert lora.adapters(apart.network) and not lora.adapters(merged.network)
     assert_close(merged.run(*pair)["logits"], apart.run(*pair)["logits"], atol=1e-4, rtol=1e-4)
     assert merged.run(pair[0]).output == apart.run(pair[0]).output
@@ -49,9 +53,12 @@ def test_merged_and_unmerged_give_the_same_output(tuned):
 
 def test_only_the_adapters_learn_and_each_change_has_their_rank(tuned):
     base, file, _ = tuned
-    before, apart = storage.load(base).network.state_dict(), storage.load(file, merge=False).network
+    before, apart = (
+        model_file.load(base).network.state_dict(),
+        model_file.load(file, merge=False).network,
+    )
     assert all(torch.equal(weights, apart.state_dict()[name]) for name, weights in before.items())
-    merged = storage.load(file).network.state_dict()
+    merged = model_file.load(file).network.state_dict()
     changes = [merged[f"{name}.weight"] - before[f"{name}.weight"] for name in lora.adapters(apart)]
     assert max(torch.linalg.matrix_rank(change, atol=1e-5) for change in changes) == 2
 
@@ -59,7 +66,7 @@ def test_only_the_adapters_learn_and_each_change_has_their_rank(tuned):
 def test_a_tuned_model_can_be_tuned_again_at_another_rank(tuned, tmp_path):
     base, file, _ = tuned
     assert tune(tmp_path / "again", file, "dates" if base == "dates" else "forecasts", 3) == 0
-    assert lora.rank_of(storage.load(tmp_path / "again", merge=False).network) == 3
+    assert lora.rank_of(model_file.load(tmp_path / "again", merge=False).network) == 3
 
 
 def test_adapters_start_by_changing_nothing_and_are_counted():
@@ -76,7 +83,7 @@ def test_adapters_need_a_model(tmp_path, capsys, monkeypatch):
 
 
 def test_side_by_side_shows_what_each_way_learns_and_forgets_and_can_be_resumed(tmp_path):
-    storage.save(finished(trainer_of("steps=60")), tmp_path / "base")
+    model_file.save(finished(trainer_of("steps=60")), tmp_path / "base")
 
     def started(resume=None):
         settings = TUNING.changed(["steps=20"])

@@ -20,11 +20,13 @@ from tests.course import people  # noqa: F401
 from tests.test_classroom import TINY
 from tests.test_homework import ITEMS
 from tests.test_room import LESSON
-from transformer import storage
-from transformer.server import database, hosting, teacher
-from transformer.server.guard import Guard
+from transformer.families import model_file
+from transformer.server import hosting
+from transformer.server.classroom import teacher
+from transformer.server.http.guard import Guard
+from transformer.server.http.routes import routes
 from transformer.server.questions.routes import routes as question_routes
-from transformer.server.routes import routes
+from transformer.server.storage import database
 
 SLOW = {"/export": pytest.mark.thorough}  # it reads every parameter of a page's address
 ROUTES = [
@@ -115,7 +117,7 @@ def test_no_odd_value_is_a_servers_error(people, no_workers, data, monkeypatch, 
     query, body = working_request(person, people[0], route)
     content = body if isinstance(body, bytes) else json.dumps(body)
     shutil.copytree(data / "workspaces", data.parent / "saved")
-    monkeypatch.setattr("transformer.server.course.room_routes._LONGEST_WAIT", 0)
+    monkeypatch.setattr("transformer.server.classroom.room_routes._LONGEST_WAIT", 0)
     for way in ("__getitem__", "getlist"):
         monkeypatch.setattr(QueryParams, way, spying(getattr(QueryParams, way)))
     with closing(sqlite3.connect(":memory:")) as saved:
@@ -147,7 +149,7 @@ def test_answers_are_sent_back_at_any_depth_at_which_they_are_taken(people):  # 
 
 
 def test_a_models_card_may_hold_anything(people, no_workers):  # noqa: F811
-    weights, metadata = storage.read(TINY)
+    weights, metadata = model_file.read(TINY)
     for odd in ODD_JSON:
         card = f'{metadata["card"][:-1]}, "earlier_pairs": {odd}}}'
         file = save(weights, metadata | {"card": card})

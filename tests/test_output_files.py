@@ -13,12 +13,12 @@ import torch
 from safetensors.torch import save_file
 
 import transformer
-from transformer import storage
 from transformer.cli import main
 from transformer.errors import InputError
 from transformer.experiments.plan import find
-from transformer.output_files import CHECKPOINT, MODEL, PAGE, REPORT, RESULT, write_whole
-from transformer.views.kit.html_file import document
+from transformer.families import model_file
+from transformer.page.pictures.html_file import document
+from transformer.system.output_files import CHECKPOINT, MODEL, PAGE, REPORT, RESULT, write_whole
 
 FIXTURES = Path(__file__).parent / "fixtures"
 KINDS = {"model": MODEL, "checkpoint": CHECKPOINT, "page": PAGE, "result": RESULT, "report": REPORT}
@@ -44,7 +44,7 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copyfile(FIXTURES / "version-1.safetensors", "model")
     shutil.copyfile(FIXTURES / "first-release" / "reverse.step-5", "checkpoint")
-    shutil.copyfile(storage.ASSETS / "experiments" / "heads.json", "result")
+    shutil.copyfile(model_file.ASSETS / "experiments" / "heads.json", "result")
     Path("page").write_text(document([{"state": {"lang": "en"}}], ""), encoding="utf-8")
     Path("report").write_text('{"format": "attention-lab-practice"}')
     save_file({"w": torch.ones(2)}, "published", {"format": "pt"})
@@ -136,7 +136,7 @@ def test_a_full_disk_leaves_no_half_of_a_stub(capsys):
 def test_a_model_is_not_saved_over_a_published_one_or_a_checkpoint():
     for name in ("published", "checkpoint"):
         with pytest.raises(InputError, match="is not a model saved by"):
-            storage.save(transformer.load("model"), Path(name))
+            model_file.save(transformer.load("model"), Path(name))
 
 
 def test_a_link_and_permissions_outlast_the_write():

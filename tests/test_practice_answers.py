@@ -9,10 +9,10 @@ import pytest
 from torch import nn
 
 from transformer import InputError, lessons, practice
+from transformer.chapters.questions.coding import bug, bugs
 from transformer.practice.attempt import Attempt
 from transformer.practice.judge import judge
 from transformer.practice.learner_file import answered
-from transformer.views.questions.coding import bug, bugs
 
 IMPORTS = "import math, torch, numpy as np\nfrom torch import nn\nimport torch.nn.functional as F\n"
 # Calls that a message could blame. Those that it only recommends, as log_softmax, are left out.

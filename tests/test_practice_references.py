@@ -6,7 +6,9 @@ import pytest
 import torch
 from torch.testing import assert_close
 
-from transformer import lessons, practice, storage
+from transformer import lessons, practice
+from transformer.chapters.questions.coding import bugs
+from transformer.families import model_file
 from transformer.model.decoding import Beam
 from transformer.model.parts.lora import LoRA
 from transformer.model.parts.sampling import Sampler
@@ -17,11 +19,10 @@ from transformer.practice.fitting import FITTINGS, fitted
 from transformer.practice.inputs import cases
 from transformer.practice.judge import judge
 from transformer.practice.trials import trial
-from transformer.runs.batcher import Batcher
+from transformer.runs.batching.batcher import Batcher
 from transformer.runs.request import Request
-from transformer.switches import Switch
+from transformer.runs.switches import Switch
 from transformer.text import bpe
-from transformer.views.questions.coding import bugs
 
 ALL = exercises()
 TEXTS = {"zh-en": ["如果明天下雨，我们就不去公园了。", "谢谢！"]}
@@ -60,7 +61,7 @@ def test_every_form_of_every_mistake_fails_and_is_named(name):
 def test_with_the_reference_in_it_a_model_computes_what_it_did(name):
     """In a padded batch, with the cache and without. A mistake then shows that the part is used."""
     exercise = ALL[name]
-    ours, theirs = storage.shipped_model(exercise.model), fitted(exercise, exercise.compiled())
+    ours, theirs = model_file.shipped_model(exercise.model), fitted(exercise, exercise.compiled())
     texts = TEXTS.get(exercise.model, PROMPTS)
     assert theirs.translate(texts) == ours.translate(texts)
     expected, got = (model.run(texts[0], texts[1]) for model in (ours, theirs))

@@ -13,23 +13,21 @@ from streamlit import config
 from streamlit.runtime.scriptrunner import ScriptRunContext
 
 import run
+from tests.drawn import PAGES
 
 PACKAGE = run.ROOT / "transformer"
 # A part may import only from those before it.
 ORDER = [
-    {"messages", "card", "uninitialised", "notebook", "machine", "doubt"},
+    {"messages"},
     {"errors", "lessons"},
-    {"model", "text", "output_files"},
-    {"trace", "sites"},
-    {"gradients"},
-    {"runner", "switches"},
-    {"language_model"},
-    {"own_language_model"},
-    {"storage", "pretrained", "runs"},
-    {"training", "loading"},
+    {"system"},
+    {"model", "text"},
+    {"runs"},
+    {"families"},
+    {"training"},
     {"experiments", "practice"},
-    {"views"},
-    {"ui"},
+    {"page"},
+    {"chapters"},
     {"front_end"},
     {"server", "__init__"},
     {"cli"},
@@ -78,15 +76,29 @@ def test_no_imports_go_round_in_a_circle():
 
 def test_no_view_or_page_runs_a_model():
     running = {"run", "record", "again", "write", "search", "decode", "translate", "examine"}
-    for folder in (PACKAGE / "views", PACKAGE / "ui", run.ROOT / "pages"):
+    for folder in (PACKAGE / "chapters", PACKAGE / "page", run.ROOT / "pages"):
         for path in folder.rglob("*.py"):
             called = re.findall(r"(?:model|opened)\.(\w+)\(", path.read_text(encoding="utf-8"))
             assert not running.intersection(called), path
 
 
 def test_importing_the_package_loads_no_streamlit():
-    code = "import sys, transformer.views.heads.atlas; print('streamlit' in sys.modules)"
+    code = "import sys, transformer.chapters.heads.atlas; print('streamlit' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+def test_reading_an_address_needs_no_hub_and_no_chapter():
+    code = "import sys, transformer.page.state; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert {"huggingface_hub", "psutil", "jinja2", "transformer.chapters"}.isdisjoint(loaded)
+
+
+def test_no_shared_file_branches_on_a_pages_name():
+    names = "|".join(filter(None, PAGES))
+    branch = re.compile(rf'(page|slug)(\(\))? (=|!)==? "({names})"|(page|slug) in \("')
+    for folder in ("page", "web", "front_end"):
+        for path in (*(PACKAGE / folder).rglob("*.py"), *(PACKAGE / folder).rglob("*.js")):
+            assert not branch.search(path.read_text(encoding="utf-8")), path
 
 
 def test_streamlit_still_has_the_private_parts_that_we_use():

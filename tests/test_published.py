@@ -16,13 +16,13 @@ from torch.testing import assert_close
 import transformer
 from tests import hub
 from tests.hub import BERT, GPT2
-from transformer.server.open_models import open_model
-from transformer.switches import Switch, edits_for
-from transformer.ui.guides import guide
-from transformer.ui.host import Host
-from transformer.views.family.objectives import corrupt
-from transformer.views.heads import table
-from transformer.views.model import sizes
+from transformer.chapters.family.objectives import corrupt
+from transformer.chapters.heads import table
+from transformer.chapters.model import sizes
+from transformer.page.host import Host
+from transformer.page.state.guides import guide
+from transformer.runs.switches import Switch, edits_for
+from transformer.server.models.open_models import open_model
 
 CLOSE = {"atol": 1e-4, "rtol": 0}
 SOURCES = ["tiny", pytest.param("real", marks=pytest.mark.download)]

@@ -18,7 +18,7 @@ from tests.test_families import (
     reference,
 )
 from transformer.model.parts.sampling import Sampler
-from transformer.runs.batch import Batch
+from transformer.runs.batching.batch import Batch
 from transformer.runs.request import Decoding, Request
 
 TEXT = "She went to the"

@@ -11,8 +11,8 @@ from torch.testing import assert_close
 
 import transformer
 from tests.hub import BERT, GPT2, QWEN2, QWEN3, T5
-from transformer.pretrained.folder import describe
-from transformer.pretrained.tokenizer_files import read_tokenizer
+from transformer.families.folder import describe
+from transformer.families.tokenizer_files import read_tokenizer
 
 TEXTS = ["She borrowed THE café 北京 [MASK].", "the Zork zork<e>[X] 鱻b é<|endoftext|> [unused]"]
 TEXTS += ["She'S .the cat,\n\n  2021  7 e\u0301 ", " a <e> b</s>"]

@@ -9,16 +9,17 @@ from urllib.parse import parse_qsl
 import pytest
 
 from run import ROOT
+from tests.drawn import CHAPTERS, PAGES
 from transformer import lessons, practice
+from transformer.chapters.questions.exercises import exercises
+from transformer.chapters.questions.interview import questions
 from transformer.experiments.plan import shipped
 from transformer.messages import LESSONS
+from transformer.page.sections import SECTIONS
+from transformer.page.state import State, read_state
 from transformer.practice.attempt import Attempt
 from transformer.practice.exercise import find
 from transformer.practice.judge import judge
-from transformer.ui.interview import questions
-from transformer.ui.sections import CHAPTERS, PAGES, SECTIONS
-from transformer.ui.state import State, read_state
-from transformer.views.questions.exercises import exercises
 
 RELEASED = """embedding formula same-qkv two-matrices scaling shape write-it why-heads
 head-parameters explain add-norm residuals batch-norm ffn pre-norm cross padding which-masks causal

@@ -10,11 +10,11 @@ import pytest
 from starlette.requests import Request
 
 from transformer import InputError, lessons
-from transformer.server.guard import COOKIE
+from transformer.chapters.questions.anki import deck
+from transformer.chapters.questions.interview import questions
+from transformer.server.http.guard import COOKIE
 from transformer.server.questions.answers import merge
 from transformer.server.questions.schedule import due
-from transformer.ui.interview import questions
-from transformer.views.questions.anki import deck
 
 NOW, MINUTE = 1.8e12, 60_000
 

@@ -5,10 +5,10 @@ import json
 import pytest
 
 from tests.course import Person, people  # noqa: F401
-from transformer.server import teacher as teachers
+from transformer.page.teaching import rules
 from transformer.server.browser_host import BrowserHost
-from transformer.server.course import browser_shelf, edits, lesson_routes, room
-from transformer.ui.course import rules
+from transformer.server.classroom import browser_library, edits, lesson_routes, room
+from transformer.server.classroom import teacher as teachers
 
 ASKS = {
     "title": "Guess",
@@ -237,7 +237,7 @@ def offer(monkeypatch):
 
     def offering(*steps):
         plan = rules.checked(LESSON | {"step": [*steps]})
-        monkeypatch.setitem(browser_shelf._offered, "week", plan)
+        monkeypatch.setitem(browser_library._offered, "week", plan)
 
     return offering
 

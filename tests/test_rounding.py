@@ -6,12 +6,12 @@ import pytest
 import torch
 
 from transformer import lessons
+from transformer.chapters.bits.levels import recorded
 from transformer.errors import InputError
 from transformer.model.parts.rounding import Rounding, quantise, rounded, stored_bytes
+from transformer.page.host import Host
 from transformer.runs import rounded_models
 from transformer.runs.rounded_models import BITS, GROUPS, rounded_model
-from transformer.ui.host import Host
-from transformer.views.bits.levels import recorded
 
 
 def test_a_worked_example():

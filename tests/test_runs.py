@@ -13,13 +13,13 @@ from benchmarks.students import sentences
 from tests.hub import BERT, GPT2
 from tests.test_variants import CHOICES, fresh
 from transformer.model.parts.sampling import Sampler
-from transformer.runner import Lengths
-from transformer.runs.batcher import Batcher
+from transformer.page.host import Host
+from transformer.page.requests import together
+from transformer.runs.batching.batcher import Batcher
+from transformer.runs.model import Lengths
 from transformer.runs.request import Decoding
-from transformer.server.model_workers import ModelWorkers
-from transformer.switches import Switch, edits_for
-from transformer.ui.host import Host
-from transformer.ui.requests import together
+from transformer.runs.switches import Switch, edits_for
+from transformer.server.models.workers import ModelWorkers
 
 TEXTS = [*islice(sentences(), 4), "好", "我喜欢🦊", "我喜欢读书，他也是。"]
 OFF = ["", "head.cross.5.1", "positions", "scale.encoder", "residual.decoder.2", "causal"]

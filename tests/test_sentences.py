@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from transformer import InputError
+from transformer.page.pictures.labels import sentence
 from transformer.text.cleaning import clean
 from transformer.text.languages import guess_language
 from transformer.text.pinyin import pinyin
-from transformer.views.kit.labels import sentence
 
 MARKUP = "<s> <b>a</b> $x$ *y* :red[z] ![p](q) %{x}"
 

@@ -10,7 +10,8 @@ from threading import Event
 import pytest
 import torch
 
-from transformer import cli, storage
+from transformer import cli
+from transformer.families import model_file
 from transformer.server.jobs import trainings, worker
 from transformer.text.plain_text import TEXTS, our_text
 from transformer.text.tasks import TASKS
@@ -47,7 +48,7 @@ def test_the_page_takes_a_step_that_its_recorded_command_repeats(
     (pairs := tmp_path / "pairs.tsv").write_bytes(corpus_file.read_bytes())
     (text := tmp_path / "play.txt").write_text(our_text("shakespeare")[:3000], encoding="utf-8")
     if base == "own":
-        storage.save(storage.load(OWN[task]), own := tmp_path / "base.safetensors")
+        model_file.save(model_file.load(OWN[task]), own := tmp_path / "base.safetensors")
         base = str(own)
     (folder := tmp_path / "job").mkdir()
     files = {"corpus": [pairs], "text": [text]}.get(task, [])
@@ -56,9 +57,9 @@ def test_the_page_takes_a_step_that_its_recorded_command_repeats(
     assert ending == {"status": "done"} and last["frame"]["step"] == 1
 
     [file] = folder.rglob("*.safetensors")
-    assert cli.main(shlex.split(storage.load(file).card.command)[1:]) == 0
-    repeated = storage.read(tmp_path / "mine.safetensors")[0]
-    torch.testing.assert_close(repeated, storage.read(file)[0])
+    assert cli.main(shlex.split(model_file.load(file).card.command)[1:]) == 0
+    repeated = model_file.read(tmp_path / "mine.safetensors")[0]
+    torch.testing.assert_close(repeated, model_file.read(file)[0])
 
 
 def test_a_run_that_began_on_a_files_syntax_is_resumed_on_it(tmp_path, capsys):
@@ -71,11 +72,11 @@ def test_a_run_that_began_on_a_files_syntax_is_resumed_on_it(tmp_path, capsys):
     words = ["train", str(file), "--language-model", "--out", str(out := tmp_path / "out")]
     words += [word for change in changes for word in ("--set", change)]
     assert cli.main([*words, "--resume"]) == 0
-    assert '"' in storage.load(out).card.held_out
+    assert '"' in model_file.load(out).card.held_out
 
     for again in ([], ["--resume"]):
         assert cli.main([*words, *again]) == 0
-        assert '"' not in storage.load(out).card.held_out
+        assert '"' not in model_file.load(out).card.held_out
         assert "poems.json is JSON" in capsys.readouterr().err
 
 

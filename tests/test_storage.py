@@ -7,7 +7,7 @@ import torch
 from safetensors.torch import save_file
 
 import transformer
-from transformer import storage
+from transformer.families import model_file
 from transformer.training.settings import Settings
 from transformer.training.trainer import Trainer
 from transformer.training.training_data import TrainingData
@@ -52,8 +52,8 @@ def test_a_version_1_model_keeps_its_text_rules_when_trained_further_and_saved(t
     trainer.advance()
     trainer.save(tmp_path / "checkpoint")
     resumed = Trainer(data, Settings(steps=2), resume=tmp_path / "checkpoint")
-    storage.save(resumed.model, tmp_path / "model")
-    assert storage.read(tmp_path / "model")[1]["version"] == "1"
+    model_file.save(resumed.model, tmp_path / "model")
+    assert model_file.read(tmp_path / "model")[1]["version"] == "1"
     vocabulary = transformer.load(tmp_path / "model").vocabulary
     for text, (source, target) in AS_VERSION_1.items():
         assert "".join(token.text for token in vocabulary.source(text)) == source
@@ -65,16 +65,16 @@ def test_a_full_disk_is_named_and_leaves_the_previous_file_whole(tmp_path, monke
         raise OSError(errno.ENOSPC, "No space left on device")
 
     (path := tmp_path / "mine.safetensors").write_bytes(previous := VERSION_2.read_bytes())
-    monkeypatch.setattr(storage.os, "fsync", full)
+    monkeypatch.setattr(model_file.os, "fsync", full)
     with pytest.raises(transformer.InputError, match=r"mine\.safetensors: the disk is full"):
-        storage.save(transformer.load(VERSION_1), path)
+        model_file.save(transformer.load(VERSION_1), path)
     assert [*tmp_path.iterdir()] == [path] and path.read_bytes() == previous
     with pytest.raises(transformer.InputError, match=r"Cannot write .*model"):
-        storage.save(transformer.load(VERSION_1), tmp_path / "no folder" / "model")
+        model_file.save(transformer.load(VERSION_1), tmp_path / "no folder" / "model")
 
 
 def test_saving_and_loading_loses_nothing(zh_en, tmp_path):
-    storage.save(zh_en, tmp_path / "模型.safetensors")
+    model_file.save(zh_en, tmp_path / "模型.safetensors")
     again = transformer.load(str(tmp_path / "模型.safetensors"))
     assert again.card == zh_en.card
     assert torch.equal(again.run("你好")["logits"], zh_en.run("你好")["logits"])
@@ -83,7 +83,7 @@ def test_saving_and_loading_loses_nothing(zh_en, tmp_path):
 def test_a_shipped_model_has_the_papers_shape_and_its_credit(name, model):
     config, card = model.config, model.card
     assert (config.encoder_layers, config.decoder_layers, config.heads) == (6, 6, 8)
-    assert (storage.ASSETS / f"{name}.safetensors").stat().st_size <= 15e6
+    assert (model_file.ASSETS / f"{name}.safetensors").stat().st_size <= 15e6
     assert "Tatoeba" in card.credit and "CC BY 2.0 FR" in card.credit
     assert card.command.startswith(f"attention-lab train {name}.train.tsv")
     assert card.scores["bleu"] >= 30
@@ -101,7 +101,7 @@ def test_a_shipped_model_has_the_papers_shape_and_its_credit(name, model):
     ],
 )
 def test_a_bad_header_is_refused(tmp_path, change, message):
-    weights, metadata = storage.read(VERSION_1)
+    weights, metadata = model_file.read(VERSION_1)
     save_file(weights, tmp_path / "bad", metadata | change)
     with pytest.raises(transformer.InputError, match=message):
         transformer.load(tmp_path / "bad")

@@ -6,13 +6,13 @@ import pytest
 import torch
 from torch.nn.functional import scaled_dot_product_attention
 
+from transformer.chapters.tiles.walk import memory, walk
 from transformer.model.config import Config
 from transformer.model.parts.tiled import along_keys, tiled_attention
 from transformer.model.parts.variant import build
-from transformer.runner import Model
-from transformer.sites import KINDS, Site
-from transformer.switches import Switch, edits_for
-from transformer.views.tiles.walk import memory, walk
+from transformer.runs.model import Model
+from transformer.runs.sites import KINDS, Site
+from transformer.runs.switches import Switch, edits_for
 
 MASKS = {
     "none": torch.ones(7, 10, dtype=torch.bool),

@@ -8,13 +8,13 @@ from torch import nn
 from torch.testing import assert_close
 
 import transformer
-from transformer import storage
+from transformer.families import model_file
 from transformer.model import decoding
 from transformer.model.parts.recurrent import size
 from transformer.model.parts.rotary import rotate
 from transformer.model.parts.variant import build
 from transformer.model.probe import UNWATCHED
-from transformer.switches import Switch, edits_for
+from transformer.runs.switches import Switch, edits_for
 from transformer.training.loop import fresh_network
 from transformer.training.settings import TOY
 from transformer.training.trainer import Trainer
@@ -61,7 +61,7 @@ def test_a_variant_keeps_the_papers_names_decodes_alike_with_a_cache_and_is_save
     )
     assert cached == plain
     model.network.half().float()
-    storage.save(model, tmp_path / "model")
+    model_file.save(model, tmp_path / "model")
     assert torch.equal(
         transformer.load(tmp_path / "model").run("1 2")["logits"], model.run("1 2")["logits"]
     )

@@ -10,25 +10,27 @@ docs/interface.md lists what is public.
 import os
 from typing import TYPE_CHECKING
 
-from . import notebook
 from .errors import InputError
+from .runs import notebook
 
 if TYPE_CHECKING:
-    from .runner import Model
-    from .trace import Trace
+    from .runs.model import Model
+    from .runs.trace import Trace
 
 __all__ = ["InputError", "load"]
 
 
 def load(name: str | os.PathLike[str]) -> "Model":
     """A shipped model by name, a saved file, or a published model by hub name or folder."""
-    from . import loading  # torch takes seconds to import, and reading a corpus needs none of it
+    from .families import (
+        loading,
+    )  # torch takes seconds to import, and reading a corpus needs none of it
 
     return loading.load(name)
 
 
 def _in_notebook(trace: "Trace") -> str:
-    from .views.heads.atlas import in_notebook
+    from .chapters.heads.atlas import in_notebook
 
     return in_notebook(trace)
 

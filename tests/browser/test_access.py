@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.npm import NPM, npm_file
-from transformer.ui.sections import PAGES
+from tests.drawn import PAGES
 
 EVERY = [(slug, view) for slug, views in PAGES.items() for view in views or [""]]
 AXE = """async () => (await axe.run(".lab", { resultTypes: ["violations"] })).violations

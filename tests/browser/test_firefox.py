@@ -11,7 +11,7 @@ from PIL import Image
 
 from benchmarks.serving import free_port
 from tests.browser.conftest import RETURN_TO, SETTLED
-from transformer.ui.sections import CHAPTERS
+from tests.drawn import CHAPTERS
 
 FIREFOX = shutil.which("firefox-esr")
 pytestmark = [pytest.mark.thorough, pytest.mark.skipif(not FIREFOX, reason="needs firefox-esr")]

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.serving import CLASSROOM, server
-from transformer.ui.sections import PAGES
+from tests.drawn import PAGES
 
 TEXT = "我昨天在图书馆见到了她。"
 

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from benchmarks.serving import CLASSROOM, NGINX, free_port, nginx, server
 from run import ROOT
-from transformer.server.data_folder import FOLDER_VARIABLE
+from transformer.server.storage.data_folder import FOLDER_VARIABLE
 
 pytestmark = [pytest.mark.thorough, pytest.mark.skipif(not NGINX, reason="nginx is not installed")]
 

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 import transformer
 from tests import hub
 from tests.browser.test_taking_away import offline, saved  # noqa: F401 - a fixture
-from transformer.doubt import RULE
+from transformer.runs.doubt import RULE
 
 MARKED = "[...document.querySelectorAll('.translation mark')].map((e) => e.textContent)"
 

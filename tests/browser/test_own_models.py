@@ -12,10 +12,10 @@ from playwright.sync_api import expect
 from benchmarks.serving import APP, server
 from tests.browser.test_pictures import VIEWS
 from tests.browser.test_taking_away import saved
-from transformer import storage
+from transformer.families import model_file
 from transformer.model.config import Config
 from transformer.model.network import Transformer
-from transformer.runner import Model
+from transformer.runs.model import Model
 from transformer.text.vocabulary import Vocabulary
 
 pytestmark = pytest.mark.thorough  # these need a server of their own
@@ -44,7 +44,7 @@ def own(tmp_path_factory):
     torch.manual_seed(0)
     sizes = {"d_model": 24, "heads": 4, "d_ff": 41, "encoder_layers": 2, "decoder_layers": 2}
     model = Model(Transformer(Config(len(vocabulary), **sizes)), vocabulary)
-    storage.save(model, folder / "arabic.safetensors")
+    model_file.save(model, folder / "arabic.safetensors")
     first, second = model.network.encoder
     with torch.no_grad():
         attends, feeds = first.self_attention.sublayer, first.feed_forward.sublayer
@@ -52,7 +52,7 @@ def own(tmp_path_factory):
             linear.weight *= 1e4
         for linear in (second.self_attention.sublayer.w_q, second.self_attention.sublayer.w_k):
             linear.weight[:6] *= 1e5
-    storage.save(model, folder / "overflows.safetensors")
+    model_file.save(model, folder / "overflows.safetensors")
     offered = [part for file in folder.iterdir() for part in ("--model", str(file))]
     with server(*APP[:-1], *offered, APP[-1]) as running:
         yield running.url

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from transformer.ui.sections import CHAPTERS, PAGES
+from tests.drawn import CHAPTERS, PAGES
 
 VIEWS = [(slug, view) for slug, views in CHAPTERS.items() for view in views or [""]]
 PICTURE = ".drawing, .js-plotly-plot, .tasks"

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from benchmarks.serving import APP, server
 from transformer import practice
-from transformer.views.questions.coding import bugs
+from transformer.chapters.questions.coding import bugs
 
 
 def test_an_exercise_gives_its_stub_then_hints_then_the_reference(visit):

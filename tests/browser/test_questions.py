@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 from tests.test_first_release import recorded
 from tests.test_revision import notes_in
 from transformer import lessons
-from transformer.ui.interview import questions
-from transformer.views.questions.exercises import exercises
+from transformer.chapters.questions.exercises import exercises
+from transformer.chapters.questions.interview import questions
 
 
 @pytest.mark.thorough

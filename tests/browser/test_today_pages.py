@@ -6,7 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_pictures import COLLISIONS, MARKUP, NONSENSE
-from transformer.ui.sections import PAGES, SECTIONS
+from tests.drawn import PAGES
+from transformer.page.sections import SECTIONS
 
 VIEWS = [
     (slug, view)

@@ -6,8 +6,8 @@ from pathlib import Path
 from .. import practice
 from ..errors import InputError
 from ..messages import Message
-from ..output_files import REPORT, check_output, write_whole
 from ..practice.learner_file import read
+from ..system.output_files import REPORT, check_output, write_whole
 from .terminal import say
 
 

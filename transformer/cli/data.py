@@ -23,10 +23,10 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from ..server import backup, database
-    from ..server.data_folder import FOLDER_VARIABLE, data_folder
     from ..server.jobs import recovery
     from ..server.jobs.space import clear_out, holds_work, usage
+    from ..server.storage import backup, database
+    from ..server.storage.data_folder import FOLDER_VARIABLE, data_folder
 
     if options.data:
         os.environ[FOLDER_VARIABLE] = options.data

@@ -8,6 +8,6 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from ..pretrained.hub import download
+    from ..families.hub import download
 
     print(download(options.name))

@@ -11,7 +11,7 @@ from .corpus import read_and_report
 from .terminal import say, say_left_out
 
 if TYPE_CHECKING:
-    from ..runner import Model
+    from ..runs.model import Model
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -41,7 +41,7 @@ def run(options: Namespace) -> None:
 
 
 def _score_text(model: "Model", sources: list[str]) -> None:
-    from ..own_language_model import OwnLanguageModel
+    from ..families.own_language_model import OwnLanguageModel
     from ..text.plain_text import read_plain_text
     from ..training import text_scores
 

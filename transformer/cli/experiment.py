@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from ..errors import InputError
 from ..messages import Message
-from ..output_files import RESULT, check_output, write_whole
+from ..system.output_files import RESULT, check_output, write_whole
 from .corpus import read_and_report
 from .terminal import say
 

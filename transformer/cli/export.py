@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..messages import languages, terminal_language
-from ..output_files import PAGE, check_output, write_whole
+from ..system.output_files import PAGE, check_output, write_whole
 from .arguments import add_model
 
 
@@ -33,10 +33,10 @@ def run(options: Namespace) -> None:
 def _lesson(options: Namespace) -> str:
     import torch
 
-    from ..server.course.disk_host import DiskHost
-    from ..ui.course.offline import lesson_file
-    from ..ui.course.reading import read_file
-    from ..ui.course.shelf import TOUR, shipped
+    from ..page.teaching.lesson_file import lesson_file
+    from ..page.teaching.library import TOUR, shipped
+    from ..page.teaching.reading import read_file
+    from ..server.models.disk_host import DiskHost
 
     torch.set_num_threads(1)
     own = read_file(options.lesson) if options.lesson else None
@@ -48,11 +48,11 @@ def _lesson(options: Namespace) -> str:
 
 
 def _sentence(options: Namespace) -> str:
-    from ..loading import load
-    from ..pretrained.hub import short_name
-    from ..ui.address import Address
-    from ..ui.export import page_file
-    from ..ui.host import Host
+    from ..families.loading import load
+    from ..families.names import short_name
+    from ..page.address import Address
+    from ..page.export import page_file
+    from ..page.host import Host
 
     lang = options.lang or terminal_language()
     query, offered = {"text": options.text, "target": options.target or "", "lang": lang}, {}

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import psutil
 
-from .. import machine
 from ..errors import InputError
+from ..system import machine
 
 if TYPE_CHECKING:
     from ..training.settings import Settings

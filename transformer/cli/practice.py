@@ -6,8 +6,8 @@ from pathlib import Path
 from .. import practice
 from ..errors import InputError
 from ..messages import Message, languages, terminal_language
-from ..output_files import Kind, write_whole
 from ..practice.exercise import exercises, find
+from ..system.output_files import Kind, write_whole
 from .terminal import say
 
 

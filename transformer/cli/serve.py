@@ -29,9 +29,10 @@ def declare(parser: ArgumentParser) -> None:
 
 def _offer_practice(options: Namespace) -> str:
     """Returns the page to open on."""
-    from .. import practice, storage
-    from ..server import practice_model
+    from .. import practice
+    from ..families import model_file
     from ..server.hosting import OFFERED
+    from ..server.models import practice_model
 
     if options.classroom or options.url:
         raise InputError.of("practice.loopback_only")
@@ -39,14 +40,16 @@ def _offer_practice(options: Namespace) -> str:
     print(verdict := practice.check(file), end="\n\n", flush=True)
     if not verdict.runs:
         raise InputError.of("practice.cannot_open", name=file.name)
-    OFFERED.models[practice_model.NAME] = storage.load(exercise.model)  # for its tokens and weights
+    OFFERED.models[practice_model.NAME] = model_file.load(
+        exercise.model
+    )  # for its tokens and weights
     return f"/heads?model={practice_model.NAME}"
 
 
 def run(options: Namespace) -> None:
-    from ..server import teacher
-    from ..server.data_folder import DAYS_VARIABLE, FOLDER_VARIABLE
+    from ..server.classroom import teacher
     from ..server.launch import serve
+    from ..server.storage.data_folder import DAYS_VARIABLE, FOLDER_VARIABLE
 
     if options.address and not options.classroom:
         raise InputError.of("cli.address_alone")

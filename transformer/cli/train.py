@@ -15,7 +15,7 @@ from tqdm import tqdm
 
 from ..errors import InputError
 from ..messages import Message
-from ..output_files import CHECKPOINT, MODEL, check_output
+from ..system.output_files import CHECKPOINT, MODEL, check_output
 from .arguments import add_sources
 from .memory import within_memory
 from .terminal import say
@@ -45,8 +45,8 @@ def declare(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     import torch
 
-    from .. import storage
-    from ..own_language_model import OwnLanguageModel
+    from ..families import model_file
+    from ..families.own_language_model import OwnLanguageModel
     from ..training.start import start_training
     from ..training.train_command import TrainCommand
 
@@ -76,7 +76,7 @@ def run(options: Namespace) -> None:
         _introduce(trainer)
         _train(trainer, out, checkpoint)
         trainer.finish()
-        storage.save(trainer.model, out)
+        model_file.save(trainer.model, out)
     say(Message("cli.saved", out=out, steps=trainer.step))
     if "perplexity" in (scores := trainer.model.card.scores):
         say(Message("cli.held_out_loss", **scores))
@@ -97,7 +97,7 @@ def _introduce(trainer: "Trainer") -> None:
 
 
 def _train(trainer: "Trainer", out: Path, checkpoint: Path) -> None:
-    from .. import storage
+    from ..families import model_file
 
     history, saved = trainer.model.card.history, time.monotonic()
     trainer.save(checkpoint)  # so that --resume works after a kill at any moment
@@ -107,7 +107,7 @@ def _train(trainer: "Trainer", out: Path, checkpoint: Path) -> None:
             try:
                 trainer.advance()
             except InputError:  # the loss is NaN, and the weights are the last good ones
-                storage.save(trainer.model, out)
+                model_file.save(trainer.model, out)
                 raise
             except (MemoryError, RuntimeError):
                 if not trainer.step:  # the checkpoint holds no work, and would fail again

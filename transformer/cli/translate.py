@@ -16,7 +16,7 @@ from .arguments import add_model
 from .terminal import say
 
 if TYPE_CHECKING:
-    from ..runner import Model
+    from ..runs.model import Model
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -26,7 +26,7 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from ..runner import check_beam
+    from ..runs.model import check_beam
     from ..text.corpus import read_text
 
     check_beam(options.beam)

@@ -12,14 +12,14 @@ from statistics import median
 import torch
 from torch import Tensor, nn
 
-from .. import storage
+from ..families import model_file
 from ..model.attention import attention
 from ..model.config import PAD
 from ..model.parts.unscaled import unscaled
 from ..model.probe import UNWATCHED
-from ..runner import Model
+from ..runs.model import Model
+from ..runs.trace import Recorder
 from ..text import tasks
-from ..trace import Recorder
 from ..training import batches, scores
 from ..training.loss import loss_of
 from ..training.settings import Settings
@@ -62,7 +62,7 @@ def batch_norm(seed: int) -> Charts:
 
     Each point is the root mean square of the change from the sentence normalised alone.
     """
-    model, dice = storage.load("en-de"), torch.Generator().manual_seed(seed)
+    model, dice = model_file.load("en-de"), torch.Generator().manual_seed(seed)
     sentence = torch.tensor([[token.id for token in model.read("I met her at the library.")]])
     length, width = sentence.size(1), model.config.d_model
     rare = set(model.card.rare)

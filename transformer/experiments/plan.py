@@ -7,10 +7,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from .. import lessons, storage
+from .. import lessons
 from ..errors import InputError
+from ..families import model_file
 from ..messages import ENGLISH, LESSONS
-from ..output_files import RESULT
+from ..system.output_files import RESULT
 from ..text.corpus import read_text
 from ..text.plain_text import TEXTS
 from ..text.tasks import TASKS
@@ -66,7 +67,7 @@ def _read_result(file: Path, _changed: float) -> dict[str, Any] | None:
 
 @cache
 def shipped() -> dict[str, Plan]:
-    plans = [read_plan(path, storage.ASSETS / "experiments") for path in _SHIPPED.glob("*.toml")]
+    plans = [read_plan(path, model_file.ASSETS / "experiments") for path in _SHIPPED.glob("*.toml")]
     return {plan.name: plan for plan in sorted(plans, key=lambda plan: (plan.order, plan.name))}
 
 
@@ -115,7 +116,7 @@ def _table_in(path: Path) -> dict[str, Any]:
 def _defaults(table: dict[str, Any]) -> Settings:
     if "from" not in table:
         return TextSettings() if "text" in table else TOY
-    settings = going_on_from(storage.load(_among(table["from"], storage.shipped())))
+    settings = going_on_from(model_file.load(_among(table["from"], model_file.shipped())))
     if isinstance(settings, TextSettings) != ("text" in table):
         raise InputError.of("experiments.wrong_base", name=table["from"])
     return settings

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from .. import storage
 from ..errors import InputError
+from ..families import model_file
 from ..model.parts.recurrent import size
 from ..training.forgetting import OldKnowledge
 from ..training.settings import Settings
@@ -34,7 +34,7 @@ class Trial:
         self.plan, self.variant = plan, variant
         self.settings = replace(variant.settings, seed=seed, rate=rate)
         data = corpus or _data(variant.task, self.settings)
-        base = storage.load(plan.base) if plan.base else None
+        base = model_file.load(plan.base) if plan.base else None
         self.command = TrainCommand([variant.task], base=plan.base).text(self.settings, base)
         self.known = OldKnowledge.of(base) if base else None
         self.trainer = Trainer(data, self.settings, base=base, network=variant.network)

@@ -1,4 +1,4 @@
-"""The one Streamlit component, which hands a view to views/kit/receive.js."""
+"""The one Streamlit component, which hands a view to web/receive.js."""
 
 import zlib
 from functools import cache
@@ -6,13 +6,14 @@ from typing import Any
 
 import streamlit as st
 
-from ..views.kit.view import WEB
+from ..page.pictures.view import PACKAGE, WEB_FOLDERS
 
 
 @cache
 def web_folder() -> str:
     """Where the server offers our scripts. The name follows their content, so none goes stale."""
-    files = sorted(path for path in WEB.rglob("*") if path.suffix in (".js", ".css", ".svg"))
+    every = (path for folder in WEB_FOLDERS for path in (PACKAGE / folder).rglob("*"))
+    files = sorted(path for path in every if path.suffix in (".js", ".css", ".svg"))
     return f"views-{zlib.crc32(b''.join(path.read_bytes() for path in files)):08x}"
 
 
@@ -23,7 +24,7 @@ def register() -> Any:
     """
     loader = f"""
         export default async function ({{ data, parentElement, setStateValue }}) {{
-          const script = await import(new URL("{web_folder()}/kit/receive.js", location.href));
+          const script = await import(new URL("{web_folder()}/web/receive.js", location.href));
           if (!data) return script.sendWith(setStateValue);
           return script.receive(parentElement, JSON.parse(new TextDecoder().decode(data)));
         }}

@@ -10,9 +10,20 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from .. import lessons
-from ..ui.address import Address
-from ..ui.blocks import Block, Charts, Code, Fold, Heading, Note, Picture, Progress, Prose, Setting
-from ..views.kit.view import Data, as_json
+from ..page.address import Address
+from ..page.blocks import (
+    Block,
+    Charts,
+    Code,
+    Fold,
+    Heading,
+    Note,
+    Picture,
+    Progress,
+    Prose,
+    Setting,
+)
+from ..page.pictures.view import Data, as_json
 from . import component
 from .internals import browsers_url, send_now, stop_if_outdated
 
@@ -105,7 +116,7 @@ class StreamlitScreen:
     def _send(self, pictures: list[Picture], key: str) -> None:
         """Every element costs the server time, so pictures that follow one another go as one."""
         views = [
-            {"script": one.view.script, "data": one.view.data, "key": one.key}
+            {"script": one.view.path, "data": one.view.data, "key": one.key}
             | {"replaces": one.key in self._keys}
             for one in pictures
         ]

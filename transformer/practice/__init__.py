@@ -16,7 +16,7 @@ from .exercise import Function, exercises, find, resembled
 from .verdict import Verdict
 
 if TYPE_CHECKING:
-    from ..runner import Model
+    from ..runs.model import Model
     from .attempt import Attempt
 
 __all__ = ["Verdict", "check", "hint", "model_with", "names", "reference", "stub"]

@@ -11,8 +11,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from .. import storage
 from ..errors import InputError
+from ..families import model_file
 from ..model.attention import MultiHeadAttention
 from ..model.config import PAD
 from ..model.parts.experts import Experts
@@ -20,7 +20,7 @@ from ..model.parts.rms_norm import RMSNorm
 from ..model.parts.rotary import rotary
 from ..model.parts.swiglu import GatedFeedForward
 from ..model.probe import UNWATCHED, Probe
-from ..runner import Model
+from ..runs.model import Model
 from . import fitting_attention as attending
 from .exercise import Exercise, Function
 
@@ -198,6 +198,6 @@ def fitted(exercise: Exercise, function: Function) -> Model:
         )
         return result.float() if isinstance(result, Tensor) else result
 
-    model = storage.load(exercise.model)
+    model = model_file.load(exercise.model)
     FITTINGS[exercise.name](model.network, part)
     return model

@@ -9,12 +9,13 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from .. import lessons, storage
+from .. import lessons
 from ..errors import InputError
+from ..families import model_file
 from ..messages import Message
 from ..model.config import END, PAD, START, UNKNOWN
 from ..model.parts.sampling import Sampler
-from ..runner import Model, ids_of
+from ..runs.model import Model, ids_of
 from ..training.batches import Batch
 from ..training.loss import loss_of
 from .attempt import Attempt
@@ -110,7 +111,7 @@ _OUTSIDE = {"cross-entropy": _loss, "beam-search": _beam, "top-p": _top_p, "bpe"
 
 @torch.no_grad()
 def trial(exercise: Exercise, part: Function) -> Trial:
-    model = storage.shipped_model(exercise.model)
+    model = model_file.shipped_model(exercise.model)
     if not exercise.in_network:
         return _OUTSIDE[exercise.name](model, part)
     return _in_network(exercise, model, part)

@@ -1,1 +1,1 @@
-"""From a request to its result, for many requests at once."""
+"""A model with its vocabulary; switches; and from a request to its trace."""

@@ -10,12 +10,12 @@ from torch import Tensor
 from ..model.decoding import Beam, Hypothesis, TokenByToken
 from ..model.parts.rounding import Rounding
 from ..model.parts.sampling import Sampler
-from ..runner import MAX_TOKENS, UNPADDED, Lengths
-from ..switches import LOOKING_AHEAD, Switch
 from ..text.vocabulary import Token
-from ..trace import Trace
+from .model import MAX_TOKENS, UNPADDED, Lengths
 from .stepped_models import Descent
 from .studies import Findings, Study
+from .switches import LOOKING_AHEAD, Switch
+from .trace import Trace
 
 
 @dataclass(frozen=True)

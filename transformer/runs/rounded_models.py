@@ -7,7 +7,7 @@ from cachetools import LRUCache, cached
 
 from ..errors import InputError
 from ..model.parts.rounding import Rounding, round_network
-from ..runner import Model
+from .model import Model
 
 BITS = (8, 4, 3, 2)
 GROUPS = {"tensor": 0, "group": 64}

@@ -8,12 +8,12 @@ import torch
 from cachetools import LRUCache, cached
 
 from ..errors import InputError
-from ..gradients import loss_at, tracking
-from ..runner import Model
-from ..switches import Switch, edits_for
 from ..text.vocabulary import Token
-from ..trace import Recorder
+from .gradients import loss_at, tracking
+from .model import Model
 from .rounded_models import MOST_WEIGHTS, count_weights
+from .switches import Switch, edits_for
+from .trace import Recorder
 
 
 @dataclass(frozen=True)

@@ -11,13 +11,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..gradients import tracking
 from ..model.parts.products import fixed_weights, slices
-from ..runner import Model
-from ..sites import Site, stack_output, stacks
 from ..text.vocabulary import Token
-from ..trace import Edits, Recorder
-from .batch_size import most_positions
+from .batching.batch_size import most_positions
+from .gradients import tracking
+from .model import Model
+from .sites import Site, stack_output, stacks
+from .trace import Edits, Recorder
 
 Findings = dict[str, Tensor]
 _SIZED = ("input", "sum")

@@ -17,19 +17,20 @@ from starlette.staticfiles import StaticFiles
 from ..front_end import internals
 from ..front_end.component import web_folder
 from ..front_end.screen import StreamlitScreen
+from ..page.host import Host
+from ..page.pictures.view import PACKAGE, WEB_FOLDERS, styles
+from ..page.scripts import render
+from ..system.allocator import keep_freed_memory
 from ..text.pinyin import pinyin
-from ..ui.host import Host
-from ..ui.scripts import render
-from ..views.kit.view import WEB, styles
-from . import database, teacher
-from .allocator import keep_freed_memory
 from .browser_host import BrowserHost
-from .guard import Guard
+from .classroom import teacher
 from .hosting import workspaces
+from .http.guard import Guard
+from .http.routes import routes as api_routes
 from .jobs import recovery
-from .model_workers import WORKERS
+from .models.workers import WORKERS
 from .questions.routes import routes as question_routes
-from .routes import routes as api_routes
+from .storage import database
 
 MIDDLEWARE = [Middleware(Guard)]
 
@@ -53,7 +54,10 @@ def routes() -> list[BaseRoute]:
             f"{prefix}/{web_folder()}/styles.css",
             lambda _: Response(styles(), media_type="text/css"),
         ),
-        Mount(f"{prefix}/{web_folder()}", StaticFiles(directory=WEB)),
+        *(
+            Mount(f"{prefix}/{web_folder()}/{name}", StaticFiles(directory=PACKAGE / name))
+            for name in WEB_FOLDERS
+        ),
         Mount(f"{prefix}/lab", routes=[*api_routes(), *teacher.routes(), *question_routes()]),
     ]
 

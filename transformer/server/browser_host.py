@@ -8,24 +8,25 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from .. import storage
 from ..errors import InputError
 from ..experiments.plan import Plan
+from ..families import model_file
+from ..families.names import short_name
 from ..messages import Message
-from ..pretrained.hub import short_name
-from ..runner import Model
+from ..page.host import Host
+from ..runs.model import Model
 from ..runs.request import Request, Result
 from ..text.vocabulary import Vocabulary
-from ..ui.host import Host
-from . import hosting, practice_model, rerun_queue
-from .course.browser_shelf import BrowserShelf
-from .data_folder import DiskError, keep_days
-from .guard import owner_in
-from .homework.assignments import held_from
+from . import hosting, rerun_queue
+from .classroom.browser_library import BrowserLibrary
+from .classroom.homework.assignments import held_from
 from .hosting import OFFERED
-from .model_workers import WORKERS
-from .open_models import on_disk, open_model
-from .vocabularies import published_vocabulary
+from .http.guard import owner_in
+from .models import practice_model
+from .models.open_models import on_disk, open_model
+from .models.vocabularies import published_vocabulary
+from .models.workers import WORKERS
+from .storage.data_folder import DiskError, keep_days
 
 
 class BrowserHost(Host):
@@ -38,7 +39,7 @@ class BrowserHost(Host):
             self._workspace, self._is_lost = None, True
         self.own = self._saved = self._workspace.models if self._workspace else {}
         self.published = on_disk(*OFFERED.published.items())
-        self.shelf, self._cookies = BrowserShelf(cookies), cookies
+        self.library, self._cookies = BrowserLibrary(cookies), cookies
         self.keep_days = keep_days()
         self.is_classroom, self.limits = hosting.is_classroom(), hosting.workspaces().limits
         is_large = short_name(model) in self.published
@@ -103,7 +104,7 @@ def _copy_of(name: str) -> str:
     try:
         folder = _scratch()
         file = Path(folder.name, f"{uuid.uuid4().hex}.safetensors")
-        storage.write(file, model.network.state_dict(), storage.describe(model))
+        model_file.write(file, model.network.state_dict(), model_file.describe(model))
     except (InputError, OSError):  # with no room for a copy, the file itself will do
         return OFFERED.files[name]
     return str(file)

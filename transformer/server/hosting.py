@@ -13,8 +13,8 @@ import psutil
 import streamlit as st
 
 from ..experiments.plan import Plan, find, shipped
-from ..runner import Model
-from ..ui.limits import ALONE, CLASSROOM
+from ..page.limits import ALONE, CLASSROOM
+from ..runs.model import Model
 from .jobs.workspaces import Workspaces
 
 EVERYWHERE = "0.0.0.0"

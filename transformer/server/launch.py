@@ -12,18 +12,18 @@ from urllib.parse import urlencode
 
 from streamlit.web.cli import main as streamlit
 
-from .. import storage
 from ..errors import InputError
 from ..experiments.plan import find
-from ..loading import load
-from ..pretrained import hub
-from ..ui.scripts import app_folder
-from .allocator import keep_freed_memory
-from .course.browser_shelf import offer
-from .data_folder import keep_days
+from ..families import model_file
+from ..families.loading import load
+from ..families.names import OFFERS, short_name
+from ..page.scripts import app_folder
+from ..system.allocator import keep_freed_memory
+from .classroom.browser_library import offer
 from .hosting import EVERYWHERE, OFFERED, addresses
+from .http.public_url import checked_url
 from .jobs.recovery import refuse_if_damaged
-from .public_url import checked_url
+from .storage.data_folder import keep_days
 
 LOOPBACK = "127.0.0.1"
 
@@ -65,12 +65,12 @@ def serve(
 def _offer(source: str) -> str:
     """Put a model in every browser's picker. Returns the name that links know it by."""
     model, path = load(source), Path(source)
-    if source in storage.shipped():
+    if source in model_file.shipped():
         return source
     if not path.exists():
-        return hub.short_name(source)
+        return short_name(source)
     name = path.resolve().name.removesuffix(".safetensors")
-    taken = {*storage.shipped(), *hub.OFFERS, *OFFERED.models, *OFFERED.published}
+    taken = {*model_file.shipped(), *OFFERS, *OFFERED.models, *OFFERED.published}
     while name in taken or name.startswith("mine-"):
         name = f"own-{name}"
     if path.is_dir():

@@ -7,8 +7,8 @@ from typing import Any
 import torch
 from torch.optim import Optimizer
 
-from .. import storage
-from ..runner import Model
+from ..families import model_file
+from ..runs.model import Model
 
 _OPTIMIZER = "optimizer/"
 
@@ -20,17 +20,17 @@ def save(path: Path, model: Model, optimizer: Optimizer, run: dict[str, Any]) ->
     tensors = {name: tensor.cpu() for name, tensor in tensors.items()}
     # Writing makes two copies, and safetensors aborts if they do not fit. Torch raises instead.
     torch.empty(2 * sum(tensor.nbytes for tensor in tensors.values()), dtype=torch.uint8)
-    storage.write(path, tensors, storage.describe(model) | {"run": json.dumps(run)})
+    model_file.write(path, tensors, model_file.describe(model) | {"run": json.dumps(run)})
 
 
 class Checkpoint:
     def __init__(self, path: Path) -> None:
-        tensors, metadata = storage.read(path)
+        tensors, metadata = model_file.read(path)
         self._optimizer_state = {
             name: t for name, t in tensors.items() if name.startswith(_OPTIMIZER)
         }
         weights = {name: t for name, t in tensors.items() if name not in self._optimizer_state}
-        self.model = storage.assemble(path, weights, metadata)
+        self.model = model_file.assemble(path, weights, metadata)
         self.run: dict[str, Any] = json.loads(metadata.get("run", "{}"))
 
     def restore(self, optimizer: Optimizer) -> None:

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ..own_language_model import OwnLanguageModel
-from ..runner import Model
+from ..families.own_language_model import OwnLanguageModel
+from ..runs.model import Model
 from ..text.corpus import Pair
 from . import scores, text_scores
 

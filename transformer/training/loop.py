@@ -7,8 +7,8 @@ import torch
 from torch import nn
 
 from ..errors import InputError
+from ..families.model_file import network_for
 from ..model.parts.recurrent import as_large_as
-from ..storage import network_for
 from .batches import Batch
 from .loss import Network, loss_of
 from .routing import balanced_loss

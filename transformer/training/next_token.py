@@ -6,11 +6,11 @@ from functools import cached_property
 import torch
 from torch import Tensor
 
-from ..card import Card
 from ..errors import InputError
+from ..families.own_language_model import OwnLanguageModel
 from ..messages import Message
-from ..own_language_model import OwnLanguageModel
-from ..runner import Model
+from ..runs.card import Card
+from ..runs.model import Model
 from ..text.plain_vocabulary import PlainVocabulary
 from ..text.real_words import RealWords
 from .batches import Batch

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from .. import storage
 from ..errors import InputError
+from ..families import model_file
 from ..model.parts.variant import NORM_KINDS, NORMS, POSITIONS
-from ..runner import Model
+from ..runs.model import Model
 from ..text.plain_text import TEXTS
 from .settings import DESIGNS, TOY, Settings, TextSettings, going_on_from
 
@@ -127,8 +127,8 @@ class Recipe:
 
     @cached_property
     def base_model(self) -> Model:
-        is_shipped = self.base in storage.shipped()
-        return storage.shipped_model(self.base) if is_shipped else storage.load(self.base)
+        is_shipped = self.base in model_file.shipped()
+        return model_file.shipped_model(self.base) if is_shipped else model_file.load(self.base)
 
     def _d_ff(self, settings: Settings) -> int:
         """A token meets as many weights, whether they are gated or shared among experts."""

@@ -5,7 +5,7 @@ from torch import Tensor
 
 from ..model.config import PAD
 from ..model.parts.experts import balancing_loss, load
-from ..trace import Recorder
+from ..runs.trace import Recorder
 from .batches import Batch
 from .loss import Network, loss_of
 

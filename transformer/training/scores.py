@@ -9,7 +9,7 @@ import torch
 from ..errors import InputError
 from ..model.config import PAD
 from ..model.decoding import writable
-from ..runner import MAX_TOKENS, Model
+from ..runs.model import MAX_TOKENS, Model
 from ..text.cleaning import HAN, KANA
 from ..text.corpus import Pair
 from ..text.vocabulary import Vocabulary

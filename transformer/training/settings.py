@@ -5,10 +5,10 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, Self
 
 from ..errors import InputError
+from ..families.own_language_model import OwnLanguageModel
 from ..model.config import Config
 from ..model.parts.variant import ACTIVATIONS, BIASES, NORM_KINDS, NORMS, POSITIONS
-from ..own_language_model import OwnLanguageModel
-from ..runner import Model, check_heads
+from ..runs.model import Model, check_heads
 
 _TRUTHS = {"on": True, "true": True, "yes": True, "1": True}
 _TRUTHS |= {"off": False, "false": False, "no": False, "0": False}

@@ -7,9 +7,9 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
+from ..families.own_language_model import OwnLanguageModel
 from ..model.parts.lora import adapters, merge
-from ..own_language_model import OwnLanguageModel
-from ..runner import Model
+from ..runs.model import Model
 from .forgetting import OldKnowledge
 from .loss import loss_of
 from .settings import Settings

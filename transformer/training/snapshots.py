@@ -3,8 +3,8 @@
 import math
 from typing import Any
 
-from ..runner import Model
-from ..sites import Site
+from ..runs.model import Model
+from ..runs.sites import Site
 
 Frame = dict[str, Any]
 _HEADS = 8  # more would be too small to read

@@ -8,10 +8,10 @@ import torch
 from torch import Tensor
 
 from ..errors import InputError
+from ..families.own_language_model import OwnLanguageModel
 from ..messages import Message
 from ..model.config import UNKNOWN
-from ..own_language_model import OwnLanguageModel
-from ..runner import Model
+from ..runs.model import Model
 from .batches import Batch
 
 _AT_ONCE = 1024  # tokens in a batch

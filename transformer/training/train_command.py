@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from .. import storage
 from ..errors import InputError
-from ..runner import Model
+from ..families import model_file
+from ..runs.model import Model
 from ..text.plain_text import is_ours
 from ..text.tasks import TASKS
 from .settings import TOY, Settings, TextSettings, going_on_from
@@ -31,7 +31,7 @@ class TrainCommand:
 
     @cached_property
     def base_model(self) -> Model | None:
-        return storage.load(self.base_file or self.base) if self.base else None
+        return model_file.load(self.base_file or self.base) if self.base else None
 
     @property
     def task(self) -> str:

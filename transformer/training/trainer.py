@@ -17,7 +17,7 @@ from ..errors import InputError
 from ..messages import Message
 from ..model.dropout import Dropout
 from ..model.parts import lora
-from ..runner import Model
+from ..runs.model import Model
 from . import checkpoint, loop
 from .batches import Batch, hide_words
 from .next_token import NextToken

@@ -4,7 +4,7 @@ import zlib
 from dataclasses import dataclass
 
 from ..messages import Message
-from ..runner import Model
+from ..runs.model import Model
 from ..text import tasks
 from ..text.corpus import Corpus, Pair
 from ..text.languages import LanguageName, identify_language

@@ -4,9 +4,9 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator
 
-from ..card import Card
 from ..messages import Message
-from ..runner import MAX_TOKENS, Model
+from ..runs.card import Card
+from ..runs.model import MAX_TOKENS, Model
 from ..text.vocabulary import Vocabulary
 from . import batches, loop, scores
 from .alignment import learn_glosses

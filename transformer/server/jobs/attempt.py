@@ -8,8 +8,8 @@ from sqlite3 import Connection
 from threading import Event, Timer
 
 from ...messages import Message
-from ..child_process import ChildProcess
-from ..data_folder import DiskError
+from ...system.child_process import ChildProcess
+from ..storage.data_folder import DiskError
 from .tables import WORK, Job, Json
 
 _GRACE = 15  # seconds that a worker has to stop by itself

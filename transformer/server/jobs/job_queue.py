@@ -12,8 +12,8 @@ from threading import Event, Lock, Thread
 from filelock import FileLock, Timeout
 
 from ...errors import InputError
-from ..child_process import ChildProcess
-from ..data_folder import DiskError, writing_files
+from ...system.child_process import ChildProcess
+from ..storage.data_folder import DiskError, writing_files
 from .attempt import Attempt
 from .tables import WANTED, WORK, Job
 

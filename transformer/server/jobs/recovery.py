@@ -15,9 +15,9 @@ from safetensors import SafetensorError
 
 from ...errors import InputError
 from ...messages import Message, terminal_language
-from ...output_files import MODEL
-from .. import database
-from ..data_folder import DiskError, data_folder, writing_files
+from ...system.output_files import MODEL
+from ..storage import database
+from ..storage.data_folder import DiskError, data_folder, writing_files
 from .saved_models import list_model, models_of
 from .tables import WORK, folders_in
 from .workspace import UserWorkspace, listed_uploads

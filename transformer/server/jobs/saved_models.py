@@ -11,8 +11,8 @@ from sqlite3 import Connection
 from safetensors import safe_open
 
 from ...messages import ENGLISH, languages
-from ..data_folder import writing_files
-from ..database import when_over
+from ..storage.data_folder import writing_files
+from ..storage.database import when_over
 from .subscription import Subscription
 from .tables import workspace_folder
 from .weights import weights_file

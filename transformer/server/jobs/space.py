@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from ..data_folder import data_folder
-from ..database import FILE_NAME, expire
+from ..storage.data_folder import data_folder
+from ..storage.database import FILE_NAME, expire
 from .tables import WORK, folders_in, job_folder, workspace_folder
 from .workspace import drop_replaced_uploads
 

@@ -11,8 +11,8 @@ from pathlib import Path
 from sqlite3 import Connection, Row
 from typing import Any, Self
 
-from ..data_folder import data_folder
-from ..database import Tables
+from ..storage.data_folder import data_folder
+from ..storage.database import Tables
 
 Json = dict[str, Any]
 

@@ -10,16 +10,16 @@ from typing import Any
 
 import torch
 
-from ... import storage
 from ...errors import InputError
 from ...experiments.plan import find
 from ...experiments.trial import Trial, untrained_charts
-from ...output_files import is_full
+from ...families import model_file
+from ...system.output_files import is_full
 from ...training.recipes import steps_per_frame
 from ...training.start import start_training
 from ...training.train_command import TrainCommand
 from ...training.trainer import Trainer
-from ..data_folder import DiskError, writing_files
+from ..storage.data_folder import DiskError, writing_files
 from . import weights
 
 Json = dict[str, Any]
@@ -45,7 +45,7 @@ def train(spec: Json, stop: Event) -> Iterator[Json]:
 
 def _command(spec: Json) -> TrainCommand:
     settings, base, columns = spec["settings"], spec["base"], spec.get("columns")
-    is_own = base not in ("", *storage.shipped())
+    is_own = base not in ("", *model_file.shipped())
     return TrainCommand(
         spec["files"] or [spec["task"]],
         assignments=[f"{name}={value}" for name, value in settings.items()],
@@ -64,7 +64,7 @@ def _copy_of(base: Path, folder: Path) -> Path:
         if not base.exists():
             raise InputError.of("requests.no_model")
         with _saving():
-            storage.write(copy, *storage.read(base))
+            model_file.write(copy, *model_file.read(base))
     return copy
 
 
@@ -78,7 +78,7 @@ def run(trainer: Trainer, spec: Json, stop: Event) -> Iterator[Json]:
 
     def save_weights() -> None:
         with _saving():
-            storage.save(model, weights.weights_file(folder, 0, trainer.step))
+            model_file.save(model, weights.weights_file(folder, 0, trainer.step))
         (weights.thin_out if spec["shared"] else weights.keep_newest)(folder)
 
     def save_checkpoint() -> float:
@@ -152,7 +152,7 @@ def experiment(spec: Json, stop: Event) -> Iterator[Json]:
             trainer.finish()
             trainer.model.card.command = trial.command
             with _saving():
-                storage.save(trainer.model, weights.weights_file(folder, index, trainer.step))
+                model_file.save(trainer.model, weights.weights_file(folder, index, trainer.step))
         yield {"frame": {"step": before + 10**8 - 1, "variant": index, "run": trial.result()}}
         with writing_files():
             finished.touch()

@@ -13,12 +13,12 @@ from queue import SimpleQueue
 from threading import Event, Thread
 from typing import Any
 
-from ... import machine
 from ...errors import InputError
 from ...messages import Message, languages
+from ...system import machine
 from ...text.corpus import Remark, read_corpus
 from ...text.plain_text import read_plain_text
-from ..data_folder import DiskError
+from ..storage.data_folder import DiskError
 
 Json = dict[str, Any]
 

@@ -11,8 +11,8 @@ from sqlite3 import Connection
 from filelock import FileLock, Timeout
 
 from ...errors import InputError
-from ...ui.limits import Limits
-from ..data_folder import DiskError, data_folder, writing_files
+from ...page.limits import Limits
+from ..storage.data_folder import DiskError, data_folder, writing_files
 from . import saved_models
 from .saved_models import SavedModel, models_of
 from .subscription import Subscription, subscriptions_of

@@ -7,8 +7,8 @@ from contextlib import suppress
 from sqlite3 import Connection
 
 from ...errors import InputError
-from ...ui.limits import Limits
-from ..data_folder import DiskError, data_folder, keep_days, writing_files
+from ...page.limits import Limits
+from ..storage.data_folder import DiskError, data_folder, keep_days, writing_files
 from . import saved_models
 from .job_queue import JobQueue
 from .orders import Order

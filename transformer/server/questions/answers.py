@@ -1,4 +1,4 @@
-"""A learner's own answers on the Questions page. views/questions/record.js is the other side."""
+"""A learner's own answers on the Questions page. chapters/questions/record.js is the other side."""
 
 import json
 import time
@@ -7,9 +7,9 @@ from typing import Any
 from starlette.requests import Request
 
 from ...errors import InputError
-from ...views.kit.view import Data
-from ..database import Tables
-from ..routing import owner
+from ...page.pictures.view import Data
+from ..http.routing import owner
+from ..storage.database import Tables
 from .schedule import due
 
 TABLES = Tables(

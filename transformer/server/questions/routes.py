@@ -5,10 +5,10 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from ... import lessons
-from ...ui.interview import public_bank
-from ...views.questions.anki import deck
-from ..homework.assignments import held_from
-from ..routing import attachment, lang, table, with_json
+from ...chapters.questions.anki import deck
+from ...chapters.questions.interview import public_bank
+from ..classroom.homework.assignments import held_from
+from ..http.routing import attachment, lang, table, with_json
 from . import answers
 
 

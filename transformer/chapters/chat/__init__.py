@@ -1,0 +1,31 @@
+"""Chat: how does a model that goes on with a text come to answer?"""
+
+from dataclasses import replace
+
+from ...page.chapter import Chapter
+from ...page.host import Host
+from ...page.state import State
+from ...runs.model import Model
+from ...runs.request import Request
+from .turns import conversation
+
+
+def _chats(model: Model) -> bool:
+    return model.writes == "continuation" and model.has("chat template")
+
+
+def _stand_in(host: Host, shipped: str, in_chinese: bool) -> str:
+    chatting = {name: its for name, its in host.published.items() if its.chats}
+    return min(chatting, key=lambda n: chatting[n].reads_chinese != in_chinese, default=shipped)
+
+
+def _request(state: State, request: Request) -> Request:
+    if not state.opened.has("chat template"):
+        return request
+    tokens, _ = conversation(state.opened, state.text, state.system)
+    return replace(request, given=tuple(tokens), written=None, brief=True)
+
+
+CHAPTER = Chapter(
+    views=("turn",), without_target=("turn",), suits=_chats, stand_in=_stand_in, request=_request
+)

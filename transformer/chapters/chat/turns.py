@@ -1,0 +1,60 @@
+"""A learner's text as a turn of a conversation."""
+
+import operator
+import re
+from itertools import accumulate, takewhile
+
+from ...families.family import Family
+from ...messages import Message
+from ...page.host import Host
+from ...runs.model import Model, checked
+from ...text.vocabulary import Token
+
+_PRIVATE_USE = range(0xF0000, 0x110000)  # characters that can stand in for something else
+
+
+def conversation(model: Model, message: str, system: str) -> tuple[list[Token], list[bool]]:
+    """The tokens of the filled template, and which of them are the message.
+
+    A template may trim the message, repeat it or choose by it, so it is given the real one. Only
+    a typed control token is hidden behind a stand-in, to tell it from the template's own.
+    """
+    assert isinstance(model, Family) and model.template
+    vocabulary, template, system = model.vocabulary, model.template, system * bool(system.strip())
+    taken = {*message, *system, *template.source}
+    unused = (character for character in map(chr, _PRIVATE_USE) if character not in taken)
+    controls = vocabulary.controls_in(message) | vocabulary.controls_in(system)
+    hidden = {next(unused): control for control in sorted(controls, key=len, reverse=True)}
+    for stand_in, control in hidden.items():
+        message, system = message.replace(control, stand_in), system.replace(control, stand_in)
+
+    filled = template.fill(message, system)
+    start, end = _place_of(message, filled, template.fill(next(unused), system))
+    parts = [hidden.get(character, character) for character in filled]
+    text, places = "".join(parts), [0, *accumulate(map(len, parts))]
+    as_text = {places[at] for at, character in enumerate(filled) if character in hidden}
+    tokens, typed = vocabulary.marked_up(text, range(places[start], places[end]), as_text)
+    checked(text, lambda _: tokens, Message("runner.conversation"), "", model.limit)
+    return tokens, typed
+
+
+def _place_of(message: str, filled: str, with_another: str) -> tuple[int, int]:
+    """The message lies where the template, filled with another, reads differently."""
+    start = _shared_length(filled, with_another)
+    end = len(filled) - _shared_length(filled[start:][::-1], with_another[start:][::-1])
+    for shown in (message, message.strip()):
+        if (at := filled.rfind(shown, start, end)) >= 0:
+            return at, at + len(shown)
+    return start, end
+
+
+def _shared_length(one: str, other: str) -> int:
+    return sum(takewhile(bool, map(operator.eq, one, other)))
+
+
+def base_of(name: str, host: Host) -> str | None:
+    """The model that this one was tuned from, if its name says so and it is on disk."""
+    base = re.sub(r"-(instruct|chat|it)$", "", name, flags=re.IGNORECASE)
+    return next(
+        (one for one in (base, f"{name}-Base") if one != name and one in host.published), None
+    )

@@ -1,0 +1,26 @@
+"""BERT and GPT-2: what came next?"""
+
+from dataclasses import replace
+
+from ...page.chapter import Chapter
+from ...page.requests import as_the_learner_decodes
+from ...page.state import State
+from ...runs.request import Request
+from .fill import fills_gaps, with_gaps
+
+_BOTH = ("bert", "gpt2")
+
+
+def _request(state: State, request: Request) -> Request:
+    if state.view == "fill" and fills_gaps(state.opened):
+        return replace(request, given=with_gaps(state.opened, request.given, state.token))
+    return as_the_learner_decodes(state, request) if state.view == "continue" else request
+
+
+CHAPTER = Chapter(
+    views=("halves", "fill", "continue", "trained"),
+    borrows={"continue": ("output", "steps"), "fill": ("heads", "find")},
+    clears=("force", "token"),
+    families={"halves": _BOTH, "fill": ("bert",), "continue": ("gpt2",), "trained": _BOTH},
+    request=_request,
+)

@@ -1,0 +1,68 @@
+// The published models: which are here, and a button that says how much fetching one costs.
+
+import { go, linkTo, preview } from "../../web/address/link.js";
+import { button } from "../../web/controls/widgets.js";
+import { h } from "../../web/draw/dom.js";
+import { ask, post, problemOf } from "../../web/requests/api.js";
+
+let progress = null;
+let problem = "";
+let timer;
+
+async function look() {
+  const { downloads = progress ?? {} } = await ask("downloads", {});
+  const ended = Object.entries(downloads).some(([name, now]) => now.over && progress?.[name]?.over === false);
+  progress = downloads;
+  clearTimeout(timer);
+  if (Object.values(downloads).some(({ over }) => !over)) timer = setTimeout(look, 500);
+  if (ended && document.querySelector('[data-view="downloads"]')) go({});
+  else preview({});
+}
+
+async function fetchModel(name, t) {
+  const answer = await post("download", { name });
+  problem = problemOf(answer, t);
+  if (!problem) progress = { ...progress, [name]: { over: false, megabytes: 0 } };
+  look();
+}
+
+async function cancel(name, t) {
+  problem = problemOf(await post("cancel-download", { name }), t);
+  look();
+}
+
+export default function downloads({ offers, may, opening }, state, t) {
+  if (may && !progress && !timer) timer = setTimeout(look);
+  const row = ({ name, repository, megabytes, here }) => {
+    const now = progress?.[name];
+    let action = may
+      ? button(t("fetch", { megabytes }), () => fetchModel(name, t), { class: "primary" })
+      : h("code", `attention-lab download ${name}`);
+    if (here)
+      action = h(
+        "a",
+        linkTo({ ...opening, text: state.text, model: name }, { page: "" }),
+        t("open_everywhere"),
+      );
+    else if (now && !now.over) {
+      action = [
+        h("progress", { max: megabytes, value: now.megabytes, "aria-label": name }),
+        ` ${Math.round(now.megabytes)} / ${megabytes} MB `,
+        button(t("cancel"), () => cancel(name, t)),
+      ];
+    }
+    return h(
+      "tr",
+      { "data-offer": name },
+      h("th", { scope: "row" }, repository),
+      h("td", t(`offer_${name}`)),
+      h("td", action, !here && now?.problem && h("p.warn", { role: "alert" }, now.problem)),
+    );
+  };
+  return h(
+    "section.card",
+    h("h2", t("published")),
+    h("div.sheet.whole", { tabindex: 0 }, h("table", h("tbody", offers.map(row)))),
+    h("p", { class: problem ? "warn" : "muted" }, problem || t(may ? "fetch_about" : "teacher_fetches")),
+  );
+}

@@ -1,0 +1,7 @@
+"""Gradients: how does it learn from one mistake?"""
+
+from ...page.chapter import Chapter
+
+CHAPTER = Chapter(
+    views=("error", "through", "update"),
+)

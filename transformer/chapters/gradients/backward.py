@@ -1,0 +1,103 @@
+"""One token's error on its way back: through every sublayer, and through one softmax."""
+
+from typing import TypedDict
+
+from torch import Tensor
+
+from ...page.pictures.attention_parts import mask_at
+from ...page.pictures.labels import Label, at_step, label, labels
+from ...page.pictures.view import View
+from ...runs.model import Model
+from ...runs.sites import SUBLAYERS, Site, sites
+from ...runs.studies import Findings
+from ...runs.trace import Trace
+
+_CANDIDATES = 5
+
+
+class Candidate(TypedDict):
+    token: Label
+    p: float
+    y: int
+    error: float  # the gradient at its logit
+
+
+class Stop(TypedDict):
+    """Lengths of the gradient, over all positions."""
+
+    kind: str
+    layer: int
+    arrives: float  # at the Add
+    through: float  # what the sublayer hands back
+    leaves: float
+    intact: float  # what leaves with nothing switched off
+
+
+def first_mistake(model: Model, trace: Trace) -> int:
+    """The first step of the answer where another token leads; else its least likely step."""
+    chances = trace.confidence()
+    steps = range(len(chances))
+    if model.writes == "continuation" and len(trace.written) > 1:
+        steps = steps[len(trace.given) - 1 : -1]
+    wrong = (at for at in steps if chances[at] < trace["probabilities"][at].max())
+    return next(wrong, min(steps, key=lambda at: float(chances[at])))
+
+
+def error(model: Model, trace: Trace, step: int, found: Findings, intact: Findings) -> View:
+    chances, right = trace["probabilities"][step], trace.predicted_tokens[step].id
+    top = chances.topk(min(_CANDIDATES, len(chances))).indices.tolist()
+    candidates = [
+        Candidate(
+            token=label(model, one, "target"),
+            p=float(chances[one]),
+            y=int(one == right),
+            error=float(found["logits"][one]),
+        )
+        for one in (top if right in top else [*top[:-1], right])
+    ]
+    stops = [
+        Stop(
+            kind=site.kind,
+            layer=site.layer + 1,
+            arrives=float(found[site.point("sum")]),
+            through=float(found[site.point("through")]),
+            leaves=float(found[site.point("input")]),
+            intact=float(intact[site.point("input")]),
+        )
+        for site in reversed(sites(model.config, *SUBLAYERS))
+    ]
+    data = {"candidates": candidates, "stops": stops, "residuals": model.config.residuals}
+    return View("gradients/error", at_step(model, trace, step) | data)
+
+
+def through(
+    model: Model, trace: Trace, step: int, site: Site, found: Findings, intact: Findings
+) -> View:
+    def of_head(tensors: Findings | Trace, name: str) -> Tensor:
+        return tensors[site.point(name)][site.head]
+
+    queries = trace.source_tokens if site.kind == "encoder" else trace.predicted_tokens
+    keys = trace.target_tokens if site.kind == "decoder" else trace.source_tokens
+    arriving, mask = of_head(found, "weights"), mask_at(trace, site)
+    data = {
+        "queries": labels(model, queries, "source" if site.kind == "encoder" else "target"),
+        "keys": labels(model, keys, "target" if site.kind == "decoder" else "source"),
+        "opening": int(arriving.norm(dim=-1).argmax()) if site.kind == "encoder" else step,
+        "mask": mask,
+        "weights": of_head(trace, "weights"),
+        "arriving": arriving,
+        "scaled": of_head(found, "scaled"),
+        "scores": of_head(found, "scores"),
+        "passes": _passing(found, site, mask),
+        "passes_intact": _passing(intact, site, mask),
+    }
+    return View("gradients/through", at_step(model, trace, step) | data)
+
+
+def _passing(found: Findings, site: Site, mask: Tensor) -> list[float | None]:
+    """For each query, how long the gradient is after the softmax, as a share of before."""
+    before, after = (
+        (found[site.point(name)][site.head] * mask).double().norm(dim=-1).tolist()
+        for name in ("weights", "scaled")
+    )
+    return [b / a if a else None for a, b in zip(before, after, strict=True)]

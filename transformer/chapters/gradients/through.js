@@ -1,0 +1,52 @@
+// The gradient through one query's softmax, with the arithmetic written out.
+
+import { go } from "../../web/address/link.js";
+import { stepButtons } from "../../web/controls/steps.js";
+import { tokenButtons } from "../../web/controls/token_buttons.js";
+import { availableWidth } from "../../web/draw/available_width.js";
+import { barTable } from "../../web/draw/bar_table.js";
+import { h } from "../../web/draw/dom.js";
+import { headline } from "../../web/draw/large.js";
+import { fixed, percent, precise, range, sum } from "../../web/draw/numbers.js";
+
+export default function through(data, state, t, read) {
+  const inEncoder = read.kind === "encoder";
+  const query = inEncoder && state.query ? Math.min(state.query, data.queries.length) - 1 : data.opening;
+  const seen = range(data.keys.length).filter((key) => data.mask.get(query, key));
+  const [w, g, scaled, scores] = ["weights", "arriving", "scaled", "scores"].map((name) =>
+    seen.map((key) => data[name].get(query, key)),
+  );
+  const mean = sum(w.map((weight, key) => weight * g[key]));
+  const [passes, intact] = [data.passes[query], data.passes_intact[query]];
+  const limit = Math.max(...g.map(Math.abs));
+  const columns = [
+    { values: w, limit: 1, style: "before", shown: (value) => fixed(value, 3) },
+    { values: g, limit },
+    { values: g.map((value) => value - mean), total: `Σ w·g = ${precise(mean)}` },
+    { values: scaled, limit },
+    { values: scores, limit },
+  ].map((column, i) => ({ shown: precise, title: t("columns")[i], about: t("columns_about")[i], ...column }));
+  const says = t("says", { share: percent(passes), top: percent(Math.max(...w)) });
+  const switched = intact !== null && intact !== passes;
+  return h(
+    "div.stacked",
+    { "data-lights": read.kind },
+    passes === null
+      ? headline(t("nothing"))
+      : headline(says, switched ? t("intact", { share: percent(intact) }) : t("try")),
+    stepButtons(data, t("which")),
+    inEncoder &&
+      tokenButtons(t("query"), data.queries, {
+        chosen: query,
+        choose: (at) => go({ query: at + 1 }),
+        colour: "q",
+      }),
+    barTable({
+      label: t("picture"),
+      tokens: seen.map((key) => data.keys[key]),
+      columns,
+      width: availableWidth().width,
+      site: read,
+    }),
+  );
+}

@@ -1,0 +1,5 @@
+"""Chapter 2: why eight?"""
+
+from ...page.chapter import Chapter
+
+CHAPTER = Chapter(views=("grid", "find"), selects="kind")

@@ -1,0 +1,152 @@
+// Every head of every layer, and one of them enlarged.
+
+import { go } from "../../web/address/link.js";
+import { button, choice, flip, isOff, keepOnly, offSwitch } from "../../web/controls/widgets.js";
+import { availableWidth } from "../../web/draw/available_width.js";
+import { h } from "../../web/draw/dom.js";
+import { arrowKeys, box, drawing, pressable, text } from "../../web/draw/draw.js";
+import { headline } from "../../web/draw/large.js";
+import { isMasked, legend, thumbnails } from "../../web/draw/matrix.js";
+import { argmax, percent, range } from "../../web/draw/numbers.js";
+import { attentionAxes, spelled } from "../../web/draw/tokens.js";
+import { placed, tabulate } from "../../web/save/save_picture.js";
+import { drawnPart, enlarged, pinButton } from "./head.js";
+import { leaveChoice } from "./left_out.js";
+import { tokensOf } from "./ranking.js";
+
+const [FITS, MARGIN] = [530, 34];
+
+/** A deep model's layers go into two or three blocks side by side, if that makes the squares larger. */
+function layout(layers, count, width, height) {
+  const pitches = [1, 2, 3].map((n) =>
+    Math.min(72, (width / n - MARGIN) / count, height / Math.ceil(layers / n)),
+  );
+  const blocks = argmax(pitches) + 1;
+  const [pitch, depth] = [pitches[blocks - 1], Math.ceil(layers / blocks)];
+  const corner = (row, column) => [
+    MARGIN + Math.floor(row / depth) * (MARGIN + count * pitch) + column * pitch,
+    40 + (row % depth) * pitch,
+  ];
+  return { pitch, depth, corner, size: pitch - (pitch > 38 ? 7 : 4) };
+}
+
+export default function heads(data, state, t) {
+  const { kind, tokens, parking } = data;
+  const [layers, count] = data.weights.shape;
+  const [layer, head] = [Math.min(state.layer, layers), Math.min(state.head, count)];
+  const code = (...place) => ["head", kind, ...place].join(".");
+  const width = Math.min(FITS, availableWidth().width);
+  const { pitch, depth, corner, size } = layout(layers, count, width, width < FITS ? 620 : 380);
+  const choose = (row, column) => go({ layer: row + 1, head: column + 1 });
+  const level = state.leave || "none";
+
+  // Choosing another head changes none of these, so they are made once for each sentence.
+  if (data.colours?.made !== `${width} ${level}`) {
+    const { weights, mask } = drawnPart(data, level);
+    const tile = (index) => {
+      const [row, column] = [Math.floor(index / count), index % count];
+      const [x, y] = corner(row, column);
+      return { x, y, data: weights.at(row).at(column), mask: mask.at(row) };
+    };
+    const marks = h("g.still", thumbnails(range(layers * count).map(tile), size));
+    data.colours = { made: `${width} ${level}`, marks };
+  }
+
+  const thumbnail = (row, column) => {
+    const [x, y] = corner(row, column);
+    const off = isOff(state, code(row + 1, column + 1));
+    const name = t("head_name", { layer: row + 1, head: column + 1 });
+    const onclick = (event) =>
+      event.shiftKey ? flip(state, code(row + 1, column + 1)) : choose(row, column);
+    return h(
+      "g.thumbnail",
+      { class: off ? "silent" : "", onclick, "data-tip": name, "data-head": `${row + 1}.${column + 1}` },
+      box(x, y, size, size, "outline touch"),
+      off && text(x + size / 2, y + size / 2, size < 30 ? "×" : t("off"), "middle bold warn"),
+    );
+  };
+  const [x, y] = corner(layer - 1, head - 1);
+  tabulate(t("picture"), () => {
+    const axes = attentionAxes(tokens, kind);
+    const rowsOf = (row, column) => {
+      const [weights, mask] = [data.weights.at(row).at(column), data.mask.at(row)];
+      return axes.queries.map((entry, i) => [
+        placed(i, entry.label),
+        row + 1,
+        column + 1,
+        ...weights.at(i).list.map((weight, key) => (isMasked(weights, mask, i, key) ? null : weight)),
+      ]);
+    };
+    return {
+      columns: ["", t("layer"), t("head"), ...axes.keys.map((entry, i) => placed(i, entry.label))],
+      rows: range(layers).flatMap((row) => range(count).flatMap((column) => rowsOf(row, column))),
+    };
+  });
+  const number = pitch < 20 ? "middle tiny" : "middle";
+  const headings = (first) => [
+    text(corner(first, 0)[0] + (count * pitch) / 2, 8, t("head"), "middle muted small"),
+    text(corner(first, 0)[0] - MARGIN, 28, t("layer"), "muted small"),
+    range(count).map((column) => text(corner(first, column)[0] + size / 2, 28, String(column + 1), number)),
+  ];
+  const [foot, masked] = [54 + depth * pitch, data.mask.values.includes(0) && t("masked")];
+  const hint = masked && width < FITS ? foot + 18 : foot;
+  const grid = drawing(
+    { width, fits: width, height: hint + 12, label: t("picture"), spot: "grid", site: { kind } },
+    range(Math.ceil(layers / depth)).map((block) => headings(block * depth)),
+    range(layers).map((row) =>
+      text(
+        corner(row, 0)[0] - 18,
+        corner(row, 0)[1] + size / 2,
+        String(row + 1),
+        number,
+        pressable(() => choose(row, head - 1), `${t("layer")} ${row + 1}`),
+      ),
+    ),
+    data.colours.marks,
+    h(
+      "g",
+      {
+        tabindex: 0,
+        role: "application",
+        "aria-label": t("choose_head"),
+        onkeydown: arrowKeys([layer - 1, head - 1], [layers, count], choose),
+      },
+      range(layers).map((row) => range(count).map((column) => thumbnail(row, column))),
+    ),
+    box(x - 2, y - 2, size + 4, size + 4, "cursor accent moves", { rx: 3 }),
+    legend(46, foot, { masked }),
+    text(width, hint, t("grid_hint"), "end muted small"),
+  );
+
+  const styles = ["heatmap", "lines"].map((name) => [name, t(name)]);
+  const panel = h(
+    "div",
+    { "data-spot": "enlarged", "data-showing": `${layer}.${head}` },
+    h(
+      "div.controls",
+      h("h2", t("head_name", { layer, head })),
+      choice({ name: "style", label: t("style"), options: styles, unnamed: true }, state),
+      offSwitch(state, code(layer, head), t("switch_off")),
+      pinButton(state, t),
+    ),
+    enlarged(data, layer, head, state, t),
+    button(t("keep_only"), () => keepOnly(state, code(layer), code(layer, head)), {
+      class: "setter keep-only",
+      "data-tip": t("keep_only_help"),
+    }),
+  );
+  const leave = h("div.controls.leave", leaveChoice(tokensOf(data).keys, parking, level, t));
+  return [strongestLink(data, layer, head, t), h("div.two-columns", h("div", grid, leave), panel)];
+}
+
+/** What the enlarged head does most clearly, leaving aside the keys that heads park on. */
+function strongestLink(data, layer, head, t) {
+  const weights = data.weights.at(layer - 1).at(head - 1);
+  const { queries, keys } = tokensOf(data);
+  const at = argmax(weights.list.map((weight, i) => (data.parking[i % keys.length] ? -1 : weight)));
+  const [query, key] = [queries[Math.floor(at / keys.length)], keys[at % keys.length]].map(spelled);
+  return headline(
+    t("strongest", { layer, head, query, key, share: percent(weights.values[at]) }),
+    t("try_another"),
+  );
+}

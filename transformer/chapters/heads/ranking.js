@@ -1,0 +1,51 @@
+// Every head, ranked by the weight from one token to another. All of it is done in the browser.
+
+import { argmax, range } from "../../web/draw/numbers.js";
+
+/** The tokens along both axes. In cross-attention, a query is named by the token that it writes. */
+export const tokensOf = ({ tokens: { source, target, predicted }, kind }) => ({
+  queries: { encoder: source, decoder: target, cross: predicted }[kind],
+  keys: kind === "decoder" ? target : source,
+});
+
+/** The weight in each head, layer by layer. */
+function weightsBetween({ weights: { shape, values } }, query, key) {
+  const [layers, heads, rows, columns] = shape;
+  return range(layers * heads).map((head) => values[(head * rows + query) * columns + key]);
+}
+
+const isWord = ({ text, pinyin }) => Boolean(pinyin) || /^\p{L}{4,}$/u.test(text);
+
+/** Of the pairs allowed, a strongly linked one: by preference two words, and not neighbours. */
+export function tellingPair(grid, rows, columns) {
+  const { queries, keys } = tokensOf(grid);
+  const pairs = rows.flatMap((query) => columns.map((key) => [query, key]));
+  const merit = ([query, key]) => {
+    const strongest = Math.max(...weightsBetween(grid, query, key)) || 0;
+    const apart = grid.kind === "cross" ? 2 : Math.min(2, Math.abs(query - key));
+    const words = isWord(queries[query]) + isWord(keys[key]);
+    return grid.mask.at(0).get(query, key) ? strongest + apart + words + (grid.parking[key] === "") : -1;
+  };
+  return pairs[argmax(pairs.map(merit))];
+}
+
+/** Where a token is in another sentence: the nearest with its text, or else the same position. */
+export function counterpart(tokens, at, others) {
+  const same = range(others.length).filter((index) => others[index].text === tokens[at].text);
+  const [nearest] = same.toSorted((a, b) => Math.abs(a - at) - Math.abs(b - at));
+  return nearest ?? Math.min(at, others.length - 1);
+}
+
+/** Each of `sentences` is { grid, query, key }, the pinned one first. The strongest head leads. */
+export function ranked(sentences, byChange) {
+  const columns = sentences.map(({ grid, query, key }) => weightsBetween(grid, query, key));
+  const count = sentences[0].grid.weights.shape[1];
+  const size = ({ weights }) => Math.abs(weights.at(-1) - (byChange ? weights[0] : 0)) || 0;
+  return range(columns[0].length)
+    .map((index) => ({
+      layer: Math.floor(index / count) + 1,
+      head: (index % count) + 1,
+      weights: columns.map((column) => column[index]),
+    }))
+    .sort((a, b) => size(b) - size(a));
+}

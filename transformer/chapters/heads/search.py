@@ -1,0 +1,67 @@
+"""What Find the head and the table of heads ask of the model, beyond the sentence itself."""
+
+from copy import copy
+from dataclasses import replace
+from weakref import WeakKeyDictionary
+
+from torch import Tensor
+
+from ... import lessons
+from ...page.page import Page
+from ...page.pictures.view import Data, View
+from ...page.requests import request_of
+from ...page.state import State
+from ...runs.model import Model
+from ...runs.trace import Trace
+from . import roles, table
+from .grid import stacked_weights
+
+_EXAMPLE = "bert-base-uncased"
+_induction: WeakKeyDictionary[Model, Tensor] = WeakKeyDictionary()
+
+
+def is_pinned(state: State) -> bool:
+    """Whether the sentence on the screen is the pinned one."""
+    return (state.pin, state.pin_target) == (state.text, state.target)
+
+
+def pinned_trace(page: Page) -> Trace | None:
+    """The run that this page would make of the pinned sentence. It says why, if there is none."""
+    state = page.state
+    if not state.pin or is_pinned(state):
+        return None
+    other = copy(state)
+    other.text, other.target = state.pin, state.pin_target
+    with page.refusals():
+        return page.traces(request_of(other, page.host))[0]
+    return None
+
+
+def example(page: Page) -> Data:
+    """A button for the lecturer's example, or one that leads to the download that it needs."""
+    if _EXAMPLE not in page.host.published:
+        label = page.words["example_needs"]
+        return {"type": "button", "label": label, "changes": {}, "page": "family"}
+    known = lessons.read("examples")["bert-family"]
+    texts = {"text": known["sentences"]["wide"]["text"], "pin": known["sentences"]["tired"]["text"]}
+    fresh = dict.fromkeys(("layer", "head", "off", "target", "pin_target", "rank"))
+    changes = fresh | texts | known["places"]["it"] | {"model": _EXAMPLE}
+    return {"type": "button", "label": page.words["example"], "changes": changes}
+
+
+def induction_scores(page: Page) -> Tensor | None:
+    """Measured once for each model, intact."""
+    model = page.model
+    if model.writes != "continuation":
+        return None
+    if model not in _induction:
+        tokens = tuple(roles.repeated_tokens(model))
+        request = replace(page.request, given=tokens, written=tokens[:1], off=())
+        _induction[model] = roles.induction(stacked_weights(page.traces(request)[0], "decoder"))
+    return _induction[model]
+
+
+def head_table(page: Page) -> View:
+    state, induces = page.state, induction_scores(page)
+    copy = lessons.read("examples")["gpt2-family"]["sentences"]["repeat"]["text"]
+    return table.table(page.model, page.trace, state.kind, state.model, induces, copy)

@@ -1,0 +1,5 @@
+"""Homework: a student's sheet, or what the teacher has set and its results."""
+
+from ...page.chapter import Chapter
+
+CHAPTER = Chapter()

@@ -1,0 +1,145 @@
+"""Chapter 4: who may look at whom."""
+
+from collections.abc import Sequence
+from typing import TypedDict
+
+from torch import Tensor
+
+from ...model.attention import causal_mask
+from ...page.pictures.attention_parts import leak_at, mask_at
+from ...page.pictures.labels import Label, Sentence, labels, sentence
+from ...page.pictures.view import View
+from ...runs.model import Lengths, Model
+from ...runs.sites import KINDS, Site, depth, stack_output, stacks
+from ...runs.trace import Trace
+from ...text.vocabulary import Token
+
+
+class Use(TypedDict):
+    kind: str
+    weights: Tensor  # [query, key], as is the mask
+    mask: Tensor
+    leak: float
+    looks_ahead: bool
+
+
+class Uses(TypedDict):
+    panels: list[Use]
+    tokens: Sentence
+
+
+class Padding(TypedDict):
+    rows: list[Sentence]
+    short: int  # the row that is drawn
+    stack: str
+    weights: Tensor
+    masks: dict[str, Tensor]
+    leak: float  # the mean weight that real tokens give to padding
+
+
+class Future(TypedDict):
+    tokens: Sentence
+    swapped: list[Label]
+    at: int
+    change: Tensor  # how far each position's last vector moved
+
+
+def three_uses(model: Model, trace: Trace, site: Site) -> View:
+    depths = {kind: depth(model.config, kind) for kind in KINDS}
+    places = [Site(kind, min(site.layer, n - 1), site.head) for kind, n in depths.items() if n]
+
+    def use(place: Site) -> Use:
+        mask = mask_at(trace, place)
+        return Use(
+            kind=place.kind,
+            weights=trace[place.point("weights")][place.head],
+            mask=mask,
+            leak=leak_at(trace, place),
+            looks_ahead=bool(mask.triu(1).any()),
+        )
+
+    return View("masks/uses", Uses(panels=[*map(use, places)], tokens=sentence(model, trace)))
+
+
+def shortest(traces: Sequence[Trace]) -> int:
+    return min(
+        range(len(traces)), key=lambda row: (len(traces[row].source), len(traces[row].target))
+    )
+
+
+def longest(traces: Sequence[Trace]) -> Lengths:
+    return Lengths(max(len(t.source) for t in traces), max(len(t.target) for t in traces))
+
+
+def is_padded(trace: Trace) -> bool:
+    return any(token.is_padding for token in (*trace.source_tokens, *trace.target_tokens))
+
+
+def padding(model: Model, alone: Sequence[Trace], trace: Trace, site: Site) -> View:
+    """`trace` is the shortest of `alone` once more, padded as a batch of them all would be."""
+    rows = [model.trace_of({}, one.given, one.written, longest(alone)) for one in alone]
+    stack = stacks(model.config)[0]
+    first = Site(stack, min(site.layer, depth(model.config, stack) - 1), site.head)
+    weights = trace[first.point("weights")][first.head]
+    pads = [token.is_padding for token in trace.source_tokens or trace.target_tokens]
+    masks = {"first": mask_at(trace, first)}
+    if model.config.decoder_layers:
+        layer = min(site.layer, model.config.decoder_layers - 1)
+        both = mask_at(trace, Site("decoder", layer, site.head))
+        sees_future = bool(both.triu(1).any())
+        masks |= {
+            "padding": both.any(0).expand_as(both),  # it hides the keys that no query sees
+            "causal": causal_mask(len(both)) | sees_future,
+            "both": both,
+        }
+    return View(
+        "masks/padding",
+        Padding(
+            rows=[sentence(model, row) for row in rows],
+            short=shortest(alone),
+            stack=stack,
+            weights=weights,
+            masks=masks,
+            leak=weights[: pads.count(False), pads].sum(-1).mean().item(),
+        ),
+    )
+
+
+def swapped(model: Model, trace: Trace) -> tuple[tuple[Token, ...], tuple[Token, ...]]:
+    """What is given and what is written, with the last word fed swapped for its runner-up."""
+    fed, at = list(trace.target_tokens or trace.source_tokens), _last_word(trace)
+    if not (fed[at].is_control and at == 0):
+        fed[at] = _rival(model, trace, at, fed[at])
+    if not model.has("decoder"):
+        return tuple(fed), ()
+    if model.has("encoder"):
+        return tuple(trace.given), (*fed[1:], trace.predicted_tokens[-1])
+    return tuple(fed), (trace.predicted_tokens[-1],)
+
+
+def future(model: Model, same: Trace, other: Trace) -> View:
+    """What moves between a pass and the same pass over `swapped` tokens."""
+    tokens, top = sentence(model, same), stack_output(model.config, stacks(model.config)[-1])
+    data = Future(
+        tokens=tokens | {"target": tokens["target"] or tokens["source"]},
+        swapped=labels(model, other.target_tokens or other.source_tokens, "target"),
+        at=_last_word(same),
+        change=(other[top] - same[top]).norm(dim=-1),
+    )
+    return View("masks/future", data)
+
+
+def _last_word(trace: Trace) -> int:
+    fed = trace.target or trace.source
+    return max(
+        (at for at, text in enumerate(fed) if text.lstrip("#").isalnum()), default=len(fed) - 1
+    )
+
+
+def _rival(model: Model, trace: Trace, at: int, token: Token) -> Token:
+    vocabulary, row = model.vocabulary, max(0, at - 1) if model.has("decoder") else at
+    ranked = [*range(len(vocabulary))][::-1]
+    if "logits" in trace:
+        ranked = trace["logits"][row].topk(min(16, len(vocabulary))).indices.tolist()
+    rivals = (other for other in ranked if other not in vocabulary.controls and other != token.id)
+    return vocabulary.token(next(rivals, token.id))._replace(segment=token.segment)

@@ -1,0 +1,5 @@
+"""Chapter 7: how does it fit together?"""
+
+from ...page.chapter import Chapter
+
+CHAPTER = Chapter(views=("way", "follow", "sizes", "cost"), borrows={"way": ("model", "follow")})

@@ -1,0 +1,130 @@
+"""Chapter 7: one token's way from its embedding to a prediction."""
+
+from typing import TypedDict
+
+import torch
+from torch import Tensor
+from torch.nn.functional import cosine_similarity
+
+from ...page.pictures.labels import Label, Sentence, likeliest, longest_word, sentence
+from ...page.pictures.view import View
+from ...runs.model import Model
+from ...runs.sites import SUBLAYERS, Site, sites
+from ...runs.trace import Trace
+
+_LISTED = 5
+_TOP = 64  # how many of the vocabulary's logits and probabilities are drawn
+
+
+class Listed(TypedDict):
+    token: Label
+    value: float
+
+
+class Stop(TypedDict):
+    part: str
+    side: str
+    vector: Tensor
+    layer: int
+    similarity: float | None  # to the stop before
+    fired: int  # neurons, in a feed-forward sublayer
+    lists: str  # what `list` holds: "read", "guess" or "final"
+    list: list[Listed]
+    top: bool  # the vector holds the likeliest tokens only
+
+
+class Journey(TypedDict):
+    tokens: Sentence
+    stops: list[Stop]
+    followed: dict[str, int]  # the position on each side that it passes through
+
+
+def way(model: Model, trace: Trace, side: str, token: int) -> View:
+    """The figure is entered where the text is, so a token of the translation does not apply."""
+    elsewhere = side == "target" and bool(trace.source and trace.target)
+    return View("model/way", _journey(model, trace, "source", 0 if elsewhere else token))
+
+
+def journey(model: Model, trace: Trace, side: str, token: int) -> View:
+    return View("model/follow", _journey(model, trace, side, token))
+
+
+def _journey(model: Model, trace: Trace, side: str, token: int) -> Journey:
+    """`token` counts from 1; 0 picks one.
+
+    A source token's own vector ends at the top of the encoder. Its journey goes on with the
+    target position that looks at it most, over the upper half of the decoder's layers.
+    """
+    tokens = sentence(model, trace)
+    side = side if trace.source and trace.target else "source" if trace.source else "target"
+    mine = trace.source_tokens if side == "source" else trace.target_tokens
+    position = min(token or longest_word(mine), len(mine)) - 1
+    followed = {side: position}
+    if side == "source" and tokens["target"]:
+        upper = sites(model.config, "cross")[model.config.decoder_layers // 2 :]
+        looks = torch.cat([trace[site.point("weights")] for site in upper]).mean(0)
+        followed["target"] = int(looks[:, position].argmax())
+    stops = [stop for at in followed.items() for stop in _stack(model, trace, tokens, *at)]
+    if "logits" in trace:
+        stops += _prediction(model, trace, *list(followed.items())[-1])
+    return Journey(tokens=tokens, stops=stops, followed=followed)
+
+
+def _stop(part: str, side: str, vector: Tensor, layer: int = 0, top: bool = False) -> Stop:
+    return Stop(
+        part=part,
+        side=side,
+        vector=vector,
+        layer=layer,
+        similarity=None,
+        fired=0,
+        lists="",
+        list=[],
+        top=top,
+    )
+
+
+def _listed(pairs: list[tuple[Label, float]]) -> list[Listed]:
+    return [{"token": token, "value": value} for token, value in pairs]
+
+
+def _stack(model: Model, trace: Trace, tokens: Sentence, side: str, position: int) -> list[Stop]:
+    stack = "encoder" if side == "source" else "decoder"
+    stops = [
+        _stop(f"{stack}-embedding", side, trace[f"{stack}.embedding"][position]),
+        _stop(f"{stack}-positions", side, trace[Site(stack).point("input")][position]),
+    ]
+    for site in sites(model.config, *SUBLAYERS):
+        if site.stack == stack:
+            stops.append(_sublayer(model, trace, tokens, site, side, position))
+    vectors = torch.stack([stop["vector"] for stop in stops])
+    similarities = cosine_similarity(vectors[:-1], vectors[1:]).tolist()
+    for stop, similarity in zip(stops[1:], similarities, strict=True):
+        stop["similarity"] = similarity
+    if ends := [at for at, stop in enumerate(stops) if stop["part"] == "decoder-ffn"]:
+        for at, guess in zip(ends, model.read_out(vectors[ends]), strict=True):
+            stops[at] |= {"lists": "guess", "list": _listed(likeliest(model, guess, _LISTED))}
+    return stops
+
+
+def _sublayer(
+    model: Model, trace: Trace, tokens: Sentence, site: Site, side: str, position: int
+) -> Stop:
+    """With whom the position read in an attention sublayer, or what fired in a feed-forward one."""
+    stop = _stop(site.kind, side, trace[site.result(model.config)][position], site.layer + 1)
+    if site.kind.endswith("ffn"):
+        return stop | {"fired": int((trace[site.point("activation")][position] > 0).sum())}
+    keys = tokens["target"] if site.kind == "decoder" else tokens["source"]
+    weights = trace[site.point("weights")][:, position].mean(0).tolist()
+    read = sorted(zip(keys, weights, strict=True), key=lambda pair: -pair[1])[:_LISTED]
+    return stop | {"lists": "read", "list": _listed([pair for pair in read if pair[1] > 0])}
+
+
+def _prediction(model: Model, trace: Trace, side: str, position: int) -> list[Stop]:
+    logits, probabilities = trace["logits"][position], trace["probabilities"][position]
+    top = logits.topk(min(_TOP, len(logits))).indices
+    listed = _listed(likeliest(model, probabilities, _LISTED))
+    return [
+        _stop("linear", side, logits[top], top=True),
+        _stop("softmax", side, probabilities[top], top=True) | {"lists": "final", "list": listed},
+    ]

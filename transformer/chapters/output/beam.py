@@ -1,0 +1,42 @@
+"""Chapter 6: the tree of a beam search."""
+
+from typing import TypedDict
+
+from ...model.decoding import Hypothesis, best_hypothesis
+from ...page.pictures.labels import Label, label
+from ...page.pictures.view import View
+from ...runs.model import Model
+from ...runs.trace import Trace
+
+
+class Node(TypedDict):
+    token: Label
+    parent: int
+    total: float  # the log probability so far
+    wins: bool
+    ends: bool
+
+
+def beam_tree(model: Model, search: list[list[Hypothesis]], width: int, trace: Trace) -> View:
+    root = trace.target[len(trace.target) - len(trace.written)]  # <s>, or a prompt's last token
+    winner = best_hypothesis(search)
+    places = {h.ids: place for step in search for place, h in enumerate(step)}
+    nodes: list[list[Node]] = [
+        [
+            {
+                "token": label(model, h.ids[-1], "target"),
+                "parent": places.get(h.ids[:-1], 0),
+                "total": h.log_probability,
+                "wins": winner.ids[: len(h.ids)] == h.ids,
+                "ends": h.finished,
+            }
+            for h in step
+        ]
+        for step in search
+    ]
+    ends = [h for step in search for h in step if h.finished] or search[-1]
+    finished = [
+        {"sentence": model.spell(h.ids), "total": h.log_probability, "score": h.score()}
+        for h in sorted(ends, key=Hypothesis.score, reverse=True)
+    ]
+    return View("output/beam", {"steps": nodes, "finished": finished, "width": width, "root": root})

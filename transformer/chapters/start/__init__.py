@@ -1,0 +1,6 @@
+"""Start: what does it do?"""
+
+from ...page.chapter import Chapter
+from .runs import further_runs
+
+CHAPTER = Chapter(views=("context", "flow"), further_runs=further_runs)

@@ -1,0 +1,120 @@
+"""One head's attention worked out a tile at a time, beside the plain result."""
+
+import math
+from collections.abc import Sequence
+from typing import TypedDict
+
+import torch
+from torch import Tensor
+
+from ...model.parts.grouped_heads import key_head
+from ...model.parts.tiled import along_keys, tiled_attention
+from ...page.pictures.attention_parts import as_scored, mask_at
+from ...page.pictures.labels import Sentence, sentence
+from ...page.pictures.view import Data, View
+from ...runs.model import Model
+from ...runs.sites import Site
+from ...runs.switches import Switch
+from ...runs.trace import Trace
+
+KERNEL_TILE = 128  # a usual size on a GPU
+_BYTES = 2  # of a number there
+_ROUNDING = 0.002  # as a share of the largest value
+
+
+class Tile(TypedDict):
+    """Its scores, and what the followed query keeps after it."""
+
+    scores: Tensor  # [query of the band, key of the tile]
+    mask: Tensor
+    maximum: float
+    total: float
+    output: Tensor
+    gap: float  # the largest difference from the plain output
+
+
+class Walk(TypedDict):
+    tokens: Sentence
+    site: Data
+    size: int
+    query: int  # from 0
+    tiles: list[Tile]
+    plain: Tensor
+    worst: float  # the largest difference in the whole head, once every tile is done
+    agrees: bool  # that is no more than rounding
+
+
+class Memory(TypedDict):
+    length: int
+    own_length: int
+    heads: int
+    tile: int
+    plain: int  # in bytes, for one layer, as are the next two
+    tiled: int
+    vectors: int
+
+
+def operands(model: Model, trace: Trace, site: Site, off: Sequence[Switch]) -> list[Tensor]:
+    """Q, K, V and the bias, as they enter this head's equation 1."""
+    config, shared = model.config, key_head(model.config, site.head)
+
+    unscaled = not config.scaling or any(s.part == "scale" and s.covers(site) for s in off)
+    q = as_scored(trace, site, "q")[site.head] / (1 if unscaled else math.sqrt(config.d_k))
+    bias = torch.where(mask_at(trace, site), 0, -math.inf)
+    if (by_distance := site.point("position_bias")) in trace:
+        bias = bias + trace[by_distance][site.head]
+    return [q, as_scored(trace, site, "k")[shared], trace[site.point("v")][shared], bias]
+
+
+def walk(
+    model: Model, trace: Trace, site: Site, off: Sequence[Switch], query: int, size: int
+) -> View:
+    """`query` counts from 1; 0 picks one."""
+    q, k, v, bias = operands(model, trace, site, off)
+    plain = trace[site.point("weights")][site.head] @ v
+    at = min(query, len(q)) - 1 if query else _telling_query(q @ k.T + bias, size)
+    band, row = slice(at - at % size, at - at % size + size), at % size
+    tiles = [
+        Tile(
+            scores=scores,
+            mask=scores != -math.inf,
+            maximum=float(running.maximum[row]),
+            total=float(running.total[row]),
+            output=running.output[row],
+            gap=float((running.output[row] - plain[at]).abs().max()),
+        )
+        for scores, running in along_keys(q[band], k, v, bias[band], size)
+    ]
+    worst = float((tiled_attention(q, k, v, bias, size) - plain).abs().max())
+    data = Walk(
+        tokens=sentence(model, trace),
+        site={"kind": site.kind, "layer": site.layer + 1, "head": site.head + 1},
+        size=size,
+        query=at,
+        tiles=tiles,
+        plain=plain[at],
+        worst=worst,
+        agrees=worst <= _ROUNDING * float(v.abs().max()),
+    )
+    return View("tiles/walk", data)
+
+
+def _telling_query(scores: Tensor, size: int) -> int:
+    """The first whose maximum clearly rises in the second tile, or else the nearest to that."""
+    rise = scores[:, : 2 * size].amax(1) - scores[:, :size].amax(1)
+    return int(rise.nan_to_num().clamp_max(1).argmax()) if rise.any() else len(scores) - 1
+
+
+def memory(model: Model, trace: Trace, length: int) -> View:
+    """Self-attention in one layer of this model's shape, if its text were `length` tokens long."""
+    heads, tile = model.config.heads, min(KERNEL_TILE, length)
+    data = Memory(
+        length=length,
+        own_length=len(trace.source or trace.target),
+        heads=heads,
+        tile=tile,
+        plain=heads * length**2 * _BYTES,
+        tiled=heads * (tile**2 + 2 * length) * _BYTES,  # a tile, and m and l for each query
+        vectors=heads * 4 * length * model.config.d_k * _BYTES,
+    )
+    return View("tiles/memory", data)

@@ -1,0 +1,7 @@
+"""Tokens: how does a word become tokens?"""
+
+from ...page.chapter import Chapter
+
+CHAPTER = Chapter(
+    views=("merges", "learn", "compare", "bytes"),
+)

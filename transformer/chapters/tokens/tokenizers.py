@@ -1,0 +1,58 @@
+"""What the Tokens page's views are given."""
+
+from contextlib import suppress
+
+from ... import lessons
+from ...errors import InputError
+from ...page.page import Page
+from ...page.pictures.view import View
+from ...page.state import HOME_MODEL
+from ...text.cleaning import has_chinese
+from .counts import MOST_DRAWN, as_bytes, cuttings
+from .learning import check_length
+from .merges import is_byte_level, ladder
+
+
+def merges(page: Page) -> View:
+    """A translator has one vocabulary for both languages, so its own words are offered too."""
+    model, state = page.model, page.state
+    check_length(state.text)
+    texts = [model.vocabulary.source(state.text)]
+    if model.writes == "translation" and not page.refusal:
+        texts.append(list(page.trace.written))
+    return ladder(model.vocabulary, texts, state.word)
+
+
+def under_each(page: Page) -> View:
+    """The open model comes first."""
+    host, state = page.host, page.state
+    check_length(state.text)
+    vocabularies = {}
+    for name in dict.fromkeys([state.model, *host.names()]):
+        title = host.own[name].title[state.lang] if name in host.own else name
+        with suppress(InputError):  # its files have just gone
+            vocabularies[title] = host.vocabulary(name)
+    return cuttings(vocabularies, state.text)
+
+
+def reads_bytes(page: Page) -> str:
+    """The open model if its tokens are made of bytes, or else such a GPT-2, or else ""."""
+    host = page.host
+    gpt2 = [name for name, its in host.published.items() if its.family == "gpt2"]
+    names = [page.state.model, *sorted(gpt2, key=lambda name: name != "gpt2")]
+    return next((name for name in names if is_byte_level(host.vocabulary(name))), "")
+
+
+def chinese_bytes(page: Page, name: str) -> View:
+    """The learner's Chinese beside the shipped translator's English; without any, an example."""
+    host, chinese, translator = page.host, page.state.text.strip(), HOME_MODEL["zh"]
+    if not (own := has_chinese(chinese)):
+        example = lessons.read("examples")[translator]["sentences"]["first"]
+        texts = [example["text"], example["means"]]
+    elif len(chinese) > MOST_DRAWN:
+        raise InputError.of("tokens.too_long", count=len(chinese), limit=MOST_DRAWN)
+    else:
+        texts = [chinese]
+        with suppress(InputError):  # too long to translate
+            texts.append(page.traces(host.request(translator, chinese))[0].output)
+    return as_bytes([*filter(None, texts)], own, name, host.vocabulary(name) if name else None)

@@ -1,0 +1,32 @@
+// The curves that a model's file recorded while it was trained.
+
+import { h } from "../../web/draw/dom.js";
+import { drawing } from "../../web/draw/draw.js";
+import { plot } from "../../web/draw/plot.js";
+
+export default function histories({ runs }, _state, t) {
+  const run = ({ name, history, command, task }) => {
+    const curve = (column, look) => ({
+      name: t(`chart_${column}`)[0],
+      points: history.filter((row) => column in row && "step" in row).map((row) => [row.step, row[column]]),
+      look,
+    });
+    const score = ["bleu", "exact", "held_out_loss"].find((one) => history.some((row) => one in row));
+    const charts = [
+      [t(task ? "chart_loss" : "chart_both_losses")[0], [curve("loss", 0), curve("held_out_loss", 3)]],
+      [t("chart_rate")[0], [curve("rate", 1)]],
+      score && [t(`chart_${task ? "exact" : score}`)[0], [curve(task ? "exact" : score, 2)]],
+    ]
+      .filter(Boolean)
+      .map(([title, curves], i) =>
+        plot([i * 367, 0, 366, 160], { title, x: { title: t("chart_loss")[1] }, y: {}, curves }),
+      );
+    return h(
+      "section",
+      h("h2", name),
+      drawing({ height: 160, label: `${name}: ${t("picture")}` }, charts),
+      h("details", h("summary", t("recorded_by")), h("pre", command)),
+    );
+  };
+  return h("div.stacked", runs.map(run), h("p.muted", t("losses_about")));
+}

@@ -1,0 +1,1 @@
+"""Our own model file, and published models, each run through the layers of `model/`."""

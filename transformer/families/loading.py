@@ -1,0 +1,30 @@
+"""From a name to a model."""
+
+import logging
+import os
+from pathlib import Path
+
+from ..messages import Message, terminal_language
+from ..runs.model import Model
+from . import hub, model_file
+from .family import Family
+from .folder import ADAPTER, read_folder
+
+
+def load(name: str | os.PathLike[str]) -> Model:
+    text = os.fspath(name)
+    if text not in model_file.shipped() and not os.path.isfile(text):  # noqa: PTH113
+        described = (Path(text, file) for file in ("config.json", ADAPTER))
+        if any(map(os.path.isfile, described)):  # unlike Path's, it takes any name without raising
+            return _announced(read_folder(Path(text)), text)
+        if isinstance(name, str) and hub.is_name(name):
+            return _announced(hub.load(name), name)
+    return model_file.load(name)
+
+
+def _announced(model: Family, name: str) -> Family:
+    """Whoever compares its words with those of `transformers` must know why they differ."""
+    if model.advice and model.writes != "gaps":
+        message = Message("published.advice", name=name, settings=", ".join(model.advice))
+        logging.getLogger(__name__).warning(message.worded(terminal_language()))
+    return model

@@ -1,0 +1,35 @@
+"""What the pages know of a published model without opening it."""
+
+from typing import NamedTuple
+
+
+class Description(NamedTuple):
+    family: str
+    has_head: bool  # it can guess a hidden token, or write; a classifier cannot
+    reads_chinese: bool
+    chats: bool = False  # it has a chat template
+
+
+class Offer(NamedTuple):
+    repository: str
+    family: str
+    megabytes: int  # known beforehand, so that stating it needs no network
+
+
+OFFERS = {
+    "bert-base-uncased": Offer("google-bert/bert-base-uncased", "bert", 441),
+    "bert-base-multilingual-cased": Offer("google-bert/bert-base-multilingual-cased", "bert", 716),
+    "bert-base-chinese": Offer("google-bert/bert-base-chinese", "bert", 412),
+    "distilgpt2": Offer("distilbert/distilgpt2", "gpt2", 354),
+    "gpt2": Offer("openai-community/gpt2", "gpt2", 549),
+    "t5-small": Offer("google-t5/t5-small", "t5", 244),
+    "SmolLM2-135M": Offer("HuggingFaceTB/SmolLM2-135M", "llama", 273),
+    "SmolLM2-135M-Instruct": Offer("HuggingFaceTB/SmolLM2-135M-Instruct", "llama", 273),
+    "Qwen2.5-0.5B": Offer("Qwen/Qwen2.5-0.5B", "qwen", 1000),
+    "Qwen2.5-0.5B-Instruct": Offer("Qwen/Qwen2.5-0.5B-Instruct", "qwen", 1000),
+    "Qwen3-0.6B": Offer("Qwen/Qwen3-0.6B", "qwen", 1520),
+}
+
+
+def short_name(name: str) -> str:
+    return next((short for short, offer in OFFERS.items() if offer.repository == name), name)

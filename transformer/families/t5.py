@@ -1,0 +1,155 @@
+"""T5 (Raffel et al., 2020): both of the paper's stacks, told their task in words."""
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from torch import Tensor
+
+from ..messages import Message
+from ..model.config import Config
+from ..model.decoding import Drafts
+from ..model.parts.continuations import possible
+from ..model.parts.text_to_text import TextToText, TextToTextDrafts
+from ..model.probe import UNWATCHED, Probe
+from ..runs.model import Rows, checked, ids_of
+from ..text.vocabulary import Token
+from .family import ACTIVATIONS, GATES, Family, activation, in_layers, require_causal_mask
+from .files import Json
+from .generation import special_ids
+from .pieces import Published, SentencePieces
+from .tokenizer_files import read_tokenizer
+
+_ALIASES = {"hidden_size": "d_model", "head_dim": "d_kv"}
+_ALIASES |= {"num_attention_heads": "num_heads", "num_hidden_layers": "num_layers"}
+_TRANSLATE = "translate English to German: "
+# The prefixes that it was trained on, and the gaps of its pre-training.
+_HAS_TASK = re.compile(
+    r"^\s*(translate \w+ to \w+|summarize|question|(cola|sst2|stsb|mrpc|rte|[mq]nli|qqp) \w+):"
+    r"|<extra_id_\d+>",
+    re.IGNORECASE,
+)
+
+
+def _stack(stack: str, *attentions: tuple[str, str]) -> dict[str, str]:
+    """T5 numbers a layer's sublayers."""
+    layer: dict[str, str] = {}
+    for number, (theirs, ours) in enumerate(attentions):
+        layer |= {f"layer.{number}.{theirs}.{x}": f"{ours}.sublayer.w_{x}" for x in "qkvo"}
+        layer[f"layer.{number}.layer_norm"] = f"{ours}.norm"
+    last = f"layer.{len(attentions)}"
+    for theirs, ours in (("wi", "w_1"), ("wi_0", "w_1"), ("wo", "w_2"), ("wi_1", "w_3")):
+        layer[f"{last}.DenseReluDense.{theirs}"] = f"feed_forward.sublayer.{ours}"
+    layer[f"{last}.layer_norm"] = "feed_forward.norm"
+    return in_layers(f"{stack}.block", stack, layer) | {
+        f"{stack}.block.#.layer.0.SelfAttention.relative_attention_bias": f"{stack}_bias.table",
+        f"{stack}.final_layer_norm": f"{stack}_norm",
+        f"{stack}.embed_tokens": "embedding",
+    }
+
+
+def _activation(published: Json) -> str:
+    """feed_forward_proj sums up two options, which win over it where they are given."""
+    summary = published.get("feed_forward_proj", "relu")
+    name = "gelu_new" if summary == "gated-gelu" else summary.removeprefix("gated-")
+    is_gated = published.get("is_gated_act", summary.startswith("gated-"))
+    option = "is_gated_act true, dense_act_fn" if is_gated else "dense_act_fn"
+    ours = GATES if is_gated else ACTIVATIONS
+    return activation(option, published.get("dense_act_fn", name), ours)
+
+
+class Sentences(SentencePieces):
+    """Both sides are whole sentences, which end in </s>."""
+
+    start = 0  # T5 has no <s>: its decoder is first fed <pad>
+
+    def source(self, text: str) -> list[Token]:
+        tokens = self.target(text)
+        return [*tokens, self.token(self.end or 0)] if tokens else []
+
+    def target(self, text: str) -> list[Token]:
+        found = self._encode(text, marks=False)
+        return [
+            token._replace(text=text[slice(*span)].strip(), known=False, is_control=False)
+            if token.id == self.unknown
+            else token
+            for token, span in zip(self.tokens(found.ids), found.offsets, strict=True)
+        ]
+
+    def tokens(self, ids: Sequence[int]) -> list[Token]:
+        """That <pad> is read like any token, so it must not count as padding."""
+        return [t._replace(is_control=False) if t.is_padding else t for t in super().tokens(ids)]
+
+    def text(self, tokens: Iterable[Token]) -> str:
+        marks = {self.start, self.end, *(self.ends & self.controls)}
+        kept = (t for t in tokens if t.id not in marks and not t.is_padding)
+        spelled = (self._bytes(t.id).decode(errors="replace") if t.known else t.text for t in kept)
+        return "".join(spelled).strip()
+
+
+class T5(Family):
+    family = "t5"
+    vocabulary: Sentences
+    network_type, aliases = TextToText, _ALIASES
+    names = (
+        {"shared": "embedding", "lm_head": "output"}
+        | _stack("encoder", ("SelfAttention", "self_attention"))
+        | _stack(
+            "decoder", ("SelfAttention", "self_attention"), ("EncDecAttention", "cross_attention")
+        )
+    )
+
+    @staticmethod
+    def config_of(published: Json) -> Config:
+        require_causal_mask(published)
+        get = published.get
+        return Config(
+            vocab_size=published["vocab_size"],
+            d_model=published["d_model"],
+            heads=published["num_heads"],
+            head_width=published["d_kv"],
+            d_ff=published["d_ff"],
+            encoder_layers=published["num_layers"],
+            decoder_layers=get("num_decoder_layers") or published["num_layers"],
+            positions="relative",
+            relative_buckets=get("relative_attention_num_buckets", 32),
+            relative_reach=get("relative_attention_max_distance", 128),
+            scaling=False,
+            norm="pre",
+            norm_kind="rms",
+            norm_eps=get("layer_norm_epsilon", 1e-6),
+            activation=_activation(published),
+            biases="none",
+            scaled_embeddings=False,
+            scaled_output=get("scale_decoder_outputs", get("tie_word_embeddings") is not False),
+        )
+
+    @staticmethod
+    def vocabulary_of(folder: Path, config: Config) -> Published:
+        vocabulary = Sentences(*read_tokenizer(folder), config.vocab_size)
+        starts = special_ids(folder, "decoder_start_token_id")
+        vocabulary.start, *_ = starts or special_ids(folder, "bos_token_id") or [0]
+        vocabulary.end = 1 if vocabulary.end is None else vocabulary.end
+        vocabulary.stop_at(special_ids(folder, "eos_token_id"))
+        return vocabulary
+
+    def task_prefix(self, text: str) -> str:
+        return _TRANSLATE if text.strip() and not _HAS_TASK.search(text[:1000]) else ""
+
+    def read_target(self, text: str) -> list[Token]:
+        tokens = checked(text, self._target_tokens, Message("runner.translation"), "", self.limit)
+        return [*tokens, self.vocabulary.token(self.vocabulary.end or 0)]
+
+    def writable(self, probabilities: Tensor) -> Tensor:
+        return possible(probabilities)
+
+    def drafts(self, sources: Rows, probe: Probe = UNWATCHED, use_cache: bool = True) -> Drafts:
+        width = max(map(len, sources))
+        source = ids_of([self.padded(row, width) for row in sources]).to(self.device)
+        return TextToTextDrafts(self.network, source, self.vocabulary.start, probe, use_cache)
+
+    def axes(self, given: Sequence[Token], written: Sequence[Token]) -> Rows:
+        return given, [self.vocabulary.token(self.vocabulary.start), *written[:-1]], written
+
+    def hidden(self, token: Token) -> Token:
+        return self.vocabulary.token(self.vocabulary.unknown or 0)

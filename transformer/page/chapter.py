@@ -1,0 +1,38 @@
+"""What a chapter tells the frame about itself, as `CHAPTER` in its folder's `__init__.py`."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import Any
+
+from ..runs.model import Model
+from ..runs.request import Request
+from .host import Host
+
+
+@dataclass(frozen=True)
+class Chapter:
+    views: tuple[str, ...] = ()  # the first is the default
+    borrows: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # a view's (page, view)
+    clears: tuple[str, ...] = ()  # parameters that go when the view changes
+    without_target: tuple[str, ...] = ()  # views that set the learner's own translation aside
+
+    # Which model it shows.
+    families: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by view, if it picks
+    suits: Callable[[Model], bool] = lambda _: True
+    # (host, the shipped language model for the text, whether that is Chinese) → one that suits
+    stand_in: Callable[[Host, str, bool], str] = lambda _host, shipped, _in_chinese: shipped
+
+    # What it makes of an address.
+    selects: str = ""  # "kind" or "sublayer", if the learner is to be told that a model lacks it
+    # (state, reader, host): reads parameters of its own, and moves choices into its view
+    settle: Callable[[Any, Any, Host], None] = lambda _state, _reader, _host: None
+    # (state, the plain request) → the run that its header and pictures show
+    request: Callable[[Any, Request], Request] = lambda _state, request: request
+    # (page) → runs that it will ask for anyway, so that they share the frame's batch
+    further_runs: Callable[[Any], list[Request]] = lambda _page: []
+
+
+def chapter(slug: str) -> Chapter:
+    """Chapters import the frame, so the frame finds one by name when it is first needed."""
+    return import_module(f"transformer.chapters.{slug or 'start'}").CHAPTER

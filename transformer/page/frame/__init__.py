@@ -1,0 +1,180 @@
+"""What every page has: chapters, sentence, translation, notes, map and heading."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, replace
+
+from ...errors import InputError
+from ...text.cleaning import clean
+from ..address import Address
+from ..blocks import Heading, Note, Picture, Screen, Setting
+from ..continuations import is_being_written
+from ..host import Host
+from ..page import Page
+from ..pictures.design import design
+from ..pictures.view import Data, View
+from ..requests import together
+from ..sections import PAPER, SECTIONS
+from ..state import State, read_state
+from ..state.parameters import rules
+from ..teaching import card
+from . import notes, pickers
+
+
+class PageEndsError(Exception):
+    """The rest of a page's script has nothing to work on."""
+
+
+@dataclass
+class Visit:
+    """One run of a page's script."""
+
+    address: Address
+    host: Host
+    screen: Screen | None
+    page: Page | None = None  # once the script has called `frame`
+    unfinished: View | None = None  # the sentence's row, while the model is still writing
+
+    @contextmanager
+    def refusals(self) -> Iterator[None]:
+        """A run that the page asked for beside its own may fail."""
+        try:
+            yield
+        except InputError as error:
+            if not self.page:
+                raise
+            self.page.refuse(error)
+
+    def finished(self) -> Page:
+        page = self.page
+        assert page
+        if row := self.unfinished:
+            page.draw_now()
+            with page.refusals():
+                page.show(replace(row, data={**row.data, "output": _output(page)}))
+        page.draw_now()
+        return page
+
+
+VISIT: ContextVar[Visit] = ContextVar("visit")
+
+
+def frame(
+    slug: str, lit: list[str], compares: bool = True, sentence: bool | tuple[str, ...] = True
+) -> Page:
+    """Draw the frame. A chapter stops there unless its sentence can be run.
+
+    `lit` names the parts of the map that the page is about. A page that `compares` the model with
+    its intact self has those runs made in one batch. `sentence` says whether the page uses one, or
+    which of its views do.
+    """
+    visit = VISIT.get()
+    address, host = visit.address, visit.host
+    state, corrections = read_state(address.query, slug, address.locale, host)
+    has_sentence = _uses(sentence, state)
+    if has_sentence and "text" not in address.query:
+        with_example = {**address.query, "text": state.opening}
+        state, corrections = read_state(with_example, slug, address.locale, host)
+    if address.page != slug:
+        corrections["page"] = slug
+    page = visit.page = Page(slug, state, corrections, visit.screen, host, has_sentence)
+    page.blocks.append(_setting(page, address))
+
+    page.show(_nav(page))
+    remarks = notes.about_link(page)
+    if has_sentence:
+        remarks += _run(page, compares)
+        # If the output takes longer than the picture, the picture goes first.
+        is_late = not page.refusal and is_being_written(host, state, page.request)
+        page.show(row := _sentence(page, "…" if is_late else _output(page), remarks))
+        visit.unfinished = row if is_late else None
+    page.show(notes.view(page, remarks, with_switches=has_sentence))
+    page.show(_side(page, lit))
+    page.blocks.append(_heading(page, address))
+    if slug in PAPER and has_sentence:
+        need_sentence(page)
+    return page
+
+
+def need_sentence(page: Page) -> None:
+    """Stop the page, and say why, if the sentence could not be run."""
+    if not page.refusal:
+        return
+    is_typed = bool(clean(page.state.text[:1000]))
+    page.blocks.append(Note(page.refusal if is_typed else page.words["invitation"], is_typed))
+    if page.state.target:
+        label = page.words["note"]["drop_own"]
+        page.controls({"type": "button", "label": label, "changes": {"target": None}}, key="drop")
+    raise PageEndsError
+
+
+def _uses(sentence: bool | tuple[str, ...], state: State) -> bool:
+    return sentence if isinstance(sentence, bool) else state.view in sentence
+
+
+def _setting(page: Page, address: Address) -> Setting:
+    link = {
+        "asked": {"page": address.page, "query": address.query},
+        "page": page.slug,
+        "state": page.state.parameters(),
+        "has_sentence": page.has_sentence,
+        "corrections": page.corrections,
+        **rules(page.model.config),
+    }
+    return Setting(page.words["title"], link, page.words["draws"])
+
+
+def _run(page: Page, compares: bool) -> list[Data]:
+    """Run the sentence, and return what the learner should know about it."""
+    remarks = notes.about_model(page) + notes.about_language(page)
+    try:
+        own = together(page.request, page.intact if compares else page.request)
+        page.results(*own, *page.state.chapter.further_runs(page))
+        remarks = notes.about_pieces(page) + remarks + notes.about_run(page)
+    except InputError as error:
+        page.refusal = error.worded(page.state.lang)
+    return remarks
+
+
+def _output(page: Page) -> str:
+    return "" if page.refusal else page.trace.output.replace("\n", " ↵ ")
+
+
+def _sentence(page: Page, output: str, remarks: list[Data]) -> View:
+    words = page.words
+    box = {"name": "text", "label": words["text_box"], "placeholder": words["text_placeholder"]}
+    unsure = [span for remark in remarks for span in remark.get("marks", ())]
+    data = {"box": box, "output": output, "unsure": unsure}
+    return View("web/frame/sentence", data | pickers.pickers(page), needs_app=True)
+
+
+def _nav(page: Page) -> View:
+    names = page.words["chapter"]
+    sections = [
+        (page.words["section"][section], [(slug, names[slug or "start"]) for slug in slugs])
+        for section, slugs in SECTIONS.items()
+    ]
+    languages = card.languages(page)
+    data: Data = {"sections": sections, "page": page.slug, "languages": languages}
+    data["course"] = card.for_bar(page)
+    return View("web/frame/nav", data | {"classroom": page.host.is_classroom}, needs_app=True)
+
+
+def _side(page: Page, lit: list[str]) -> View:
+    words, data = page.words, {"lit": lit, "design": design(page.model.config), "credit": ""}
+    if page.has_sentence:
+        target = {"name": "target", "label": words["target_box"], "about": words["target_about"]}
+        data["credit"] = pickers.credit(page)
+        data["target"] = target | {"title": words["own_translation"]}
+        data["card"] = {"title": words["card_title"], "lines": pickers.card(page)}
+    return View("web/frame/side", data, needs_app=True)
+
+
+def _heading(page: Page, address: Address) -> Heading:
+    words = page.words
+    if page.state.tour:
+        return Heading(words["title"], card=Picture(card.card(page, address.query), "tour"))
+    if page.state.present:
+        return Heading(words["title"])
+    return Heading(words["title"], words.get("lead", ""), words.get("formula", ""))

@@ -1,0 +1,142 @@
+"""The menus beside the sentence, and what the side column says about the model."""
+
+from contextlib import suppress
+from threading import Lock
+from weakref import WeakKeyDictionary
+
+from cachetools import LRUCache, cached
+
+from ...errors import InputError
+from ...families.names import OFFERS
+from ...messages import fill
+from ...runs.model import Model
+from ...text.languages import guess_language
+from ..host import Host
+from ..page import Page
+from ..pictures.view import Data
+from ..state import HOME_MODEL
+from ..state.guides import guide
+from ..state.parameters import MODEL, SENTENCE, dependents
+
+_UNLISTED = ("experts-unbalanced",)  # it serves one comparison, on the Experts page
+_FRESH = dict.fromkeys(dependents(SENTENCE))
+_weight_counts: WeakKeyDictionary[Model, int] = WeakKeyDictionary()
+
+
+def opening(name: str, text: str | None = None) -> Data:
+    """The changes to an address that open another model. Without a text, it opens on its own."""
+    return dict.fromkeys(dependents(MODEL)) | {"model": name, "text": text}
+
+
+def pickers(page: Page) -> Data:
+    state = page.state
+    examples = [
+        {"title": one["text"], "about": one[state.lang], "changes": _FRESH | {"text": one["text"]}}
+        for one in state.guide["sentences"].values()
+    ]
+    names = [name for name in page.host.names() if name == state.model or name not in _UNLISTED]
+    entries = {name: _entry(page, name) for name in names}
+    models, chosen = list(entries.values()), entries[state.model]["title"]
+    if not OFFERS.keys() <= page.host.published.keys():
+        title, about = page.words["more_models"]
+        models.append({"title": title, "about": about, "changes": {}, "page": "family"})
+    return {"examples": examples, "models": models, "chosen": chosen}
+
+
+def _entry(page: Page, name: str) -> Data:
+    """A line of the model menu. Only small models are opened to write it."""
+    words, state, host = page.words, page.state, page.host
+    family, text = host.published[name].family if name in host.published else "", None
+    if family:
+        title, about = name, words["family_about"][family]
+    elif name in host.own:
+        title, about = host.own[name].title[state.lang], words["own_model_about"]
+        if earlier := host.own[name].earlier_pairs:
+            about += f" · {words['went_on'].format(earlier=earlier)}"
+    else:
+        model = host.open(name)
+        title, about = name, words["offered_model_about"]
+        text = guide(name, host)["sentences"]["first"]["text"]
+        if name in HOME_MODEL.values():
+            title = " → ".join(words["language"][code] for code in model.card.languages)
+            about = words["model_about"].format(
+                pairs=model.card.pairs, **_scores(model.card.scores)
+            )
+        elif name in words["shipped"]:
+            title, about = words["shipped"][name]
+    changes = {"model": name} if name == state.model else opening(name, text)
+    entry: Data = {"title": title, "about": about, "changes": changes}
+    entry["keeps_text"] = not state.example and _could_read(host, name, state.text)
+    if shown := state.chapter.families:  # a view that cannot show this model gives way
+        able = [view for view in shown if family in shown[view]]
+        if not able:
+            entry["page"] = ""
+        elif state.view not in able:
+            changes["view"] = min(able, key=lambda view: len(shown[view]))
+    return entry
+
+
+def _could_read(host: Host, name: str, text: str) -> bool:
+    """Whether a sentence of the learner's own should go with them to this model."""
+    typed = guess_language(text)
+    if not text.strip():
+        return False
+    if published := host.published.get(name):
+        fills_gaps = published.family == "bert"
+        return (typed != "zh" or published.reads_chinese) and (fills_gaps or "[MASK]" not in text)
+    with suppress(InputError):  # one of the learner's own is being saved again
+        task, reads = (_own_reading if name in host.own else _reading)(host, name)
+        if task:
+            return any(map(str.isdigit, text)) and (task == "dates" or not typed)
+        return "[MASK]" not in text and (typed == reads or reads not in ("en", "zh"))
+    return True
+
+
+def _reading(host: Host, name: str) -> tuple[str, str]:
+    """A model's toy task, if it has one, and the language that it reads."""
+    card = host.open(name).card
+    return card.task, card.languages[0]
+
+
+# Each of a learner's models is opened once for this, and not on every keystroke.
+_own_reading = cached(LRUCache(1024), lambda host, name: host.source(name), Lock())(_reading)
+
+
+def _scores(scores: dict[str, float]) -> Data:
+    return {name: scores[name] for name in ("bleu", "chrf", "exact")}
+
+
+def credit(page: Page) -> str:
+    words, card = page.words, page.model.card
+    if page.state.model not in HOME_MODEL.values():
+        said = words["continued_credit" if card.earlier_pairs else "other_credit"]
+        return fill(said, pairs=card.pairs, earlier=card.earlier_pairs, characters=card.characters)
+    said = words["credit"].format(pairs=card.pairs, bleu=card.scores["bleu"])
+    return f"{said} {words['gloss_credit']}" if page.state.gloss else said
+
+
+def card(page: Page) -> list[tuple[str, str]]:
+    """Lines of "words", "text" or "code". A model file's own lines are never read as Markdown."""
+    model, facts, words = page.model, page.model.card, page.words
+    if model not in _weight_counts:
+        _weight_counts[model] = sum(weights.numel() for weights in model.network.parameters())
+    learned = {"pairs": facts.pairs, "characters": facts.characters}
+    lines: list[tuple[str, str]] = []
+
+    def say(name: str, /, **values: object) -> None:
+        lines.append(("words", fill(words[name], **values)))
+
+    say("card", **vars(model.config), parameters=_weight_counts[model], **learned)
+    if not model.has("card"):
+        name = page.state.model
+        return [*lines, ("text", OFFERS[name].repository if name in OFFERS else name)]
+    if facts.earlier_pairs:
+        say("went_on", earlier=facts.earlier_pairs)
+    if facts.credit:
+        lines.append(("text", facts.credit))
+    if facts.scores.keys() >= {"bleu", "chrf", "exact", "pairs"}:
+        say("card_scores", pairs=facts.scores["pairs"], **_scores(facts.scores))
+    elif facts.scores.keys() >= {"loss", "perplexity"}:
+        say("card_loss", loss=facts.scores["loss"], perplexity=facts.scores["perplexity"])
+    say("card_training", minutes=facts.minutes)
+    return [*lines, ("code", facts.command)]

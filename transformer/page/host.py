@@ -1,0 +1,103 @@
+"""What a page needs from whoever runs it: the models, their results, and a few facts."""
+
+from collections.abc import Container, Mapping, Sequence
+from typing import Protocol
+
+from ..experiments.plan import Plan, shipped
+from ..families import model_file
+from ..families.names import Description
+from ..runs.batching.batcher import Batcher
+from ..runs.model import Model
+from ..runs.request import Request, Result
+from ..text.vocabulary import Vocabulary
+from .limits import ALONE
+from .teaching.library import LessonLibrary
+
+
+class OwnModel(Protocol):
+    @property
+    def title(self) -> dict[str, str]: ...  # by language
+    @property
+    def earlier_pairs(self) -> int: ...
+
+
+class Host:
+    """This one runs models in the caller's thread, for an export. A server has its own.
+
+    A model's name is only ever looked up, never used as a path.
+    """
+
+    is_classroom = False
+    library = LessonLibrary()
+    limits = ALONE
+    keep_days = 0.0  # how long a browser's work is kept
+
+    def __init__(self, offered: Mapping[str, Model] | None = None) -> None:
+        self.offered = offered or {}
+        self.published: Mapping[str, Description] = {}  # those that are on disk
+        self.own: Mapping[str, OwnModel] = {}  # this browser's
+
+    def names(self) -> list[str]:
+        shipped = dict.fromkeys(
+            ["en-de", "zh-en", "dates", "shakespeare", "quatrains", *model_file.shipped()]
+        )
+        return [*shipped, *self.offered, *self.published, *self.own]
+
+    def tunable(self) -> list[str]:
+        """The models that the Train page can fine-tune."""
+        return ["shakespeare", "quatrains", "en-de", "zh-en", *self.own]
+
+    def best(self, family: str, in_chinese: bool = False) -> str | None:
+        """A published model that can guess or write, if any can; for Chinese, one that reads it."""
+        ranks = {
+            name: (not its.has_head, its.reads_chinese != in_chinese)
+            for name, its in self.published.items()
+            if its.family == family
+        }
+        return min(ranks, key=ranks.__getitem__, default=None)
+
+    def exact(self, name: str) -> str:
+        """The whole name of this browser's `mine-N`. Any other name stays as it is."""
+        return name
+
+    def examples_of(self, name: str) -> str:
+        """The entry of examples.toml that this model opens on, if it has one."""
+        return name
+
+    def about_own(self, name: str, lang: str) -> str:
+        """What to say of a link to a learner's model that may not be the one its sender saw."""
+        return ""
+
+    def open(self, name: str) -> Model:
+        """For its vocabulary, its card and its weights. To run it, ask for `results`."""
+        return self.offered.get(name) or model_file.shipped_model(name)
+
+    def vocabulary(self, name: str) -> Vocabulary:
+        return self.open(name).vocabulary
+
+    def source(self, name: str) -> str:
+        """What a request calls this model."""
+        return name
+
+    def request(self, name: str, text: str, target: str = "") -> Request:
+        """Greedy, with nothing switched off. Raises InputError if the model refuses the text."""
+        text = (model := self.open(name)).task_prefix(text) + text
+        given, written = model.read_both(text, target if target.strip() else None)
+        return Request(self.source(name), tuple(given), None if written is None else tuple(written))
+
+    def results(self, requests: Sequence[Request]) -> list[Result]:
+        return Batcher(self.open).results(requests)
+
+    def begin(self, requests: Sequence[Request]) -> bool:
+        """Start on them without waiting. Says whether `results` would return at once."""
+        return False
+
+    def experiments(self) -> dict[str, Plan]:
+        return shipped()
+
+    def held_questions(self) -> Container[str]:
+        """The interview questions that are set as homework, whose answers must not be sent."""
+        return ()
+
+    def expect_training(self) -> None:
+        """The learner may press Start soon."""

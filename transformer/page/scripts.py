@@ -1,0 +1,36 @@
+"""From an address to its page, by running that page's script."""
+
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from types import CodeType
+
+from .address import Address
+from .blocks import Screen
+from .frame import VISIT, PageEndsError, Visit
+from .host import Host
+from .page import Page
+from .sections import PAGES
+
+
+def app_folder() -> Path:
+    """Where app.py, pages/ and .streamlit/ are: inside the package in a wheel, else beside it."""
+    package = Path(__file__).parents[1]
+    return package / "app" if (package / "app" / "app.py").exists() else package.parent
+
+
+@cache
+def _script(slug: str) -> CodeType:
+    file = app_folder() / "pages" / f"{slug or 'start'}.py"
+    return compile(file.read_bytes(), file, "exec")
+
+
+def render(address: Address, host: Host, screen: Screen | None = None) -> Page:
+    """The finished page. A `screen` is given its blocks, some of them before it is finished."""
+    token = VISIT.set(visit := Visit(address, host, screen))
+    try:
+        with suppress(PageEndsError), visit.refusals():
+            exec(_script(address.page if address.page in PAGES else ""), {})
+        return visit.finished()
+    finally:
+        VISIT.reset(token)

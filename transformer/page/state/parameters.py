@@ -1,0 +1,181 @@
+"""The table of an address's parameters. The views write them; the server only reads them."""
+
+from dataclasses import dataclass, field, fields
+from functools import cache
+from typing import Any
+
+from ... import lessons
+from ...model.config import Config
+from ...practice.exercise import exercises
+from ...runs.model import MAX_TOKENS
+from ...runs.sites import KINDS, SUBLAYERS, depth
+from ...text.plain_text import TEXTS
+from ...text.tasks import TASKS
+from ..chapter import chapter
+from ..sections import FORMER_VIEWS, PAGES
+
+_MOST_TOKENS = MAX_TOKENS + 16  # with <s>, or with what GPT-2 adds
+
+
+# What a parameter can depend on. When that changes, the parameter is dropped from the address.
+TEXT = "text"  # the sentence, to the letter
+SENTENCE = "sentence"  # the sentence, though it outlasts an edit
+MODEL = "model"
+# Another model has other tokens, and another sentence is another text.
+_CHANGES = {TEXT: (TEXT,), SENTENCE: (TEXT, SENTENCE), MODEL: (TEXT, SENTENCE, MODEL)}
+
+
+def _parameter(default: Any, local: bool = False, on: str = "", **rule: Any) -> Any:
+    """A `local` parameter is dropped when the learner leaves the page, and any when `on` changes.
+
+    A `selection` only points into the picture: typing moves it into range, and a menu drops it.
+    """
+    return field(default=default, metadata={"local": local, "on": on, **rule})
+
+
+def _number(default: float, low: float, high: float, local: bool = True, **rule: Any) -> Any:
+    return _parameter(default, local, range=(low, high), **rule)
+
+
+def _one_of(*options: str, default: str = "", **rule: Any) -> Any:
+    return _parameter(default or options[0], options=options, **rule)
+
+
+def _typed(default: str = "", **rule: Any) -> Any:
+    """Any text, kept as it is."""
+    return _parameter(default, typed=True, **rule)
+
+
+def _local(on: str = "") -> Any:
+    return _parameter("", local=True, on=on)
+
+
+@dataclass
+class Parameters:
+    """Layers, heads, tokens and steps count from 1. Where 0 is the default, the page picks one."""
+
+    lang: str = "en"
+    model: str = ""
+    text: str = _typed()
+    target: str = _typed(on=SENTENCE)
+    kind: str = _one_of(*KINDS, default="cross", on=MODEL, selection=True)
+    layer: int = _parameter(1, on=MODEL, selection=True)
+    head: int = _parameter(1, on=MODEL, selection=True)
+    off: str = _parameter("", on=MODEL)
+    gloss: int = _number(1, 0, 1, local=False)
+    present: int = _number(0, 0, 1, local=False)
+    controls: int = _number(1, 0, 1, local=False)
+    open: str = _local()
+    tour: int = 0  # a step of `lesson`, or else of the tour
+    lesson: str = ""
+    view: str = _local()
+    token: int = _number(0, 0, _MOST_TOKENS, local=False, on=TEXT)
+    seed: int = _number(1, 0, 10**6)
+    other: str = _typed(local=True, on=MODEL)  # the sentence that Start or Positions compares with
+    # Attention and Heads
+    query: int = _number(0, 0, MAX_TOKENS + 1, local=False, on=TEXT, selection=True)
+    key: int = _number(0, 0, MAX_TOKENS + 1, local=False, on=TEXT, selection=True)
+    pencil: str = _typed()
+    pencil_scale: int = _number(1, 0, 1)
+    pencil_mask: int = _number(0, 0, 1)
+    style: str = _one_of("heatmap", "lines")
+    pin: str = _typed(on=MODEL)
+    pin_target: str = _typed(on=MODEL)  # the learner's own translation of the pinned sentence
+    rank: str = _one_of("change", "weight", local=True)
+    leave: str = _one_of("", "none", "special", "punctuation", local=True)  # "": the view picks
+    # Add & Norm, Masks
+    # It opens on cross-attention, since self-attention adds too little to see.
+    sublayer: str = _one_of(*SUBLAYERS, default="cross", on=MODEL, selection=True)
+    second: str = _typed(on=MODEL)
+    # Positions, The whole
+    d_model: int = _number(0, 2, 1024)
+    length: int = _number(0, 1, 4096)
+    base: int = _number(10_000, 2, 100_000)
+    pair: int = _number(4, 0, 511)
+    shift: int = _number(2, 1, 16)
+    place: int = _number(1, 0, 20)
+    side: str = _one_of("source", "target", on=MODEL, selection=True)
+    stop: int = _number(1, 1, 100, on=MODEL)
+    layers: int = _number(0, 1, 12)
+    heads: int = _number(0, 1, 32)
+    d_ff: int = _number(0, 1, 4096)
+    # Linear and softmax
+    step: int = _number(0, 0, MAX_TOKENS + 1, on=TEXT)
+    method: str = _one_of("greedy", "sample", "top-k", "top-p", "beam", local=True)
+    temperature: float = _number(1.0, 0, 3)
+    top_k: int = _number(5, 1, 50)
+    top_p: float = _number(0.9, 0, 1)
+    beam: int = _number(4, 1, 8)
+    force: str = _local(on=TEXT)
+    smoothing: float = _number(0.1, 0, 0.5)
+    # Tokens, Cache and memory, Attention in tiles, Fewer bits
+    word: int = _number(0, 0, 1000, on=TEXT)
+    corpus: str = _typed(local=True)
+    preset: str = _one_of(*lessons.read("decoders"), "open", default="llama-3-8b", local=True)
+    context: int = _number(8192, 1, 2**24)
+    batch: int = _number(1, 1, 4096)
+    precision: str = _one_of("16", "32", "8", "4", local=True)
+    n_layers: int = _number(0, 0, 1024)
+    n_heads: int = _number(0, 0, 1024)
+    kv_heads: int = _number(0, 0, 1024)
+    d_k: int = _number(0, 0, 4096)
+    latent: int = _number(-1, 0, 2**16)  # here 0 is none, and −1 leaves it to the preset
+    window: int = _number(-1, 0, 2**24)
+    tile: int = _number(3, 1, 16)
+    bits: str = _one_of("8", "4", "3", "2", default="3", local=True)
+    rounding: str = _one_of("group", "tensor", local=True)
+    # Experts, Chat, Gradients
+    trained: int = _number(0, 0, 10**6)  # a step of training
+    system: str = _typed(local=True)
+    right: str = _typed(local=True, on=SENTENCE)  # the answer that the model should have given
+    rate: float = _number(0.001, 0, 1)
+    # Train, Experiments, Questions
+    task: str = _one_of(*TASKS, local=True)
+    learns: str = _one_of("", *TEXTS, "text", local=True)  # "text" is the learner's own
+    set: str = _local()
+    start: str = _local()
+    experiment: str = _local()
+    data: str = _one_of("sentences", "toy", local=True)
+    reveal: int = _number(0, 0, 1)  # also for a step of the tour
+    question: int = _number(1, 1, 999)
+    homework: str = _typed(local=True)
+    marks: int = _number(0, 0, 1)  # the teacher's side of that homework
+    mode: str = _one_of("choose", "recall")
+    practice: str = _one_of(*exercises(), default="attention", local=True)
+    hint: int = _number(0, 0, 3)
+    bug: int = _number(1, 1, 999)
+    line: int = _number(0, 0, 99)
+
+    def parameters(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in _NAMES}
+
+
+_NAMES = [parameter.name for parameter in fields(Parameters)]
+
+
+def dependents(changed: str, selections: bool = True) -> list[str]:
+    """The parameters that go when the text, the sentence or the model has changed."""
+    return [
+        one.name
+        for one in fields(Parameters)
+        if one.metadata.get("on") in _CHANGES[changed]
+        and (selections or not one.metadata.get("selection"))
+    ]
+
+
+@cache
+def _rules() -> dict[str, Any]:
+    defaults = Parameters()
+    return {
+        "views": {page: (chapter(page).views[0], *former) for page, former in FORMER_VIEWS.items()},
+        "pick_their_model": [page for page in PAGES if chapter(page).families],
+        "local": [one.name for one in fields(Parameters) if one.metadata.get("local")],
+        "dependents": {changed: dependents(changed, selections=False) for changed in _CHANGES},
+        "defaults": {name: getattr(defaults, name) for name in dependents(MODEL, selections=False)},
+    }
+
+
+def rules(config: Config) -> dict[str, Any]:
+    """What web/address/link.js needs to know of the table, and of the model's switches."""
+    layers = {kind: depth(config, kind) for kind in SUBLAYERS}
+    return _rules() | {"sizes": {"layers": layers, "heads": config.heads}}

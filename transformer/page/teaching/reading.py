@@ -1,0 +1,78 @@
+"""A lesson's file, as its author saved it. What is wrong with it is named by step and line."""
+
+import re
+import tomllib
+from pathlib import Path
+
+from ...errors import InputError
+from ...families import model_file
+from ...messages import Message
+from ...text.corpus.charsets import decode, split_lines
+from ...text.toml_limits import MOST_BYTES, excess
+from ..sections import PAPER
+from ..state import read_state
+from .lines import Lines
+from .links import standing_alone
+from .plan import LessonPlan
+from .rules import Fault, checked
+
+
+def read_file(path: Path) -> LessonPlan:
+    with path.open("rb") as file:
+        return read(file.read(MOST_BYTES + 1), str(path))
+
+
+def read(content: bytes, name: str) -> LessonPlan:
+    if len(content) > MOST_BYTES:
+        raise InputError.of("lesson.large_file", name=name, kilobytes=MOST_BYTES // 1000)
+    lines = Lines("\n".join(split_lines(_decoded(content, name))))
+    if too_much := excess(lines.text):
+        line, cause = too_much
+        raise _refusal(name, lines.step_at(line), line, cause)
+    try:
+        data = tomllib.loads(lines.text + "\n")
+    except (ValueError, RecursionError) as error:
+        found = re.search(r"at line (\d+)", str(error))
+        line = min(int(found[1]), len(lines.bare)) if found else lines.unfinished()
+        twice = re.match("Cannot (overwrite|declare|mutate)|Duplicate", str(error))
+        cause = Message("lesson.twice" if twice else "lesson.not_toml")
+        raise _refusal(name, lines.step_at(line), line, cause) from None
+    try:
+        plan = checked({"title": Path(name).stem[:200]} | data)
+        _fit_to_models(plan)
+    except Fault as fault:
+        line = lines.of_key(fault.step, fault.keys)
+        raise _refusal(name, fault.step or lines.step_at(line), line, fault.cause) from None
+    if not plan.steps:
+        raise InputError.of("lesson.no_steps", name=name)
+    return plan
+
+
+def _decoded(content: bytes, name: str) -> str:
+    try:
+        text = content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        text = "\0"
+    return decode(content, name)[0].removeprefix("\ufeff") if "\0" in text else text
+
+
+def _refusal(name: str, step: int, line: int, cause: Message) -> InputError:
+    if step:
+        return InputError.of("lesson.in_step", name=name, step=step, line=line, cause=cause)
+    return InputError.of("lesson.in_line", name=name, line=line, cause=cause)
+
+
+def _fit_to_models(plan: LessonPlan) -> None:
+    """Layers, heads and switches, where the model is a shipped one. Others may not be here yet."""
+    for number, step in enumerate(standing_alone(plan).steps, 1):
+        for key, link in (("link", step.link), ("reveal", step.link | step.reveal)):
+            if step.page not in PAPER or link.get("model", "") not in (
+                "",
+                *model_file.shipped(),
+            ):
+                continue
+            query = {name: str(value) for name, value in link.items()}
+            state, corrections = read_state(query, step.page, plan.language)
+            for name in corrections.keys() & {"layer", "head", "off", "force", "open"}:
+                cause = Message("lesson.unfit", key=name, given=query[name], model=state.model)
+                raise Fault(cause, key, name, step=number)

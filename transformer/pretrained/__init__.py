@@ -1,1 +1,0 @@
-"""Published BERT and GPT-2 weights, run through the layers of `transformer.model`."""

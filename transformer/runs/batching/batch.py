@@ -1,0 +1,96 @@
+"""Requests to one model that are being decoded together. More can join at any step."""
+
+import time
+from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+from torch.nn.functional import pad
+
+from ...model.decoding import Beam, Hypothesis, Search, best_hypothesis, write
+from ...model.probe import UNWATCHED, Probe
+from ...text.vocabulary import Token
+from ..model import Model
+from ..request import Request
+from .row_switches import RowSwitches
+
+_SECONDS = 0.04
+
+
+class Decoded(NamedTuple):
+    tokens: Sequence[Token]
+    beam: list[list[Hypothesis]]
+
+
+class Batch:
+    def __init__(self, model: Model, requests: list[Request]) -> None:
+        """Reads the sources, and takes the first step."""
+        self.model = model
+        self.searches = {r: r.decoding.search(model.room(r.given), model.ends) for r in requests}
+        sources = [model.padded(r.given, r.padded_to.source) for r in requests]
+        self._drafts = model.drafts(sources, self._probe(), requests[0].keeps_the_cache)
+        self.advance(1)
+
+    @property
+    def rows(self) -> int:
+        return sum(search.rows for search in self.searches.values())
+
+    @property
+    def is_cached(self) -> bool:
+        return bool(self._drafts.cache)
+
+    def advance(self, steps: int) -> None:
+        """Fewer steps, if they are slow."""
+        searches: list[Search] = [*self.searches.values()]
+        enough = time.monotonic() + _SECONDS
+        for _ in islice(write(self._drafts, searches), steps):
+            if time.monotonic() > enough:
+                break
+
+    def take_finished(self) -> dict[Request, Decoded]:
+        finished = {}
+        for request in [request for request, search in self.searches.items() if not search.rows]:
+            search = self.searches.pop(request)
+            beam = search.steps if isinstance(search, Beam) else []
+            ids = best_hypothesis(beam).ids if isinstance(search, Beam) else search.written[0]
+            finished[request] = Decoded(self.model.tokens_after(request.given, ids), beam)
+        return finished
+
+    def join(self, other: "Batch") -> None:
+        """Take over its rows. Whichever are shorter get padding on the left, which masks hide."""
+        self.searches |= other.searches
+        own, new, padding = self._drafts, other._drafts, self.model.vocabulary.padding.id
+        assert own.cache and new.cache
+        # Columns that only finished rows had any use for are dropped first.
+        source, target = (_used(ids != padding) for ids in (own.source, own.target))
+        own.source = _stacked(own.source[:, source], new.source, 1, padding)
+        own.target = _stacked(own.target[:, target], new.target, 1, padding)
+        own.memory = own.source[:, :0]  # the cache holds all that is still needed of it
+        crossing = [getattr(layer, "cross_attention", None) for layer in self.model.network.decoder]
+        reads_source = {wrapped.sublayer for wrapped in crossing if wrapped}
+        for block, pair in own.cache.items():
+            used = source if block in reads_source else target
+            k, v = (
+                _stacked(a[:, :, used], b, 2) for a, b in zip(pair, new.cache[block], strict=True)
+            )
+            own.cache[block] = k, v
+        own.probe = self._probe()
+
+    def _probe(self) -> Probe:
+        by_row = [r.switches for r, search in self.searches.items() for _ in range(search.rows)]
+        return RowSwitches(by_row, self.model.config) if any(by_row) else UNWATCHED
+
+
+def _used(is_token: Tensor) -> slice:
+    """From the first column that has a token to the last."""
+    columns = is_token.any(0).nonzero().flatten().tolist() or [0]
+    return slice(columns[0], columns[-1] + 1)
+
+
+def _stacked(upper: Tensor, lower: Tensor, axis: int, filler: int = 0) -> Tensor:
+    """The rows of both, the shorter padded at the start of `axis`."""
+    length, after = max(upper.size(axis), lower.size(axis)), (0, 0) * (upper.dim() - axis - 1)
+    short = ((rows, length - rows.size(axis)) for rows in (upper, lower))
+    return torch.cat([pad(rows, (*after, n, 0), value=filler) if n else rows for rows, n in short])

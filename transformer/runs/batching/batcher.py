@@ -1,0 +1,143 @@
+"""Runs whatever is waiting in batches: first the decoding, then one recorded pass."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+
+import torch
+from cachetools import LRUCache
+
+from ...errors import InputError
+from ..model import Model
+from ..request import Request, Result
+from ..rounded_models import rounded_model
+from ..stepped_models import stepped_model
+from .batch import Batch, Decoded
+from .pass_queue import Outcome, PassQueue, failed
+
+_MOST_ROWS = 96  # decoded together
+_STEPS = 4  # between one look at new and finished requests and the next, which they then share
+
+
+class Batcher:
+    """`add` requests at any time, and call `advance` while it is `busy`.
+
+    Or call `decode` while it `is_decoding`, and let another thread advance its `passes`.
+    """
+
+    def __init__(self, open_model: Callable[[str], Model]) -> None:
+        self._open = open_model
+        self._waiting: list[Request] = []
+        self._readers: dict[Request, list[Request]] = {}  # of each decoding that is not over
+        self._batches: dict[Hashable, Batch] = {}  # by `_lane`
+        self.passes = PassQueue(self._model)
+        # A decoding is most of a run's cost, and a few ids. A trace is one pass, and megabytes.
+        self._remembered: LRUCache[Request, Decoded] = LRUCache(2048)
+
+    @property
+    def is_decoding(self) -> bool:
+        return bool(self._waiting or self._batches)
+
+    @property
+    def decodings(self) -> int:
+        """How many are waiting or under way."""
+        return len(self._readers)
+
+    @property
+    def busy(self) -> bool:
+        return self.is_decoding or self.passes.busy
+
+    def add(self, request: Request) -> None:
+        if request.written is not None:
+            self.passes.add({request: Decoded(request.written, [])})
+        elif decoded := self._remembered.get(to_decode := request.to_decode):
+            self.passes.add({request: decoded})
+        elif to_decode in self._readers:
+            self._readers[to_decode].append(request)
+        else:
+            self._readers[to_decode] = [request]
+            self._waiting.append(to_decode)
+
+    def results(self, requests: Sequence[Request]) -> list[Result]:
+        """All of these, now and in this thread."""
+        for request in requests:
+            self.add(request)
+        outcomes: dict[Request, Result | InputError] = {}
+        while self.busy:
+            outcomes.update(self.advance())
+        return [_raise_if_refused(outcomes[request]) for request in requests]
+
+    def advance(self) -> Iterator[Outcome]:
+        """A few milliseconds' work. A failure ends only the requests that it touched."""
+        yield from self.decode()
+        if self.passes.busy:
+            yield from self.passes.advance()
+
+    @torch.inference_mode()
+    def decode(self) -> Iterator[Outcome]:
+        """Yields only failures. What is finished goes to `passes`."""
+        for lane in dict.fromkeys([*self._batches, *map(_lane, self._waiting)]):
+            yield from self._admit(lane)
+            yield from self._decode(lane)
+
+    @torch.inference_mode(False)  # or no gradient could pass through its weights
+    def _model(self, request: Request) -> Model:
+        model = self._open(request.model)
+        if request.descent:
+            return stepped_model(model, request.descent)
+        return rounded_model(model, request.rounding) if request.rounding else model
+
+    def _admit(self, lane: Hashable) -> Iterator[Outcome]:
+        """Only a batch with a cache can be joined. For any other, requests wait until it ends."""
+        running = self._batches.get(lane)
+        if running and not running.is_cached:
+            return
+        requests, rows = [], running.rows if running else 0
+        for request in self._waiting:
+            if (
+                _lane(request) == lane
+                and (rows := rows + max(1, request.decoding.beam)) <= _MOST_ROWS
+            ):
+                requests.append(request)
+        if not requests:
+            return
+        self._waiting = [request for request in self._waiting if request not in requests]
+        try:
+            batch = Batch(self._model(requests[0]), requests)
+        except Exception as error:
+            yield from self._failed_decoding(requests, error)
+            return
+        self._collect(batch)
+        if not running:
+            self._batches[lane] = batch
+        elif batch.searches:
+            running.join(batch)
+
+    def _decode(self, lane: Hashable) -> Iterator[Outcome]:
+        if not (batch := self._batches.pop(lane, None)):
+            return
+        try:
+            batch.advance(_STEPS if batch.is_cached else 1)  # a step with no cache is slow
+        except Exception as error:
+            yield from self._failed_decoding(batch.searches, error)
+            return
+        self._collect(batch)
+        if batch.searches:
+            self._batches[lane] = batch
+
+    def _collect(self, batch: Batch) -> None:
+        finished = batch.take_finished()
+        self._remembered.update(finished)
+        self.passes.add({r: finished[one] for one in finished for r in self._readers.pop(one)})
+
+    def _failed_decoding(self, decodings: Iterable[Request], error: Exception) -> list[Outcome]:
+        return failed([r for request in decodings for r in self._readers.pop(request)], error)
+
+
+def _lane(request: Request) -> Hashable:
+    """Requests of one lane can be decoded in one batch."""
+    return (request.weights, request.keeps_the_cache) if request.shares_a_batch else request
+
+
+def _raise_if_refused(outcome: Result | InputError) -> Result:
+    if isinstance(outcome, InputError):
+        raise outcome
+    return outcome

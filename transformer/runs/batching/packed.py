@@ -1,0 +1,74 @@
+"""A trace's tensors in a form that is quick to hand to another process."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from ..model import Lengths
+
+Array = NDArray[Any]
+Layout = dict[str, tuple[int, int, int, tuple[int, ...]]]  # each name's array, start, end and shape
+_BY_KEY = ("scores", "position_bias", "scaled", "mask", "weights")  # a column for each key
+_LARGE = 10_000  # numbers. Such a tensor travels alone, since a second copy costs time and memory.
+
+
+class Packed(Mapping[str, Tensor]):
+    """One row of a batch. A tensor is cut to the row's own `lengths` when it is asked for."""
+
+    def __init__(self, arrays: list[Array], layout: Layout, lengths: Lengths) -> None:
+        self.arrays, self.layout, self.lengths = arrays, layout, lengths
+
+    @property
+    def size(self) -> int:
+        """In bytes."""
+        return sum(array.nbytes for array in self.arrays)
+
+    def __getitem__(self, name: str) -> Tensor:
+        index, start, end, shape = self.layout[name]
+        source, target = self.lengths
+        point = name.rpartition(".")[2]
+        queries = source if name.startswith("encoder") or not target else target
+        keys = source if ".cross." in name else queries
+        rows = keys if point in ("k", "v", "k_normed", "k_rotated") else queries
+        columns = keys if point in _BY_KEY else None
+        numbers = self.arrays[index][start:end].reshape(shape)[..., :rows, :columns]
+        return torch.from_numpy(numbers != 0 if point == "mask" else numbers)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.layout
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.layout)
+
+    def __len__(self) -> int:
+        return len(self.layout)
+
+
+def pack(tensors: Mapping[str, Tensor], lengths: Sequence[Lengths]) -> list[Packed]:
+    """The batch's first rows, one for each of `lengths`. A tensor with two names is stored once.
+
+    All small tensors share the first array.
+    """
+    small, large, places, layout, end = [], list[Array](), {}, {}, 0
+    for name, tensor in tensors.items() if lengths else ():
+        if id(tensor) not in places:
+            array = tensor.numpy()[: len(lengths)]
+            count, shape = array.size // len(array), array.shape[1:]
+            if count >= _LARGE and array.flags.c_contiguous:
+                large.append(array.reshape(len(array), count))
+                places[id(tensor)] = len(large), 0, count, shape
+            else:
+                small.append((array, end, end + count))
+                places[id(tensor)], end = (0, end, end + count, shape), end + count
+        layout[name] = places[id(tensor)]
+    numbers = np.empty((len(lengths), end), np.float32)
+    for array, start, end in small:
+        numbers[:, start:end].reshape(array.shape, copy=False)[...] = array
+    return [
+        Packed([array[row] for array in (numbers, *large)], layout, own)
+        for row, own in enumerate(lengths)
+    ]

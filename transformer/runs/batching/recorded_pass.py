@@ -1,0 +1,63 @@
+"""The recorded pass over a batch of requests whose words are known."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ...text.vocabulary import Token
+from ..gradients import tracking
+from ..model import Lengths, Model
+from ..request import Request, Result
+from ..studies import Run
+from ..switches import Switch, edits_for
+from ..trace import Trace
+from .batch import Decoded
+from .packed import pack
+from .row_switches import RowSwitches
+
+
+class _Row(NamedTuple):
+    given: tuple[Token, ...]
+    written: tuple[Token, ...]
+    switches: tuple[Switch, ...]
+
+
+def record(model: Model, decodings: dict[Request, Decoded]) -> dict[Request, Result]:
+    """One pass. Requests that have come to the same tokens share a row."""
+    row_of = {}
+    for request, (tokens, _) in sorted(decodings.items(), key=lambda item: item[0].brief):
+        whole = request.written is not None or request.every_step
+        written = tokens if whole else model.to_record(tokens)
+        row_of[request] = _Row(request.given, tuple(written), request.switches)
+    rows, least = list(dict.fromkeys(row_of.values())), next(iter(decodings)).padded_to
+    probe = RowSwitches([row.switches for row in rows], model.config, records=True)
+    model.run_network([row.given for row in rows], [row.written for row in rows], probe, least)
+
+    axes = [model.axes(row.given, row.written) for row in rows]
+    lengths = [Lengths(max(len(s), least.source), max(len(t), least.target)) for s, t, _ in axes]
+    in_full = len({row for request, row in row_of.items() if not request.brief})  # they come first
+    full = pack(probe.tensors, lengths[:in_full])
+    kept = {name: probe.tensors[name] for name in probe.tensors.keys() & {"probabilities"}}
+    brief = pack(kept, lengths) if any(request.brief for request in decodings) else []
+    results = {}
+    for request, row in row_of.items():
+        tensors = (brief if request.brief else full)[rows.index(row)]
+        trace = model.trace_of(tensors, row.given, row.written, tensors.lengths)
+        if request.written is None:
+            trace.output = model.vocabulary.text(decodings[request].tokens)
+        results[request] = Result(trace, tensors.size, decodings[request].beam)
+    return results
+
+
+def study(model: Model, request: Request) -> Result:
+    assert request.study and request.written is not None
+    with tracking():  # a switch's factors may have to pass a gradient on
+        edits = edits_for(request.switches, model.config)
+    found = request.study(Run(model, request.given, request.written, edits))
+    found = {name: tensor.clone() for name, tensor in found.items()}  # a view would bring its base
+    size = sum(1000 + tensor.nbytes for tensor in found.values())
+    return Result(no_trace(request, request.written), size, findings=found)
+
+
+def no_trace(request: Request, written: Sequence[Token]) -> Trace:
+    """The tokens alone."""
+    return Trace({}, [], [], [], request.given, written, "")

@@ -1,0 +1,67 @@
+"""The backward pass: how the loss changes with each tensor of a trace."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+import torch
+from torch import Tensor
+
+from ..errors import InputError
+from .trace import Recorder, Trace
+
+
+class Gradients(dict[str, Tensor]):
+    """∂ loss / ∂ each floating-point tensor of `trace`, under its name and in its shape."""
+
+    def __init__(self, tensors: Mapping[str, Tensor], loss: float, trace: Trace) -> None:
+        super().__init__(tensors)
+        self.loss, self.trace = loss, trace
+
+    def __repr__(self) -> str:
+        return f"<Gradients of a loss of {self.loss:.3f}, {len(self)} tensors>"
+
+
+class Tracker(Recorder):
+    """A recorder whose every point is a node of the graph, even a constant or a second name."""
+
+    def __call__(self, name: str, tensor: Tensor) -> Tensor:
+        tensor = super().__call__(name, tensor)
+        if tensor.is_floating_point():
+            node = tensor.view_as(tensor) if tensor.requires_grad else tensor.clone()
+            self.tensors[self.prefix + name] = tensor = node.requires_grad_()
+        return tensor
+
+
+@contextmanager
+def tracking() -> Iterator[None]:
+    """Whatever mode the caller is in."""
+    with torch.inference_mode(False), torch.enable_grad():
+        yield
+
+
+def scored_steps(trace: Trace, step: int | None) -> list[int]:
+    steps = range(len(trace.predicted))
+    if step is not None and (not isinstance(step, int) or step not in steps):
+        raise InputError.of("runner.step", step=repr(step), last=steps[-1])
+    return list(steps) if step is None else [step]
+
+
+def loss_at(trace: Trace, step: int | None) -> Tensor:
+    """−log p of the token predicted at `step`, or the sum over all steps."""
+    steps = scored_steps(trace, step)
+    ids = [trace.predicted_tokens[at].id for at in steps]
+    return -trace["logits"][steps].log_softmax(-1)[range(len(ids)), ids].sum()
+
+
+def backward(tracker: Tracker, trace: Trace, step: int | None) -> Gradients:
+    """`autograd.grad` hands its results back, so nothing is left on weights that others share."""
+    steps = scored_steps(trace, step)
+    points = {name: one for name, one in tracker.tensors.items() if one.requires_grad}
+    loss = -trace.confidence()[steps].log().sum()
+    [last] = torch.autograd.grad(loss, points["probabilities"], retain_graph=True)
+    if "probabilities" not in tracker.edits:  # the same loss, but finite where p rounds to 0
+        loss = loss_at(trace, step)
+    found = torch.autograd.grad(loss, [*points.values()], materialize_grads=True)
+    tensors = dict(zip(points, found, strict=True)) | {"probabilities": last}
+    tracker.tensors |= {name: one.detach() for name, one in points.items()}  # frees the graph
+    return Gradients({name: one[0] for name, one in tensors.items()}, loss.item(), trace)

@@ -1,0 +1,341 @@
+"""A network with its vocabulary: text in, text and traces out."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import ClassVar, NamedTuple
+
+import torch
+from torch import Tensor
+
+from ..errors import InputError
+from ..messages import Message
+from ..model import decoding
+from ..model.config import END, START, UNKNOWN, Config
+from ..model.decoding import Beam, Drafts, Search, TokenByToken, best_hypothesis
+from ..model.network import Transformer
+from ..model.parts.products import fixed_weights
+from ..model.probe import UNWATCHED, Probe
+from ..text.vocabulary import Token, Vocabulary
+from .card import Card
+from .gradients import Gradients, Tracker, backward, tracking
+from .trace import Edits, Recorder, Trace
+
+MAX_TOKENS = 64
+MAX_CHARACTERS = 100_000  # longer text is refused without being counted in tokens
+MAX_BEAM = 64
+_BATCH = 64
+Rows = Sequence[Sequence[Token]]
+Write = Callable[[tuple[Token, ...]], Sequence[Token]]
+
+
+class Lengths(NamedTuple):
+    """Positions along a trace's two axes."""
+
+    source: int = 0
+    target: int = 0
+
+
+UNPADDED = Lengths()
+
+
+@dataclass(eq=False)
+class Model:
+    """What `transformer.load` returns. Running it changes nothing, so threads may share one."""
+
+    family: ClassVar[str] = "transformer"  # names its words and examples; pages ask `has` instead
+    writes: ClassVar[str] = "translation"  # or "continuation", or "gaps"
+    network: Transformer = field(repr=False)
+    vocabulary: Vocabulary = field(repr=False)
+    card: Card = field(default_factory=Card, repr=False)
+
+    def __post_init__(self) -> None:
+        self.network.eval()
+
+    @property
+    def config(self) -> Config:
+        return self.network.config
+
+    def run(self, text: str, target: str | None = None, edits: Edits | None = None) -> Trace:
+        """Decode greedily, or take `target`, then record one pass over the result."""
+        return self.examine(text, target, edits, partial(self.write, edits=edits))
+
+    def translate(self, texts: Iterable[str], beam: int = 1) -> list[str]:
+        """One translation for each text."""
+        check_beam(beam)
+        sources = [self.read(text) for text in ([texts] if isinstance(texts, str) else texts)]
+        return [self.spell(ids) for ids in self.decode(sources, beam)]
+
+    def gradients(
+        self,
+        text: str,
+        target: str | None = None,
+        step: int | None = None,
+        edits: Edits | None = None,
+    ) -> Gradients:
+        """The gradient of −log p(`predicted[step]`), or of its sum, at each point of that run."""
+        source, written = self.read_both(text, target)
+        written = self.to_score(source, edits) if written is None else written
+        return self.differentiate(source, written, step, edits)
+
+    # The rest serves the app and the command line. First, what the model has.
+
+    def has(self, feature: str) -> bool:
+        return self.features()[feature]
+
+    def features(self) -> dict[str, bool]:
+        config = self.config
+        return {
+            "encoder": config.encoder_layers > 0,
+            "decoder": config.decoder_layers > 0,
+            "cross-attention": config.encoder_layers > 0 and config.decoder_layers > 0,
+            "output layer": True,
+            "scaled embeddings": config.scaled_embeddings,
+            "card": True,  # which says what it learned from, and how well
+            "separator": False,
+            "chat template": False,
+        }
+
+    @property
+    def device(self) -> torch.device:
+        return self.network.embedding.weight.device
+
+    @property
+    def limit(self) -> int:
+        return MAX_TOKENS
+
+    @property
+    def ends(self) -> Collection[int]:
+        """The tokens that end what it writes."""
+        return (END,)
+
+    # Text and tokens.
+
+    def read(self, text: str) -> list[Token]:
+        return checked(text, self._source_tokens, Message("runner.sentence"), "", self.limit)
+
+    def task_prefix(self, text: str) -> str:
+        """What the app puts before `text`, for a model that is told its task in words."""
+        return ""
+
+    def read_target(self, text: str) -> list[Token]:
+        what = Message("runner.translation")
+        tokens = checked(text, self._target_tokens, what, "", self.limit)
+        return [*tokens, self.vocabulary.token(END)]
+
+    def _source_tokens(self, text: str) -> list[Token]:
+        return self.vocabulary.source(self.card.as_read(text))
+
+    def _target_tokens(self, text: str) -> list[Token]:
+        return self.vocabulary.target(self.card.as_read(text))
+
+    def read_both(self, text: str, target: str | None) -> tuple[list[Token], list[Token] | None]:
+        """What is given, and what is written after it. None leaves that to decoding."""
+        return self.read(text), None if target is None else self.read_target(target)
+
+    def spell(self, ids: Sequence[int]) -> str:
+        return self.vocabulary.text(self.vocabulary.tokens(ids))
+
+    def tokens_after(self, source: Sequence[Token], ids: Sequence[int]) -> list[Token]:
+        return self.vocabulary.tokens(ids)
+
+    # Decoding.
+
+    def room(self, source: Sequence[Token]) -> int:
+        """How many tokens decoding may write, </s> included."""
+        return min(MAX_TOKENS, 2 * len(source) + 12)
+
+    def finished(self, ids: Sequence[int]) -> bool:
+        return ids[-1] in self.ends
+
+    def writable(self, probabilities: Tensor) -> Tensor:
+        return decoding.writable(probabilities)
+
+    def drafts(self, sources: Rows, probe: Probe = UNWATCHED, use_cache: bool = True) -> Drafts:
+        return Drafts(self.network, ids_of(sources).to(self.device), probe, use_cache)
+
+    def decode(self, sources: Rows, beam: int = 1) -> list[Sequence[int]]:
+        """Many sentences at once. A result that does not end in </s> hit the length limit."""
+        results: dict[int, Sequence[int]] = {}
+        order = sorted(range(len(sources)), key=lambda index: len(sources[index]))
+        size = max(1, _BATCH // beam)
+        for start in range(0, len(order), size):
+            rows = order[start : start + size]
+            batch = [sources[row] for row in rows]
+            if beam > 1:
+                beams = [Beam(self.room(source), beam, self.ends) for source in batch]
+                self._write_to_the_end(batch, beams)
+                results.update(
+                    zip(rows, (best_hypothesis(b.steps).ids for b in beams), strict=True)
+                )
+            else:
+                paths = [TokenByToken(self.room(source), ends=self.ends) for source in batch]
+                self._write_to_the_end(batch, paths)
+                results.update(zip(rows, (path.written[0] for path in paths), strict=True))
+        return [results[row] for row in range(len(sources))]
+
+    def search(
+        self, source: Sequence[Token], width: int, edits: Edits | None = None
+    ) -> list[list[decoding.Hypothesis]]:
+        beam = Beam(self.room(source), width, self.ends)
+        self._write_to_the_end([source], [beam], edits)
+        return beam.steps
+
+    def write(
+        self,
+        source: Sequence[Token],
+        edits: Edits | None = None,
+        choose: Callable[[Tensor], Tensor] = decoding.most_likely,
+    ) -> list[Token]:
+        path = TokenByToken(self.room(source), choose, self.ends)
+        self._write_to_the_end([source], [path], edits)
+        return self.tokens_after(source, path.written[0])
+
+    @torch.inference_mode()
+    def _write_to_the_end(
+        self, sources: Rows, searches: Sequence[Search], edits: Edits | None = None
+    ) -> None:
+        """A caller's edit must see whole tensors, so it turns the cache off."""
+        drafts = self.drafts(sources, Recorder(edits) if edits else UNWATCHED, not edits)
+        list(decoding.write(drafts, searches))
+
+    # Recording.
+
+    def examine(self, text: str, target: str | None, edits: Edits | None, write: Write) -> Trace:
+        """As `run`, with the caller's own way of decoding."""
+        source, written = self.read_both(text, target)
+        if written is not None:
+            return self.record([source], [written], edits)[0]
+        decoded = write(tuple(source))
+        [trace] = self.record([source], [self.to_record(decoded)], edits)
+        trace.output = self.vocabulary.text(decoded)
+        return trace
+
+    def to_record(self, decoded: Sequence[Token]) -> Sequence[Token]:
+        """How much of a decoding a trace covers."""
+        return decoded
+
+    def again(self, traces: Sequence[Trace], edits: Edits | None = None) -> list[Trace]:
+        """The same tokens once more, as the rows of one padded batch."""
+        return self.record([t.given for t in traces], [t.written for t in traces], edits)
+
+    @torch.no_grad()
+    def record(self, sources: Rows, written: Rows, edits: Edits | None = None) -> list[Trace]:
+        """One pass over a padded batch, and a padded trace for each of its rows."""
+        lengths = self.run_network(sources, written, probe := Recorder(edits or {}))
+        probe.check_edits_were_used()
+        rows = enumerate(zip(sources, written, strict=True))
+        return [self.trace_of(probe.row(row), *tokens, lengths) for row, tokens in rows]
+
+    def to_score(self, source: Sequence[Token], edits: Edits | None) -> list[Token]:
+        """What a trace covers when no target is given."""
+        return self.write(source, edits)
+
+    @tracking()
+    @fixed_weights()
+    def differentiate(
+        self,
+        given: Sequence[Token],
+        written: Sequence[Token],
+        step: int | None = None,
+        edits: Edits | None = None,
+    ) -> Gradients:
+        """One pass forward, and one back."""
+        if not self.has("output layer"):
+            raise InputError.of("runner.no_loss")
+        lengths = self.run_network([given], [written], tracker := Tracker(edits or {}))
+        tracker.check_edits_were_used()
+        return backward(tracker, self.trace_of(tracker.row(0), given, written, lengths), step)
+
+    def axes(self, given: Sequence[Token], written: Sequence[Token]) -> Rows:
+        """The tokens that the encoder is fed, that the decoder is fed, and that are predicted."""
+        return given, [self.vocabulary.token(START), *written[:-1]], written
+
+    def run_network(
+        self, sources: Rows, written: Rows, probe: Probe, least: Lengths = UNPADDED
+    ) -> Lengths:
+        """One pass over a batch, padded to `least` or to its longest row."""
+        encoded, decoded, _ = zip(*map(self.axes, sources, written), strict=True)
+        lengths = Lengths(
+            max(least.source, *map(len, encoded)), max(least.target, *map(len, decoded))
+        )
+        self._forward(
+            [self.padded(row, lengths.source) for row in encoded],
+            [self.padded(row, lengths.target) for row in decoded],
+            probe,
+        )
+        return lengths
+
+    def _forward(self, encoded: Rows, decoded: Rows, probe: Probe) -> None:
+        logits = self.network(ids_of(encoded), ids_of(decoded), probe)
+        probe("probabilities", logits.softmax(-1))
+
+    def forward(self, source: Tensor, fed: Tensor, edits: Edits | None) -> Recorder:
+        """The same pass, from ids."""
+        rows = ([self.vocabulary.tokens(row) for row in ids.tolist()] for ids in (source, fed))
+        self._forward(next(rows), next(rows), probe := Recorder(edits or {}))
+        probe.check_edits_were_used()
+        return probe
+
+    def hidden(self, token: Token) -> Token:
+        """What the model is fed in place of a token that it must guess."""
+        return self.vocabulary.token(UNKNOWN)
+
+    def padded(self, tokens: Sequence[Token], length: int) -> list[Token]:
+        return [*tokens, *[self.vocabulary.padding] * (length - len(tokens))]
+
+    def trace_of(
+        self,
+        tensors: Mapping[str, Tensor],
+        given: Sequence[Token],
+        written: Sequence[Token],
+        lengths: Lengths,
+    ) -> Trace:
+        source, target, predicted = self.axes(given, written)
+        return Trace(
+            tensors,
+            self.padded(source, lengths.source),
+            self.padded(target, lengths.target),
+            self.padded(predicted, lengths.target or lengths.source),
+            given,
+            written,
+            output=self.vocabulary.text(written),
+            hit_limit=not self.finished([token.id for token in written]),
+        )
+
+    @torch.no_grad()
+    def read_out(self, vectors: Tensor) -> Tensor:
+        """What the last linear map and softmax make of vectors from inside the decoder."""
+        last_norm = getattr(self.network, "decoder_norm", torch.nn.Identity())  # under pre-norm
+        return self.network.probabilities(last_norm(vectors))
+
+
+def check_beam(beam: int) -> None:
+    if not isinstance(beam, int) or not 1 <= beam <= MAX_BEAM:
+        raise InputError.of("runner.beam", most=MAX_BEAM, beam=repr(beam))
+
+
+def check_heads(d_model: int, heads: int) -> None:
+    if d_model % heads:
+        raise InputError.of("runner.heads", d_model=d_model, heads=heads)
+
+
+def ids_of(rows: Rows) -> Tensor:
+    return decoding.padded([[token.id for token in row] for row in rows])
+
+
+def checked(
+    text: str, split: Callable[[str], list[Token]], what: Message | str, what_zh: str, limit: int
+) -> list[Token]:
+    """`what` names the text in a refusal. Only a plain string needs `what_zh` beside it."""
+    name = InputError(what, what_zh) if isinstance(what, str) else what
+    if not isinstance(text, str):
+        raise InputError.of("runner.not_text", what=name, kind=type(text).__name__)
+    if len(text) > MAX_CHARACTERS:
+        raise InputError.of("runner.characters", what=name, count=len(text), limit=limit)
+    tokens = split(text)
+    if not tokens:
+        raise InputError.of("runner.empty", what=name)
+    if len(tokens) > limit:
+        raise InputError.of("runner.tokens", what=name, count=len(tokens), limit=limit)
+    return tokens

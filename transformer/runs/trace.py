@@ -1,0 +1,157 @@
+"""What one forward pass leaves behind: named tensors, and the tokens along their axes."""
+
+import difflib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import copy
+from typing import Self
+
+import torch
+from torch import Tensor
+
+from ..errors import InputError
+from ..model.probe import Probe
+from ..text.vocabulary import Token
+from . import notebook
+
+# A function of the tensor as the trace shows it, or the name of an earlier point to use instead.
+Edit = Callable[[Tensor], Tensor] | str
+Edits = Mapping[str, Edit]
+
+
+class Trace(Mapping[str, Tensor]):
+    """Tensors by name, in the order computed, without the batch axis.
+
+    `source` and `target` label the positions; the target is as fed, so it opens with <s>.
+    `predicted[t]` is the token that follows `target[t]`. `hit_limit` is true when decoding was
+    stopped before the model ended its sentence.
+    """
+
+    def __init__(
+        self,
+        tensors: Mapping[str, Tensor],
+        source: Sequence[Token],
+        target: Sequence[Token],
+        predicted: Sequence[Token],
+        given: Sequence[Token],
+        written: Sequence[Token],
+        output: str,
+        hit_limit: bool = False,
+    ) -> None:
+        self._tensors = tensors
+        self.source_tokens, self.source = source, [token.text for token in source]
+        self.target_tokens, self.target = target, [token.text for token in target]
+        self.predicted_tokens, self.predicted = predicted, [token.text for token in predicted]
+        self.given, self.written = given, written  # `Model.record` makes this pass from these
+        self.hit_limit = hit_limit
+        self._output: str | Callable[[], str] = output
+
+    @property
+    def output(self) -> str:
+        """What the model writes. A decoder alone writes it when it is first asked for."""
+        if callable(self._output):
+            self._output = self._output()
+        return self._output
+
+    @output.setter
+    def output(self, text: str | Callable[[], str]) -> None:
+        self._output = text
+
+    def __getitem__(self, name: str) -> Tensor:
+        return self._tensors[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._tensors)
+
+    def __len__(self) -> int:
+        return len(self._tensors)
+
+    # Mapping's `==` would ask a tensor for its truth value.
+    __eq__ = object.__eq__
+    __hash__ = object.__hash__
+
+    def __repr__(self) -> str:
+        return f"<Trace {self.source or self.target} → {self.output!r}, {len(self)} tensors>"
+
+    def _repr_html_(self) -> str:
+        return notebook.draw(self)
+
+    def confidence(self) -> Tensor:
+        """The probability that the model gave to each token of `predicted`."""
+        ids = [token.id for token in self.predicted_tokens]
+        return self["probabilities"][range(len(ids)), ids]
+
+
+class _Row(Mapping[str, Tensor]):
+    """One row of a batch's tensors. A page reads few of them, so each is cut out when asked for."""
+
+    def __init__(self, tensors: dict[str, Tensor], index: int) -> None:
+        self._tensors, self._index = tensors, index
+
+    def __getitem__(self, name: str) -> Tensor:
+        return self._tensors[name][self._index]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._tensors)
+
+    def __len__(self) -> int:
+        return len(self._tensors)
+
+
+class Recorder(Probe):
+    """The probe that keeps every tensor, after applying the caller's edit to it."""
+
+    def __init__(
+        self, edits: Edits, tensors: dict[str, Tensor] | None = None, prefix: str = ""
+    ) -> None:
+        self.edits = edits
+        self.tensors = {} if tensors is None else tensors
+        self.prefix = prefix
+
+    def at(self, scope: str) -> Self:
+        scoped = copy(self)
+        scoped.prefix = f"{self.prefix}{scope}."
+        return scoped
+
+    def __call__(self, name: str, tensor: Tensor) -> Tensor:
+        name = self.prefix + name
+        if name in self.edits:
+            tensor = self._edited(name, tensor)
+        self.tensors[name] = tensor
+        return tensor
+
+    def row(self, index: int) -> Mapping[str, Tensor]:
+        return _Row(self.tensors, index)
+
+    def check_edits_were_used(self) -> None:
+        for name in self.edits:
+            if name not in self.tensors:
+                near = "".join(difflib.get_close_matches(str(name), self.tensors, 1, cutoff=0))
+                raise InputError.of("runner.no_point", name=repr(name), near=repr(near))
+
+    def _edited(self, name: str, tensor: Tensor) -> Tensor:
+        edit = self.edits[name]
+        if callable(edit):  # on a copy, since earlier points may share this memory
+            rows = [edit(row.clone()) for row in tensor]
+        elif isinstance(edit, str) and edit in self.tensors:
+            rows = list(self.tensors[edit])
+        else:
+            raise InputError.of("runner.edit_kind", name=repr(name), edit=repr(edit))
+        if not all(_fits(name, row, tensor[0]) for row in rows):
+            shape = list(tensor.shape[1:])
+            got = list(rows[0].shape) if isinstance(rows[0], Tensor) else type(rows[0]).__name__
+            raise InputError.of(
+                "runner.edit_shape", name=repr(name), shape=str(shape), got=str(got)
+            )
+        if name.endswith(".mask"):
+            rows = [row.expand(torch.broadcast_shapes(row.shape, tensor[0].shape)) for row in rows]
+        return torch.stack(rows).to(tensor.dtype)
+
+
+def _fits(name: str, edited: object, original: Tensor) -> bool:
+    """A mask need only broadcast against the weights. All else keeps its shape."""
+    if not isinstance(edited, Tensor):
+        return False
+    if name.endswith(".mask"):
+        sizes = zip(reversed(edited.shape), reversed(original.shape), strict=False)
+        return edited.dim() <= 3 and all(a == b or 1 in (a, b) for a, b in sizes)
+    return edited.shape == original.shape

@@ -1,0 +1,207 @@
+"""Listing, editing, opening and saving lessons, for views/course/."""
+
+import re
+from contextlib import suppress
+from threading import Lock
+from typing import Any
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from ... import lessons
+from ...errors import InputError
+from ...page.pictures.view import Data
+from ...page.teaching import reading, rules
+from ...page.teaching.lesson_file import lesson_file
+from ...page.teaching.library import shipped
+from ...page.teaching.links import standing_alone, stops
+from ...page.teaching.plan import LessonPlan, as_toml
+from ...text.toml_limits import MOST_BYTES
+from ..browser_host import BrowserHost
+from ..hosting import is_classroom
+from ..http.routing import attachment, body, lang, number, owner, table, with_json
+from ..storage.data_folder import DiskError
+from . import kept, sittings
+from .browser_library import BrowserLibrary
+from .tables import TABLES
+from .teacher import require_teacher
+
+# An export runs every step's page. The students share one turn, and the teacher has another.
+_EXPORTING = {is_teacher: Lock() for is_teacher in (False, True)}
+
+
+def routes() -> list[Route]:
+    gets = {"lessons": _list, "lesson": _lesson, "lesson-toml": _toml, "lesson-html": _html}
+    posts = {
+        "lesson": with_json(_save, 2 * MOST_BYTES),
+        "lesson-file": _upload,
+        "lesson-share": _share,
+        "lesson-delete": _delete,
+    }
+    return table(gets, posts)
+
+
+def _name(request: Request) -> str:
+    return request.query_params.get("name", "")
+
+
+def _owner(request: Request) -> str:
+    return BrowserLibrary(request.cookies).owner or owner(request)
+
+
+def _plan(request: Request, shelf: BrowserLibrary, name: str) -> LessonPlan:
+    if not (plan := shelf.find(name, lang(request))):
+        raise InputError.of("lesson.gone")
+    return standing_alone(plan)
+
+
+def _list(request: Request) -> Data:
+    shelf, language = BrowserLibrary(request.cookies), lang(request)
+    rows, last, trouble = [], {}, ""
+    leads = shelf.is_teacher and is_classroom()
+    try:
+        rows = kept.open_to(shelf.owners)
+        last = sittings.last_of_each() if leads else {}
+    except DiskError as error:
+        trouble = error.worded(language)
+
+    def listed(plans: Any) -> list[Data]:
+        return [{"name": n, "title": p.title, "steps": len(p.steps)} for n, p in plans.items()]
+
+    def of(is_own: bool) -> list[Data]:
+        chosen = (row for row in rows if (row["owner"] in shelf.owners) == is_own)
+        return [{key: row[key] for key in ("name", "title", "steps")} for row in chosen]
+
+    return {
+        "own": of(is_own=True),
+        "teachers": listed(shelf.offered) + of(is_own=False),
+        "shipped": listed(shipped(language)),
+        "leads": leads,
+        "last": last,
+        "trouble": trouble,
+        "words": lessons.read(f"{language}/course")["editor"],
+        "pages": lessons.read(f"{language}/frame")["chapter"],
+    }
+
+
+def _lesson(request: Request) -> Data:
+    if BrowserLibrary(request.cookies).own(_name(request)):
+        with suppress(DiskError):
+            kept.touch(_name(request))
+    return _described(request, _name(request))
+
+
+def _described(request: Request, name: str) -> Data:
+    shelf = BrowserLibrary(request.cookies)
+    plan, own = _plan(request, shelf, name), shelf.own(name)
+    described = {
+        "name": name,
+        "content": plan.data(),
+        "stops": stops(plan, name),
+        "tallies": {},
+        "sittings": [],
+        "own": bool(own),
+        "is_file": name in shelf.offered,
+        "shared": shelf.is_shared(name),
+        "revision": own.revision if own else 0,
+    }
+    with suppress(DiskError):
+        described |= _votes(shelf, name, plan) if shelf.is_teacher else {}
+    return described
+
+
+def _votes(shelf: BrowserLibrary, name: str, plan: LessonPlan) -> Data:
+    """The last sitting's counts by step, and every sitting with its own."""
+    if not (every := sittings.of_lesson(name)):
+        return {}
+    if (written := shelf.as_written(name)) and written.digest != every[0]["digest"]:
+        shelf.catch_up(name)
+    polls = shelf.polls(name)
+    steps = {poll: plan.steps[at - 1] for at, poll in polls.items()}
+
+    def worded(tally: sittings.Tally) -> Data:
+        """A shipped lesson's polls are kept in English."""
+        step = steps.get(tally["poll"]) if written and written.is_shipped else None
+        return {**tally, "question": step.question, "options": step.options} if step else {**tally}
+
+    return {
+        "tallies": {
+            at: sittings.counts(every[0]["id"], poll, len(steps[poll].options))
+            for at, poll in polls.items()
+        },
+        "sittings": [
+            {key: one[key] for key in ("id", "step", "begun")}
+            | {"polls": [*map(worded, sittings.tallies(one["id"]))]}
+            for one in sittings.of_lesson(name)
+        ],
+    }
+
+
+def _save(request: Request, content: Data) -> Data:
+    try:
+        plan = rules.checked(content)
+    except rules.Fault as fault:
+        raise InputError.of("lesson.unsaved", cause=fault.cause) from None
+    shelf, name, size = BrowserLibrary(request.cookies), _name(request), kept.size_of(plan)
+    if not name:
+        return _described(request, kept.add(_owner(request), plan, size))
+    with TABLES.writing():
+        if not (own := shelf.own(name)) or own.revision != number(request, "revision"):
+            raise InputError.of("lesson.changed")
+        shelf.catch_up(name)
+        kept.change(name, shelf.owner, plan, size)
+        shelf.catch_up(name)
+    return _described(request, name)
+
+
+async def _upload(request: Request) -> Data:
+    content = await body(request, MOST_BYTES)
+
+    def keep() -> Data:
+        plan = standing_alone(reading.read(content, _name(request)[:200]))
+        return _described(request, kept.add(_owner(request), plan, kept.size_of(plan)))
+
+    return await run_in_threadpool(keep)
+
+
+def _share(request: Request) -> Data:
+    require_teacher(request)
+    shelf, name = BrowserLibrary(request.cookies), _name(request)
+    if name in shelf.offered:
+        kept.share_file(name, shelf.offered[name], bool(number(request, "shared")))
+    elif shelf.own(name):
+        kept.share(name, bool(number(request, "shared")))
+    return _described(request, name)
+
+
+def _delete(request: Request) -> None:
+    with TABLES.writing():
+        if BrowserLibrary(request.cookies).own(_name(request)):
+            sittings.forget(_name(request))
+            kept.delete(_name(request))
+
+
+def _file_name(plan: LessonPlan) -> str:
+    return re.sub(r"\W+", "-", plan.title).strip("-")[:60] or "lesson"
+
+
+def _toml(request: Request) -> Response:
+    plan = _plan(request, BrowserLibrary(request.cookies), _name(request))
+    heading = lessons.read(f"{lang(request)}/course")["file_heading"]
+    return attachment(as_toml(plan, heading), f"{_file_name(plan)}.toml")
+
+
+def _html(request: Request) -> Response:
+    host, shelf = BrowserHost(request.cookies, ""), BrowserLibrary(request.cookies)
+    plan, exporting = _plan(request, shelf, _name(request)), _EXPORTING[shelf.is_teacher]
+    if not plan.steps:
+        raise InputError.of("lesson.no_steps", name=plan.title)
+    if not exporting.acquire(blocking=False):
+        raise InputError.of("lesson.exporting")
+    try:
+        file, _ = lesson_file(plan, lang(request), host, host.queue.turn)
+    finally:
+        exporting.release()
+    return attachment(file, f"{_file_name(plan)}.html")

@@ -1,0 +1,1 @@
+"""What every request passes through: the guard, and the table of routes."""

@@ -1,0 +1,53 @@
+"""The requests that views make outside a rerun: jobs, files, downloads, invitations and exports."""
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from ...page.address import Address
+from ...page.export import page_file
+from ...page.pictures.view import Data
+from .. import hosting
+from ..browser_host import BrowserHost
+from ..classroom import lesson_routes, room_routes
+from ..classroom.homework import routes as homework_routes
+from ..jobs import job_routes, work_routes
+from ..models import downloads
+from .public_url import public_urls
+from .routing import Handler, attachment, lang, table
+
+
+def routes() -> list[Route]:
+    gets: dict[str, Handler] = {
+        "downloads": _downloads,
+        "export": _export,
+        "invitations": _invitations,
+    }
+    posts: dict[str, Handler] = {
+        "download": _download,
+        "cancel-download": lambda request: downloads.cancel(request.query_params.get("name", "")),
+    }
+    parts = (job_routes, work_routes, lesson_routes, room_routes, homework_routes)
+    return [*(route for part in parts for route in part.routes()), *table(gets, posts)]
+
+
+def _download(request: Request) -> None:
+    downloads.start(request.query_params.get("name", ""))
+
+
+def _downloads(request: Request) -> Data:
+    return {"downloads": downloads.progress(lang(request))}
+
+
+def _invitations(request: Request) -> Data:
+    urls = public_urls(request) if hosting.is_classroom() else []
+    return {"invitations": hosting.invitations(urls)}
+
+
+def _export(request: Request) -> Response:
+    query = dict(request.query_params)
+    page = query.pop("page", "")
+    host = BrowserHost(request.cookies, query.get("model", ""))
+    with host.queue.turn():
+        file = page_file(Address(page, query), host)
+    return attachment(file, "attention-lab.html")

@@ -1,0 +1,106 @@
+"""Starting, following and pausing a browser's jobs.
+
+They go through HTTP so that a running training costs the server one small answer per poll.
+"""
+
+from dataclasses import replace
+
+from starlette.requests import Request
+from starlette.routing import Route
+
+from ... import lessons
+from ...errors import InputError
+from ...families import model_file
+from ...page.pictures.view import Data
+from ...text.plain_text import TEXTS
+from ...text.tasks import TASKS
+from ...training.recipes import Recipe
+from .. import hosting
+from ..hosting import workspaces
+from ..http.routing import lang, number, one_of, table
+from . import orders
+from .tables import WORK, frames_of
+from .work_routes import found, name_for, workspace_of
+
+_TASKS = (*TASKS, *TEXTS, "corpus", "text")
+_MOST_FRAMES = 60  # in one answer
+
+
+def routes() -> list[Route]:
+    posts = {"train": _train, "experiment": _experiment, "pause": _pause, "leave": _leave}
+    return table({"seat": _job}, posts)
+
+
+def _job(request: Request) -> Data:
+    """One of this browser's jobs, with the frames that it has not had yet."""
+    workspace, query, language = found(request), request.query_params, lang(request)
+    if not workspace or not (subscription := workspace.jobs.get(query.get("kind", ""))):
+        return {"seat": None}
+    job, shown, status = subscription.job, subscription.shown, subscription.status
+    since = min(shown, number(request, "since")) if query.get("id") == job.id else 0
+    with WORK.reading() as db:
+        frames = frames_of(db, job, since, min(shown, since + _MOST_FRAMES))
+        sharers, ahead = workspaces().watchers(db, job), workspaces().ahead_of(db, job)
+    problem = job.problem.get(language, "") if status == job.status else ""
+    trouble = workspace.trouble or (status != "paused" and workspaces().queue_of(job).trouble(job))
+    by_number = {model.number: model for model in workspace.models.values()}
+    models = {
+        i: by_number[kept] for i, (kept, _) in subscription.models.items() if kept in by_number
+    }
+    titles = subscription.titles
+    return {
+        "seat": {
+            "id": job.id,
+            "status": status,
+            "request": subscription.request,
+            "since": since,
+            "frames": frames,
+            "more": since + len(frames) < shown,
+            "sharers": sharers,
+            "ahead": ahead,
+            "problem": trouble.worded(language) if trouble else problem,
+            "facts": job.facts,
+            "models": {index: name_for(request, model) for index, model in models.items()},
+            "steps_kept": {index: model.step for index, model in models.items()},
+            "title": subscription.name or (titles[0].get(language, "") if titles else ""),
+            "is_replay": status == "running" and job.status == "done",
+            "is_stopping": status == "paused" and not job.shared_as and job.status == "running",
+        }
+    }
+
+
+def _train(request: Request) -> None:
+    workspace, task = workspace_of(request), one_of(request, "task", _TASKS)
+    tunes, start, source = bool(number(request, "tunes")), "", ""
+    if tunes or task == "corpus":
+        own = {name: str(model.file) for name, model in workspace.models.items()}
+        start = one_of(request, "start", [*model_file.shipped(), *own, *[""] * (not tunes)])
+        source = own.get(start, start)
+    recipe = Recipe(task, request.query_params.get("set", ""), source, tunes)
+    if source and (task in TASKS or recipe.is_text == recipe.base_model.has("encoder")):
+        raise InputError.of("requests.not_offered", name="task")
+    usual = replace(recipe, changes="").shown()
+    parts = [start, "LoRA" * tunes, *sorted(map("=".join, recipe.shown().items() - usual.items()))]
+    title = {
+        lang: " · ".join([lessons.read(f"{lang}/train")["task"][task], *filter(None, parts)])
+        for lang in lessons.LANGUAGES
+    }
+    workspaces().start(workspace.owner, orders.training(workspace, recipe, title, start))
+
+
+def _experiment(request: Request) -> None:
+    name = one_of(request, "name", hosting.experiments())
+    source = hosting.OFFERED.experiments.get(name, name)
+    order = orders.experiment(hosting.experiments()[name], source, number(request, "seed"))
+    workspaces().start(workspace_of(request).owner, order)
+
+
+def _pause(request: Request) -> None:
+    """`seen` is how many frames the page shows, which may be fewer than there are by now."""
+    kind, paused = request.query_params.get("kind", ""), bool(number(request, "paused"))
+    workspaces().pause(workspace_of(request).owner, kind, paused, number(request, "seen"))
+
+
+def _leave(request: Request) -> None:
+    with (workspace := workspace_of(request)).receiving():
+        workspaces().leave(workspace.owner, request.query_params.get("kind", ""))

@@ -1,0 +1,190 @@
+"""What a browser keeps: its uploads and models, to add, list, name, download and delete."""
+
+import re
+import unicodedata
+from functools import partial
+from pathlib import Path
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from ...errors import InputError
+from ...messages import Message
+from ...page.pictures.view import Data
+from .. import hosting
+from ..hosting import workspaces
+from ..http.guard import owner_in
+from ..http.routing import Handler, attachment, lang, number, owner, table
+from . import orders, saved_models, uploads
+from .saved_models import SavedModel
+from .subscription import Subscription
+from .tables import WORK
+from .workspace import BEFORE, UserWorkspace
+
+_LONGEST_NAME = 60
+
+
+def routes() -> list[Route]:
+    gets: dict[str, Handler] = {"work": _work, "model": _model_file, "upload": _uploaded_file}
+    posts: dict[str, Handler] = {
+        "corpus": partial(_upload, kind="read"),
+        "text": partial(_upload, kind="text"),
+        "path": _name_corpus,
+        "columns": _choose_columns,
+        "model": _upload_model,
+        "rename": _rename,
+        "delete": _delete,
+    }
+    return table(gets, posts)
+
+
+def found(request: Request) -> UserWorkspace | None:
+    return workspaces().find(owner_in(request.cookies))
+
+
+def workspace_of(request: Request) -> UserWorkspace:
+    return workspaces().of(owner(request))
+
+
+def name_for(request: Request, model: SavedModel) -> str:
+    """`mine-N`, unless the `exact` name is asked for, which a link needs."""
+    return model.name if number(request, "exact") else model.short_name
+
+
+def _work(request: Request) -> Data:
+    if not (workspace := found(request)):
+        return {"models": [], "uploads": [], "trouble": ""}
+    models = [
+        {
+            "name": model.name,
+            "title": model.title[lang(request)],
+            "step": model.step,
+            "bytes": _size([model.file]),
+            "from_experiment": bool(model.experiment),
+        }
+        for model in reversed(workspace.models.values())
+    ]
+    kinds = dict.fromkeys(kind.removesuffix(BEFORE) for kind in workspace.jobs)
+    kept = [(kind, one) for kind in kinds if (one := workspace.upload(kind)) and not one.titles]
+    return {
+        "models": models,
+        "uploads": [_described(kind, one) for kind, one in kept],
+        "trouble": workspace.trouble.worded(lang(request)) if workspace.trouble else "",
+    }
+
+
+def _described(kind: str, upload: Subscription) -> Data:
+    names = [file.name for file in upload.job.files]
+    facts = {"files": names, "bytes": _size(upload.job.files), "is_earlier": upload.kind != kind}
+    return {"kind": kind, "title": upload.name or " + ".join(names)} | facts
+
+
+def _size(files: list[Path]) -> int:
+    try:
+        return sum(file.stat().st_size for file in files)
+    except OSError:  # deleted meanwhile
+        return 0
+
+
+async def _upload(request: Request, kind: str) -> None:
+    workspace = await run_in_threadpool(workspace_of, request)
+    with workspace.receiving():
+        megabytes = workspaces().limits.corpus_megabytes
+        files = await uploads.receive(request, workspaces(), workspace, megabytes)
+        order = orders.reading(files, kind=kind)
+        await run_in_threadpool(workspaces().start, workspace.owner, order)
+
+
+async def _upload_model(request: Request) -> Data:
+    workspace = await run_in_threadpool(workspace_of, request)
+    with workspace.receiving():
+        megabytes = workspaces().limits.model_megabytes
+        file, *_ = await uploads.receive(request, workspaces(), workspace, megabytes)
+        model = await run_in_threadpool(uploads.keep_model, workspaces(), workspace, file)
+    return {"model": name_for(request, model)}
+
+
+def _name_corpus(request: Request) -> None:
+    if hosting.is_classroom():
+        raise InputError.of("uploads.no_paths")
+    files = []
+    for name in request.query_params.get("path", "").split("|")[:2]:
+        name = name.strip().strip("\"'")  # as a file manager copies it
+        try:
+            is_there = (path := Path(name).expanduser()).is_file()
+        except (OSError, ValueError, RuntimeError):
+            is_there = False
+        if not is_there:
+            raise InputError.of("uploads.no_file", name=name)
+        files.append(path)
+    with (workspace := workspace_of(request)).receiving():
+        copies = uploads.copy(workspaces(), workspace, files)
+        workspaces().start(workspace.owner, orders.reading(copies))
+
+
+def _choose_columns(request: Request) -> None:
+    if reading := (workspace := workspace_of(request)).jobs.get("read"):
+        columns = [number(request, "source"), number(request, "target")]
+        workspaces().start(workspace.owner, orders.reading(reading.job.files, columns))
+
+
+def _model_file(request: Request) -> Response:
+    workspace, name = found(request), request.query_params.get("name", "")
+    model = workspace.model(name) if workspace else None
+    title = model.title[lang(request)] if model and name == model.name else name
+    title = re.sub(r"[^\w=.()+-]+", " ", title).strip(" .")[:100] or name
+    return _file(
+        request, model.file if model else None, f"{title}.safetensors", Message("requests.no_model")
+    )
+
+
+def _uploaded_file(request: Request) -> Response:
+    workspace = found(request)
+    upload = workspace.upload(request.query_params.get("kind", "")) if workspace else None
+    [file, *_] = [*(upload.job.files if upload else [])[number(request, "index") :], None]
+    return _file(request, file, file.name if file else "", Message("requests.no_upload"))
+
+
+def _file(request: Request, file: Path | None, name: str, otherwise: Message) -> Response:
+    if not file or not file.exists():
+        return Response(otherwise.worded(lang(request)), 404)
+    return attachment(file.read_bytes(), name)
+
+
+def _rename(request: Request) -> None:
+    """A `model`, or the job of a `kind` together with the model that it has saved."""
+    workspace, query = workspace_of(request), request.query_params
+    typed = (c if unicodedata.category(c) != "Cc" else " " for c in query.get("to", ""))
+    if len(name := " ".join("".join(typed).split())) > _LONGEST_NAME:
+        raise InputError.of("jobs.long_name", count=len(name), most=_LONGEST_NAME)
+    numbers = {_model(workspace, query["model"]).number} if "model" in query else set()
+    with WORK.writing() as db:
+        for one in workspace.jobs.values():
+            its = {kept for kept, _ in one.models.values()}
+            is_named = one.kind.removesuffix(BEFORE) == query.get("kind")
+            if one.kind != "experiment" and (is_named or its & numbers):
+                update = "UPDATE subscriptions SET name = ? WHERE owner = ? AND kind = ?"
+                db.execute(update, (name, one.owner, one.kind))
+                numbers |= its
+        for kept in numbers:
+            saved_models.rename(db, workspace.owner, kept, name)
+
+
+def _delete(request: Request) -> None:
+    """Each `model`, and the upload of a `kind`."""
+    workspace, query = workspace_of(request), request.query_params
+    models = [_model(workspace, name) for name in query.getlist("model")]
+    with WORK.writing() as db:
+        for model in models:
+            saved_models.delete(db, workspace.owner, model)
+    if upload := workspace.upload(query.get("kind", "")):
+        with workspace.receiving():
+            workspaces().leave(workspace.owner, upload.kind)
+
+
+def _model(workspace: UserWorkspace, name: str) -> SavedModel:
+    if not (model := workspace.model(name)):
+        raise InputError.of("requests.no_model")
+    return model

@@ -1,0 +1,1 @@
+"""The processes that run models, and the models that they have open."""

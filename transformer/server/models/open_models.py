@@ -1,0 +1,49 @@
+"""The models that a process has open. The server and each model worker keep their own."""
+
+from pathlib import Path
+from threading import Condition, Lock
+
+from cachetools import LRUCache, TTLCache, cached
+
+from ...errors import InputError
+from ...families import hub, model_file
+from ...families.folder import describe, read_folder
+from ...families.names import Description
+from ...runs.model import Model
+from . import practice_model
+
+
+def open_model(source: str) -> Model:
+    """A shipped model's name, a model file, or a published model's folder or hub name."""
+    if source in model_file.shipped():
+        return model_file.shipped_model(source)
+    if source.startswith(practice_model.PREFIX):
+        return practice_model.opened(source)
+    return _from_file(source) if source.endswith(".safetensors") else _published(source)
+
+
+def _size(model: Model) -> int:
+    return 2_000_000 + sum(weights.nbytes for weights in model.network.parameters())
+
+
+@cached(LRUCache(200_000_000, _size), condition=Condition())
+def _from_file(source: str) -> Model:
+    try:
+        return model_file.load(source)
+    except (InputError, OSError):  # newer weights have just replaced it
+        raise InputError.of("runner.model_gone") from None
+
+
+@cached(LRUCache(2), condition=Condition())
+def _published(source: str) -> Model:
+    if Path(source).is_absolute():
+        return read_folder(Path(source), lean=True)
+    return hub.load(source, fetch=False, lean=True)
+
+
+@cached(TTLCache(1, 5), lock=Lock())
+def on_disk(*offered: tuple[str, str]) -> dict[str, Description]:
+    """Each published model in the hub's cache, or among the `offered` (name, folder)."""
+    folders = hub.downloaded() | {name: Path(folder) for name, folder in offered}
+    found = {name: describe(folder) for name, folder in folders.items()}
+    return {name: description for name, description in found.items() if description}

@@ -1,0 +1,11 @@
+// Choosing which token of an output a page is about.
+
+import { go } from "../address/link.js";
+import { tokenButtons } from "./token_buttons.js";
+
+export const stepButtons = ({ tokens, step }, label, offered) =>
+  tokenButtons(label, tokens, {
+    chosen: step,
+    choose: (index) => go({ step: index + 1, query: null }),
+    offered,
+  });

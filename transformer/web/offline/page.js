@@ -1,0 +1,58 @@
+// The frame of an exported file: a heading, the sentence and its output, and the scene's views.
+
+import { go, handle, heard } from "../address/link.js";
+import { button } from "../controls/widgets.js";
+import { h, patch } from "../draw/dom.js";
+import { listInFiles } from "../save/save_picture.js";
+import { show } from "../show.js";
+
+const bytes = Uint8Array.from(atob(document.getElementById("scenes").textContent), (c) => c.charCodeAt(0));
+const scenes = await new Response(
+  new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")),
+).json();
+const main = document.getElementById("scene");
+const [top, below] = ["header", "div"].map((tag) => main.appendChild(document.createElement(tag)));
+let scene;
+
+function heading(notice = "") {
+  const { title, state, output, words } = scene;
+  const languages = new Map(scenes.map((one) => [one.state.lang, one.words]));
+  languages.delete(state.lang);
+  const others = [...languages].map(([lang, { language_name, language_tag }]) =>
+    button(language_name, () => go({ lang }), { lang: language_tag }),
+  );
+  top.className = "lab";
+  patch(top, [
+    h(
+      "div.controls.apart",
+      h("h1", title),
+      h("span.warn", { role: "status" }, notice),
+      h("div.controls.tight", others),
+    ),
+    h("div.pair", output !== null && [h("div", h("p", state.text)), h("div.after", h("p", output))]),
+    h("p.muted", words.recorded_file),
+  ]);
+}
+
+/** Show the last scene whose parameters are all in `query`. A revealed step follows its question. */
+async function open(query) {
+  const fits = (one) => Object.entries(one.query).every(([name, value]) => String(query[name]) === value);
+  scene = scenes.findLast(fits) ?? scenes[0];
+  const { state, words, views } = scene;
+  document.documentElement.lang = words.language_tag;
+  listInFiles([]); // until this scene's notes, if it has any, are drawn
+  heading();
+  scrollTo(0, 0);
+  while (below.children.length > views.length) below.lastChild.remove();
+  while (below.children.length < views.length) below.append(document.createElement("div"));
+  const link = { state, query: scene.query };
+  heard(link);
+  await Promise.all(
+    views.map((view, index) =>
+      show(below.children[index], { ...view, data: view.data ?? scenes[0].views[index].data, link, words }),
+    ),
+  );
+}
+
+handle({ open, refuse: () => heading(scene.words.needs_app) });
+await open(scenes[0].query);

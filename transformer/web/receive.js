@@ -1,0 +1,105 @@
+// The browser's end of front_end/screen.py. A message holds views that follow one another. Only a
+// page's first message carries the link and the words; the others have its stamp, and wait for it.
+
+import { catchUp, go, heard, onRequest, query } from "./address/link.js";
+import { show } from "./show.js";
+
+// Nothing is drawn before its styles are here.
+const styled = new Promise((done) => {
+  const sheet = {
+    rel: "stylesheet",
+    href: new URL("../styles.css", import.meta.url),
+    onload: done,
+    onerror: done,
+  };
+  document.head.append(Object.assign(document.createElement("link"), sheet));
+});
+
+const KEPT = 20;
+const pages = new Map(); // what the messages of each page share, by stamp, oldest first
+const newest = new WeakMap(); // each element's last message
+
+function pageOf(stamp) {
+  const page = pages.get(stamp) ?? { replacements: {} };
+  page.shared ??= new Promise((resolve) => Object.assign(page, { resolve }));
+  pages.delete(stamp);
+  pages.set(stamp, page);
+  if (pages.size > KEPT) pages.delete(pages.keys().next().value);
+  return page;
+}
+
+/** An element for each view, in order. Those that are already there keep their focus. */
+function placesFor(parent, views) {
+  const keys = views.map(({ key }) => key);
+  for (const old of [...parent.children]) if (!keys.includes(old.dataset.key)) old.remove();
+  return keys.map((key, index) => {
+    if (parent.children[index]?.dataset.key !== key) {
+      const place =
+        [...parent.children].find((old) => old.dataset.key === key) ?? document.createElement("div");
+      place.dataset.key = key;
+      parent.insertBefore(place, parent.children[index] ?? null);
+    }
+    return parent.children[index];
+  });
+}
+
+export async function receive(parent, message) {
+  await styled;
+  newest.set(parent, message);
+  const page = pageOf(message.stamp);
+  if (message.shared) page.resolve(message.shared);
+  const shared = await page.shared;
+  if (newest.get(parent) !== message) return;
+  if (message.shared) {
+    heard(shared.link);
+    const [html, lang] = [document.documentElement, shared.words.language_tag];
+    // Even the same value would have the browser work out every element's style again.
+    if (html.lang !== lang) html.lang = lang;
+  }
+
+  const own = message.views.filter(({ replaces }) => !replaces);
+  const drawings = placesFor(parent, own).map((place, index) => [place, own[index].key, own[index]]);
+  for (const view of message.views.filter(({ replaces }) => replaces)) {
+    page.replacements[view.key] = view;
+    const place = document.querySelector(`[data-key="${view.key}"]`);
+    if (place?.dataset.stamp === message.stamp) drawings.push([place, view.key, view]);
+  }
+  parent.dataset.drawn = "";
+  await Promise.all(
+    drawings.map(([place, key, view]) => {
+      place.dataset.stamp = message.stamp;
+      return show(place, { ...(page.replacements[key] ?? view), ...shared });
+    }),
+  );
+}
+
+let requests = 0; // sent with each address, since Streamlit would pass over one that is repeated
+const app = document.querySelector(".stApp");
+const isConnected = () => app.dataset.testConnectionState === "CONNECTED";
+
+export function sendWith(setStateValue) {
+  onRequest((address) => isConnected() && setStateValue("link", { address, number: ++requests }));
+}
+
+// What was typed or chosen while the connection was down is sent when it returns.
+new MutationObserver(() => isConnected() && catchUp()).observe(app, {
+  attributeFilter: ["data-test-connection-state"],
+});
+
+// A fold is open when the address says so, and Streamlit's own memory of it is kept out.
+addEventListener(
+  "click",
+  (event) => {
+    const fold = event.target.closest?.("summary")?.parentNode;
+    const name = fold?.closest(".lab")
+      ? null
+      : fold?.closest('[class*="st-key-fold-"]')?.className.match(/-fold-(\w+)/)[1];
+    if (!name) return;
+    event.preventDefault();
+    event.stopPropagation();
+    const open = (query().get("open") ?? "").split(",").filter(Boolean);
+    const next = open.includes(name) ? open.filter((one) => one !== name) : [...open, name];
+    go({ open: next.join(",") || null });
+  },
+  { capture: true },
+);

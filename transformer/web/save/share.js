@@ -1,0 +1,62 @@
+// Handing the view to others: its link, a link for an exercise, a file, and the class's address.
+
+import { address, openPage } from "../address/link.js";
+import { showDialog } from "../controls/dialog.js";
+import { button } from "../controls/widgets.js";
+import { h } from "../draw/dom.js";
+import { apiUrl, ask } from "../requests/api.js";
+
+/** The app's address in this browser, with its prefix and no final slash. */
+export const ownBase = () => new URL(".", location.href).href.slice(0, -1);
+
+/** All that another browser might decide differently is spelled out. */
+export function exactLink({ lang, model }, base, more = {}) {
+  const url = new URL(address({ lang, model, ...more }));
+  return `${base}/${url.pathname.split("/").pop()}${url.search}`;
+}
+
+export function copyable(label, value, t) {
+  const copy = (event) => {
+    event.target.previousSibling.select();
+    // The newer clipboard needs https, which a laptop in a lecture hall has not.
+    if (document.execCommand("copy")) event.target.firstChild.data = t("copied");
+  };
+  const input = h("input.wide", { readonly: "", value, "aria-label": label });
+  return h("div", h("p", h("strong", label)), h("div.controls.tight", input, button(t("copy"), copy)));
+}
+
+export async function share(opener, state, classroom, t) {
+  const { invitations = [] } = classroom ? await ask("invitations", {}) : {};
+  const base = invitations[0]?.url ?? ownBase();
+  const page = openPage();
+  const file = apiUrl("export", new URL(exactLink(state, base, { page })).searchParams);
+  showDialog(
+    opener,
+    t("share"),
+    t("close"),
+    copyable(t("link_exact"), exactLink(state, base), t),
+    copyable(t("link_exercise"), exactLink(state, base, { controls: 0 }), t),
+    !classroom && h("p.warn", t("link_local")),
+    state.model.startsWith("mine-") && h("p.warn", t("link_private")),
+    h("p", h("a", { href: file, download: "" }, t("save_html")), " ", t("save_html_about")),
+  );
+}
+
+export async function invite(opener, t, chosen = 0) {
+  const { invitations = [] } = await ask("invitations", {});
+  const { url, code } = invitations[chosen] ?? { url: ownBase(), code: [] };
+  const squares = code.flatMap((row, y) => [...row].map((dark, x) => (+dark ? `M${x} ${y}h1v1h-1z` : "")));
+  const frame = { viewBox: `-4 -4 ${code.length + 8} ${code.length + 8}`, role: "img", "aria-label": url };
+  const others = invitations.map(
+    (one, index) => index !== chosen && button(one.url, () => invite(opener, t, index)),
+  );
+  showDialog(
+    opener,
+    t("join"),
+    t("close"),
+    h("p.address", url),
+    h("svg.code", frame, h("path", { d: squares.join("") })),
+    /^http:\/\/[\d.[]/.test(url) && h("p.muted", t("join_about")), // only for a machine in the room
+    h("div.controls", others),
+  );
+}

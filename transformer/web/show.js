@@ -1,0 +1,107 @@
+// Draws a view into an element, and again whenever its data or the learner's choice changes.
+// A view is a function of (data, state, t, read). `state` has the newest choices, `read` only those
+// that the data was made for, and `t` looks up the view's words.
+
+import { answers, current, onChoice } from "./address/link.js";
+import { beginMeasuring } from "./draw/available_width.js";
+import { followColourScheme } from "./draw/colour_scheme.js";
+import { h, patch } from "./draw/dom.js";
+import { relight } from "./draw/light.js";
+import { hasOverflowed, unpack } from "./draw/numbers.js";
+import { phrases } from "./draw/phrases.js";
+import { beginView } from "./save/save_picture.js";
+
+const mounted = new Map();
+const modules = new Map();
+const newest = new WeakMap(); // the data that each element was last given
+
+followColourScheme();
+
+// For all drawings: hatching for what is masked, chequers for what is no number, an arrow's head.
+patch(document.body.appendChild(document.createElement("div")), [
+  h(
+    "svg",
+    { width: 0, height: 0, style: "position:absolute", "aria-hidden": true },
+    h(
+      "pattern",
+      {
+        id: "lab-hatch",
+        width: 5,
+        height: 5,
+        patternUnits: "userSpaceOnUse",
+        patternTransform: "rotate(45)",
+      },
+      h("rect", { width: 5, height: 5, fill: "#8a8f9c", "fill-opacity": 0.18 }),
+      h("rect", { width: 1.3, height: 5, fill: "#8a8f9c", "fill-opacity": 0.7 }),
+    ),
+    h(
+      "pattern",
+      { id: "lab-chequers", width: 6, height: 6, patternUnits: "userSpaceOnUse" },
+      h("rect", { width: 6, height: 6, fill: "#e83fd0" }),
+      h("path", { d: "M0 0h3v6h3v-3h-6z", fill: "#3b0a35" }),
+    ),
+    h(
+      "marker",
+      {
+        id: "lab-arrow",
+        viewBox: "0 0 8 8",
+        refX: 7,
+        refY: 4,
+        markerWidth: 7,
+        markerHeight: 7,
+        markerUnits: "userSpaceOnUse",
+        orient: "auto",
+      },
+      h("path", { d: "M0 0L8 4L0 8z", fill: "#8a8f9c" }),
+    ),
+  ),
+]);
+
+function draw(root) {
+  const { view, data, link, words, overflowed } = mounted.get(root);
+  const t = phrases(words);
+  beginView(t);
+  beginMeasuring(root, drawAgain);
+  root.toggleAttribute("data-current", answers(link));
+  const warning = overflowed && h("p.warn.overflowed", t("overflowed"));
+  patch(root, [view(data, current(link), t, link.state), warning].flat(Infinity).filter(Boolean));
+}
+
+function settle() {
+  relight();
+  dispatchEvent(new Event("lab-drawn"));
+}
+
+function drawAgain(root) {
+  if (mounted.has(root)) draw(root);
+  settle();
+}
+
+onChoice(() => {
+  for (const root of mounted.keys()) {
+    if (root.isConnected) draw(root);
+    else mounted.delete(root);
+  }
+  settle();
+});
+
+addEventListener("lab-moved", () => {
+  for (const [root, { link }] of mounted) root.toggleAttribute("data-current", answers(link));
+});
+
+/** Draw a view in `root`, in place of whatever it held. */
+export async function show(root, { script, data, link, words }) {
+  if (!modules.has(script)) modules.set(script, import(`../${script}.js`));
+  newest.set(root, data);
+  const { default: view } = await modules.get(script);
+  if (newest.get(root) !== data) return;
+  const name = script.split("/").at(-1);
+  if (root.dataset.view !== name) root.replaceChildren();
+  root.classList.add("lab");
+  Object.assign(root.dataset, { view: name, text: link.state.text });
+  for (const old of mounted.keys()) if (!old.isConnected) mounted.delete(old);
+  const unpacked = unpack(data);
+  mounted.set(root, { view, data: unpacked, link, words, overflowed: hasOverflowed(unpacked) });
+  draw(root);
+  settle();
+}

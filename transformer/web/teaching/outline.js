@@ -1,0 +1,138 @@
+// One lesson's steps. Those of one's own can be moved, edited and deleted.
+
+import { button } from "../controls/widgets.js";
+import { h } from "../draw/dom.js";
+import { sum } from "../draw/numbers.js";
+import { resumeButton, sittings } from "./sittings.js";
+
+export function outline(desk, t) {
+  const { lesson, list, does } = desk;
+  const { title, step: steps } = lesson.content;
+  const minutes = sum(steps.map((step) => step.minutes ?? 0));
+  const size = [t("steps", { count: steps.length }), minutes && t("minutes", { count: minutes })];
+  const copy = () => desk.create({ ...lesson.content, title: t("copy_of", { title: title.slice(0, 180) }) });
+  const rename = does((given) => desk.change({ title: given.trim() || title }));
+  const body = [
+    h(
+      "div.controls.tight",
+      button(
+        t("all"),
+        does(() => desk.toShelf()),
+        { class: "text" },
+      ),
+      lesson.own &&
+        h("input.wide", {
+          value: title,
+          maxlength: 200,
+          "aria-label": t("lesson_title"),
+          onchange: (event) => rename(event.target.value),
+        }),
+      h("span.muted", size.filter(Boolean).join(" · ")),
+    ),
+    h(
+      "div.controls.tight",
+      steps.length > 0 && [
+        button(
+          t("play"),
+          does(() => desk.play()),
+          { class: "primary" },
+        ),
+        list.leads &&
+          button(
+            t("lead"),
+            does(() => desk.play(1, true)),
+          ),
+        lesson.sittings.length > 0 && resumeButton(desk, lesson.name, lesson.sittings[0], t),
+        button(
+          t("save_toml"),
+          does(() => desk.download("toml")),
+        ),
+        button(
+          t("save_html"),
+          does(() => desk.download("html")),
+        ),
+      ],
+      button(t("copy"), does(copy)),
+      lesson.own && [
+        button(
+          t("add"),
+          does(() => desk.beginStep()),
+        ),
+        button(
+          t("delete"),
+          does(() => confirm(t("sure_lesson", { title })) && desk.remove()),
+        ),
+      ],
+    ),
+    (lesson.own || lesson.is_file) &&
+      list.leads &&
+      h(
+        "div",
+        button(
+          [h("span.knob"), t("shared")],
+          does(() => desk.share(!lesson.shared)),
+          {
+            class: "switch",
+            role: "switch",
+            "aria-checked": lesson.shared,
+          },
+        ),
+      ),
+    h(
+      "ol.rows",
+      steps.map((step, index) => row(desk, step, index, t)),
+    ),
+    !steps.length && h("p.muted", t("empty")),
+    sittings(desk, t),
+  ];
+  return { title, body };
+}
+
+function row(desk, step, index, t) {
+  const { lesson, list, does } = desk;
+  const [number, steps] = [index + 1, lesson.content.step];
+  const others = steps.toSpliced(index, 1);
+  // A click that waited for another is for a list that has changed since, so it is dropped.
+  const change = (next) => desk.lesson === lesson && desk.change({ step: next });
+  const moves = (name, arrow, to) =>
+    button(
+      arrow,
+      does(() => change(others.toSpliced(to, 0, step))),
+      {
+        "aria-label": t(name, { number }),
+        disabled: to < 0 || to >= steps.length ? "" : null,
+      },
+    );
+  const edit = () => desk.editStep(index);
+  const tally = lesson.tallies[number] ?? [];
+  const facts = [
+    list.pages[step.page || "start"],
+    step.minutes && t("minutes", { count: step.minutes }),
+    step.question,
+    sum(tally) && t("tally", { counts: tally.join(" / ") }),
+  ];
+  return h(
+    "li",
+    h(
+      "div.about",
+      button(
+        `${number}. ${step.title}`,
+        does(() => desk.play(number)),
+        { class: "text" },
+      ),
+      h("p.muted", facts.filter(Boolean).join(" · ")),
+      step.cue && h("p", step.cue),
+    ),
+    lesson.own &&
+      h(
+        "div.controls.tight",
+        moves("up", "↑", index - 1),
+        moves("down", "↓", index + 1),
+        button(t("edit"), does(edit)),
+        button(
+          t("remove"),
+          does(() => confirm(t("sure_step", step)) && change(others)),
+        ),
+      ),
+  );
+}
