@@ -4,10 +4,10 @@ import base64
 
 import numpy as np
 import pytest
-from transformer.page.state.needs import has_todays_block
 
 from tests.drawn import first_picture
 from transformer import lessons
+from transformer.chapters.modern import has_todays_block
 from transformer.page.address import Address
 from transformer.page.host import Host
 from transformer.page.scripts import render
@@ -39,8 +39,8 @@ def test_the_tour_has_the_same_steps(lang):
 
 
 def test_the_small_model_has_all_five_changes(lang):
-    config = recorded(lang, "modern").model.config
-    assert has_todays_block(config) and 0 < config.kv_heads < config.heads
+    model = recorded(lang, "modern").model
+    assert has_todays_block(model) and 0 < model.config.kv_heads < model.config.heads
 
 
 def test_the_cache_outgrows_the_weights(lang):

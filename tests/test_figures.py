@@ -16,10 +16,10 @@ from transformer.chapters.heads import grid, table
 from transformer.chapters.model import follow
 from transformer.chapters.output import steps as output
 from transformer.chapters.output.teacher import teacher_forcing
+from transformer.chapters.positions import charts
 from transformer.chapters.start import flow as start
 from transformer.lessons import read
 from transformer.model.network import Transformer
-from transformer.page.pictures import charts
 from transformer.page.pictures.attention_parts import block_at
 from transformer.page.pictures.view import View
 from transformer.runs.model import Model

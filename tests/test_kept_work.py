@@ -92,7 +92,7 @@ def test_an_older_index_is_brought_up_to_date_and_a_newer_one_is_left_alone(data
 
 
 def test_the_host_sees_the_space_and_clears_it_only_when_sure(data, capsys):
-    name = kept.save(kept.TEACHER, shipped("en")["tour"])
+    name = kept.add(kept.TEACHER, plan := shipped("en")["tour"], kept.size_of(plan))
     assert main(["data"]) == 0 and str(data) in capsys.readouterr().out
     assert main(["data", "--clear"]) == 1
     assert main(["data", "--clear", "--older-than", "30", "--yes"]) == 0 and kept.find(name)

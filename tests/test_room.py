@@ -248,7 +248,7 @@ def test_a_lesson_files_answers_are_withheld_until_they_are_shown_or_shared(peop
     offer(ASKS, second)
 
     def known():
-        plans = (BrowserHost(ann.cookies, "").shelf.find("week", lang) for lang in ("en", "zh"))
+        plans = (BrowserHost(ann.cookies, "").library.find("week", lang) for lang in ("en", "zh"))
         file = ann.send("GET", "lesson-toml", {"name": "week"}).text
         everything = f"{[*plans]} {file} {ann.get('lesson', name='week')} {ann.get('room')}"
         assert "Which?" in file

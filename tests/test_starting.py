@@ -102,7 +102,7 @@ def test_an_exception_in_a_worker_is_reported_as_what_it_is(error, said, tmp_pat
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has classes of priority")
 def test_a_process_that_was_started_under_nice_stays_as_low():
     code = (
-        "import os; from transformer import machine; before = os.nice(10)\n"
+        "import os; from transformer.system import machine; before = os.nice(10)\n"
         "machine.lower_priority(machine.BELOW_NORMAL); print(os.nice(0) - before)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "0"

@@ -11,10 +11,10 @@ from transformer import InputError, lessons
 from transformer.cli import main
 from transformer.experiments.plan import find
 from transformer.training.settings import Settings
-from transformer.ui import tour
-from transformer.ui.interview import questions
-from transformer.ui.state import read_state
-from transformer.ui.words import words_for
+from transformer.page.teaching import card as tour
+from transformer.chapters.questions.interview import questions
+from transformer.page.state import read_state
+from transformer.page.words import words_for
 
 assert lessons.LANGUAGES == ("en", "eo", "zh")
 state, corrections = read_state({}, "heads", "eo-001")

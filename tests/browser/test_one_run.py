@@ -90,7 +90,7 @@ def test_unsure_tokens_are_marked_in_the_translation(visit, zh_en):
 def test_a_page_outlives_its_model_worker(visit, app):
     visit.open("heads", text="我喜欢茶。")
     children = psutil.Process(app.pids[0]).children()
-    workers = [child for child in children if "model_worker" in " ".join(child.cmdline())]
+    workers = [child for child in children if "models.worker" in " ".join(child.cmdline())]
     assert workers
     for worker in workers:
         worker.kill()

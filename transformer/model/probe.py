@@ -6,7 +6,7 @@ from torch import Tensor
 class Probe:
     """Every tensor worth seeing passes through a probe, under a name.
 
-    This one hands each tensor straight back. `transformer.trace.Recorder` keeps it, or swaps it
+    This one hands each tensor straight back. `runs.trace.Recorder` keeps it, or swaps it
     for an edited one. A probe is an argument rather than a hook because many threads share one
     network, and each must get its own numbers.
     """
