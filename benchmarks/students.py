@@ -137,7 +137,7 @@ class Student:
     async def follow(self) -> Any:
         """Look at its training as the page does, until it is over. Yields the frames so far."""
         known: dict[str, Any] = {"id": "", "since": 0}
-        while job := (await self.ask("seat", kind="train", **known))["seat"]:
+        while job := (await self.ask("job", kind="train", **known))["job"]:
             known = {"id": job["id"], "since": job["since"] + len(job["frames"])}
             yield job
             if job["status"] not in ("waiting", "running"):

@@ -254,7 +254,7 @@ def test_the_log_is_folded_in_only_while_nobody_can_commit(data, monkeypatch):
 def test_a_server_that_is_stopped_leaves_everything_in_one_file(data, stop):
     with server(*CLASSROOM, env={FOLDER_VARIABLE: str(data)}) as running:
         asked(running, "POST", "train", task="sort", set="d_model:16,steps:10000")
-        until(lambda: asked(running, "GET", "seat", kind="train")["seat"]["frames"])
+        until(lambda: asked(running, "GET", "job", kind="train")["job"]["frames"])
         asked(running, "POST", "lesson", LESSON)
         (process := psutil.Process(running.pids[0])).send_signal(stop)
         until(lambda: process.status() == psutil.STATUS_ZOMBIE)

@@ -44,7 +44,7 @@ async def every_page(url):
         assert answer.translation == "I like cats." or page not in CHAPTERS, page
         assert len(answer.stamps) > 1, page
     await student.ask("train", "POST", task="sort", set="steps:100,d_model:16")
-    assert [seat["status"] async for seat in student.follow()][-1] == "done"
+    assert [job["status"] async for job in student.follow()][-1] == "done"
 
 
 @pytest.mark.parametrize("source", ["wheel", pytest.param("git", marks=pytest.mark.thorough)])

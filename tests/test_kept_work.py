@@ -14,7 +14,7 @@ from tests.waiting import result_of
 from transformer import InputError
 from transformer.cli import main
 from transformer.page.teaching.library import shipped
-from transformer.server.classroom import kept
+from transformer.server.classroom import saved_lessons
 from transformer.server.http.public_url import checked_url
 from transformer.server.storage import database
 from transformer.server.storage.data_folder import FOLDER_VARIABLE
@@ -36,7 +36,7 @@ def upload(running, route, file):
 @pytest.mark.thorough
 def test_after_a_killed_server_all_is_found_and_a_training_goes_on(data, corpus_file):
     def training():
-        return asked(running, "GET", "seat", kind="train")["seat"]
+        return asked(running, "GET", "job", kind="train")["job"]
 
     def kept_work():
         work = asked(running, "GET", "work")
@@ -92,11 +92,15 @@ def test_an_older_index_is_brought_up_to_date_and_a_newer_one_is_left_alone(data
 
 
 def test_the_host_sees_the_space_and_clears_it_only_when_sure(data, capsys):
-    name = kept.add(kept.TEACHER, plan := shipped("en")["tour"], kept.size_of(plan))
+    name = saved_lessons.add(
+        saved_lessons.TEACHER, plan := shipped("en")["tour"], saved_lessons.size_of(plan)
+    )
     assert main(["data"]) == 0 and str(data) in capsys.readouterr().out
     assert main(["data", "--clear"]) == 1
-    assert main(["data", "--clear", "--older-than", "30", "--yes"]) == 0 and kept.find(name)
-    assert main(["data", "--clear", "--yes"]) == 0 and not kept.find(name)
+    assert main(["data", "--clear", "--older-than", "30", "--yes"]) == 0 and saved_lessons.find(
+        name
+    )
+    assert main(["data", "--clear", "--yes"]) == 0 and not saved_lessons.find(name)
 
 
 def test_the_address_for_students_is_read_as_a_browser_writes_it():

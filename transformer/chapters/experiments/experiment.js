@@ -9,6 +9,7 @@ import { key, plot, pooled } from "../../web/draw/plot.js";
 import { headsOf, snapshots, telling } from "../../web/draw/snapshots.js";
 import { guessed, options } from "../../web/frame/quiz.js";
 import { Following, isActive, post, statusOf } from "../../web/requests/api.js";
+import { withdrawIfStale } from "../../web/requests/refusals.js";
 
 const job = new Following("experiment");
 let showing = "live"; // which of the two results, when there is a live one
@@ -39,6 +40,7 @@ function gathered(frames, count) {
 
 export default function experiment(data, state, t) {
   const { name, words, recorded, variants } = data;
+  withdrawIfStale(job, '[data-follows="experiment"]', name, state.seed, state.lang);
   const mine = job.progress?.request.experiment === name && !data.on_sentences;
   const live = mine && (showing === "live" || !recorded);
   const result = live || !recorded ? gathered(mine ? job.frames : [], variants.length) : recorded;

@@ -4,8 +4,8 @@ import { go, linkTo, preview } from "../../web/address/link.js";
 import { button, filePicker } from "../../web/controls/widgets.js";
 import { h } from "../../web/draw/dom.js";
 import { apiUrl, post, problemOf, upload } from "../../web/requests/api.js";
+import { withdrawIfStale } from "../../web/requests/refusals.js";
 import { askFirst, askName } from "./dialogs.js";
-import { withdrawIfStale } from "./refusals.js";
 import { refresh, watchWork, work } from "./work.js";
 
 const last = { problem: "" }; // of the last upload or deletion
@@ -13,7 +13,7 @@ const last = { problem: "" }; // of the last upload or deletion
 export default function kept({ megabytes, most, days, opening }, state, t) {
   withdrawIfStale(last, ".kept", state.lang);
   const send = async ([file]) => {
-    const answer = await upload("model", [file], megabytes, t, { exact: 1 });
+    const answer = await upload("model", [file], megabytes, t);
     last.problem = problemOf(answer, t);
     await changed();
     if (answer.model) go({ ...opening, model: answer.model });

@@ -4,8 +4,8 @@ import { go } from "../../web/address/link.js";
 import { button } from "../../web/controls/widgets.js";
 import { h } from "../../web/draw/dom.js";
 import { headline } from "../../web/draw/large.js";
+import { withdrawIfStale } from "../../web/requests/refusals.js";
 import { attention, curves, isRight, samples, writing } from "./pictures.js";
-import { withdrawIfStale } from "./refusals.js";
 import {
   chosenFrame,
   earlierRun,

@@ -3,7 +3,7 @@
 import { button, filePicker } from "../../web/controls/widgets.js";
 import { h } from "../../web/draw/dom.js";
 import { Following, statusOf } from "../../web/requests/api.js";
-import { withdrawIfStale } from "./refusals.js";
+import { withdrawIfStale } from "../../web/requests/refusals.js";
 import { work } from "./work.js";
 
 /** The reading of this browser's upload, by the task that learns from it. */

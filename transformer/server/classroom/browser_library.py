@@ -13,7 +13,7 @@ from ...page.teaching.reading import read_file
 from ..hosting import is_classroom
 from ..http.guard import owner_in
 from ..storage.data_folder import DiskError
-from . import kept, room, sittings, teacher
+from . import room, saved_lessons, sittings, teacher
 from .tables import TABLES
 
 _offered: dict[str, LessonPlan] = {}
@@ -35,7 +35,7 @@ class BrowserLibrary(LessonLibrary):
         super().__init__(_offered)
         self._cookies = cookies
         self._found: dict[tuple[str, str], LessonPlan | None] = {}
-        self._read: dict[str, kept.Kept | None] = {}
+        self._read: dict[str, saved_lessons.SavedLesson | None] = {}
 
     @cached_property
     def is_teacher(self) -> bool:
@@ -43,7 +43,7 @@ class BrowserLibrary(LessonLibrary):
 
     @cached_property
     def owner(self) -> str:
-        return kept.TEACHER if self.is_teacher else owner_in(self._cookies)
+        return saved_lessons.TEACHER if self.is_teacher else owner_in(self._cookies)
 
     @cached_property
     def owners(self) -> set[str]:
@@ -83,23 +83,23 @@ class BrowserLibrary(LessonLibrary):
         """Whole, and whoever asks. It is for the server's own use; a browser gets `find`."""
         if plan := super().find(name, lang):
             return plan
-        found = self._kept(name)
+        found = self._saved(name)
         return found.plan if found else None
 
     def polls(self, name: str) -> dict[int, str]:
         plan = self.as_written(name)
         return plan.polls if plan else {}
 
-    def own(self, name: str) -> kept.Kept | None:
-        found = self._kept(name)
+    def own(self, name: str) -> saved_lessons.SavedLesson | None:
+        found = self._saved(name)
         return found if found and found.owner in self.owners else None
 
     def is_shared(self, name: str) -> bool:
         """Whether the teacher has opened it for self-study, with its answers."""
         if name in self.offered:
             with suppress(DiskError):
-                return kept.is_file_shared(name, self.offered[name])
-        found = self._kept(name)
+                return saved_lessons.is_file_shared(name, self.offered[name])
+        found = self._saved(name)
         return bool(found and found.shared)
 
     def catch_up(self, name: str) -> None:
@@ -125,9 +125,9 @@ class BrowserLibrary(LessonLibrary):
                 return sittings.closed_polls(last["id"])
         return ()
 
-    def _kept(self, name: str) -> kept.Kept | None:
+    def _saved(self, name: str) -> saved_lessons.SavedLesson | None:
         if name not in self._read:
             self._read[name] = None
             with suppress(DiskError):
-                self._read[name] = kept.find(name)
+                self._read[name] = saved_lessons.find(name)
         return self._read[name]

@@ -23,7 +23,7 @@ from ..browser_host import BrowserHost
 from ..hosting import is_classroom
 from ..http.routing import attachment, body, lang, number, owner, table, with_json
 from ..storage.data_folder import DiskError
-from . import kept, sittings
+from . import saved_lessons, sittings
 from .browser_library import BrowserLibrary
 from .tables import TABLES
 from .teacher import require_teacher
@@ -51,18 +51,18 @@ def _owner(request: Request) -> str:
     return BrowserLibrary(request.cookies).owner or owner(request)
 
 
-def _plan(request: Request, shelf: BrowserLibrary, name: str) -> LessonPlan:
-    if not (plan := shelf.find(name, lang(request))):
+def _plan(request: Request, library: BrowserLibrary, name: str) -> LessonPlan:
+    if not (plan := library.find(name, lang(request))):
         raise InputError.of("lesson.gone")
     return standing_alone(plan)
 
 
 def _list(request: Request) -> Data:
-    shelf, language = BrowserLibrary(request.cookies), lang(request)
+    library, language = BrowserLibrary(request.cookies), lang(request)
     rows, last, trouble = [], {}, ""
-    leads = shelf.is_teacher and is_classroom()
+    leads = library.is_teacher and is_classroom()
     try:
-        rows = kept.open_to(shelf.owners)
+        rows = saved_lessons.open_to(library.owners)
         last = sittings.last_of_each() if leads else {}
     except DiskError as error:
         trouble = error.worded(language)
@@ -71,12 +71,12 @@ def _list(request: Request) -> Data:
         return [{"name": n, "title": p.title, "steps": len(p.steps)} for n, p in plans.items()]
 
     def of(is_own: bool) -> list[Data]:
-        chosen = (row for row in rows if (row["owner"] in shelf.owners) == is_own)
+        chosen = (row for row in rows if (row["owner"] in library.owners) == is_own)
         return [{key: row[key] for key in ("name", "title", "steps")} for row in chosen]
 
     return {
         "own": of(is_own=True),
-        "teachers": listed(shelf.offered) + of(is_own=False),
+        "teachers": listed(library.offered) + of(is_own=False),
         "shipped": listed(shipped(language)),
         "leads": leads,
         "last": last,
@@ -89,13 +89,13 @@ def _list(request: Request) -> Data:
 def _lesson(request: Request) -> Data:
     if BrowserLibrary(request.cookies).own(_name(request)):
         with suppress(DiskError):
-            kept.touch(_name(request))
+            saved_lessons.touch(_name(request))
     return _described(request, _name(request))
 
 
 def _described(request: Request, name: str) -> Data:
-    shelf = BrowserLibrary(request.cookies)
-    plan, own = _plan(request, shelf, name), shelf.own(name)
+    library = BrowserLibrary(request.cookies)
+    plan, own = _plan(request, library, name), library.own(name)
     described = {
         "name": name,
         "content": plan.data(),
@@ -103,22 +103,22 @@ def _described(request: Request, name: str) -> Data:
         "tallies": {},
         "sittings": [],
         "own": bool(own),
-        "is_file": name in shelf.offered,
-        "shared": shelf.is_shared(name),
+        "is_file": name in library.offered,
+        "shared": library.is_shared(name),
         "revision": own.revision if own else 0,
     }
     with suppress(DiskError):
-        described |= _votes(shelf, name, plan) if shelf.is_teacher else {}
+        described |= _votes(library, name, plan) if library.is_teacher else {}
     return described
 
 
-def _votes(shelf: BrowserLibrary, name: str, plan: LessonPlan) -> Data:
+def _votes(library: BrowserLibrary, name: str, plan: LessonPlan) -> Data:
     """The last sitting's counts by step, and every sitting with its own."""
     if not (every := sittings.of_lesson(name)):
         return {}
-    if (written := shelf.as_written(name)) and written.digest != every[0]["digest"]:
-        shelf.catch_up(name)
-    polls = shelf.polls(name)
+    if (written := library.as_written(name)) and written.digest != every[0]["digest"]:
+        library.catch_up(name)
+    polls = library.polls(name)
     steps = {poll: plan.steps[at - 1] for at, poll in polls.items()}
 
     def worded(tally: sittings.Tally) -> Data:
@@ -144,15 +144,19 @@ def _save(request: Request, content: Data) -> Data:
         plan = rules.checked(content)
     except rules.Fault as fault:
         raise InputError.of("lesson.unsaved", cause=fault.cause) from None
-    shelf, name, size = BrowserLibrary(request.cookies), _name(request), kept.size_of(plan)
+    library, name, size = (
+        BrowserLibrary(request.cookies),
+        _name(request),
+        saved_lessons.size_of(plan),
+    )
     if not name:
-        return _described(request, kept.add(_owner(request), plan, size))
+        return _described(request, saved_lessons.add(_owner(request), plan, size))
     with TABLES.writing():
-        if not (own := shelf.own(name)) or own.revision != number(request, "revision"):
+        if not (own := library.own(name)) or own.revision != number(request, "revision"):
             raise InputError.of("lesson.changed")
-        shelf.catch_up(name)
-        kept.change(name, shelf.owner, plan, size)
-        shelf.catch_up(name)
+        library.catch_up(name)
+        saved_lessons.change(name, library.owner, plan, size)
+        library.catch_up(name)
     return _described(request, name)
 
 
@@ -161,18 +165,20 @@ async def _upload(request: Request) -> Data:
 
     def keep() -> Data:
         plan = standing_alone(reading.read(content, _name(request)[:200]))
-        return _described(request, kept.add(_owner(request), plan, kept.size_of(plan)))
+        return _described(
+            request, saved_lessons.add(_owner(request), plan, saved_lessons.size_of(plan))
+        )
 
     return await run_in_threadpool(keep)
 
 
 def _share(request: Request) -> Data:
     require_teacher(request)
-    shelf, name = BrowserLibrary(request.cookies), _name(request)
-    if name in shelf.offered:
-        kept.share_file(name, shelf.offered[name], bool(number(request, "shared")))
-    elif shelf.own(name):
-        kept.share(name, bool(number(request, "shared")))
+    library, name = BrowserLibrary(request.cookies), _name(request)
+    if name in library.offered:
+        saved_lessons.share_file(name, library.offered[name], bool(number(request, "shared")))
+    elif library.own(name):
+        saved_lessons.share(name, bool(number(request, "shared")))
     return _described(request, name)
 
 
@@ -180,7 +186,7 @@ def _delete(request: Request) -> None:
     with TABLES.writing():
         if BrowserLibrary(request.cookies).own(_name(request)):
             sittings.forget(_name(request))
-            kept.delete(_name(request))
+            saved_lessons.delete(_name(request))
 
 
 def _file_name(plan: LessonPlan) -> str:
@@ -194,8 +200,8 @@ def _toml(request: Request) -> Response:
 
 
 def _html(request: Request) -> Response:
-    host, shelf = BrowserHost(request.cookies, ""), BrowserLibrary(request.cookies)
-    plan, exporting = _plan(request, shelf, _name(request)), _EXPORTING[shelf.is_teacher]
+    host, library = BrowserHost(request.cookies, ""), BrowserLibrary(request.cookies)
+    plan, exporting = _plan(request, library, _name(request)), _EXPORTING[library.is_teacher]
     if not plan.steps:
         raise InputError.of("lesson.no_steps", name=plan.title)
     if not exporting.acquire(blocking=False):

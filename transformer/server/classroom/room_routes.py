@@ -91,15 +91,15 @@ def _seen(request: Request) -> Data:
     return _seen_from(BrowserLibrary(request.cookies), lang(request))
 
 
-def _seen_from(shelf: BrowserLibrary, language: str) -> Data:
+def _seen_from(library: BrowserLibrary, language: str) -> Data:
     """The room as this browser may see it. Only the teacher gets the tally."""
-    live = shelf.live
-    plan = live and shelf.find(live.lesson, language)
-    always = {"teacher": shelf.is_teacher, "revision": live.revision if live else _NO_ROOM}
+    live = library.live
+    plan = live and library.find(live.lesson, language)
+    always = {"teacher": library.is_teacher, "revision": live.revision if live else _NO_ROOM}
     if not live or not plan or not plan.steps:
         return always | {"room": None}
     at = min(live.step, len(plan.steps))
-    step, poll = plan.steps[at - 1], shelf.polls(live.lesson).get(at, "")
+    step, poll = plan.steps[at - 1], library.polls(live.lesson).get(at, "")
     seen = {
         "lesson": live.lesson,
         "sitting": live.sitting,
@@ -112,19 +112,19 @@ def _seen_from(shelf: BrowserLibrary, language: str) -> Data:
         "poll": poll,
         "open": bool(poll) and poll not in live.closed,
     }
-    if shelf.is_teacher:
+    if library.is_teacher:
         tally = sittings.counts(live.sitting, poll, len(step.options))
         seen |= {"leader": live.leader, "tally": tally}
     elif poll:
-        seen["vote"] = sittings.votes(live.sitting, poll).get(shelf.owner, 0)
+        seen["vote"] = sittings.votes(live.sitting, poll).get(library.owner, 0)
     return always | {"room": seen}
 
 
 def _to_lead(request: Request) -> tuple[str, LessonPlan, str]:
     """The lesson's name, the lesson, and the tab that leads it."""
     require_teacher(request)
-    shelf, name = BrowserLibrary(request.cookies), request.query_params.get("lesson", "")
-    plan = shelf.find(name, lang(request)) and shelf.as_written(name)
+    library, name = BrowserLibrary(request.cookies), request.query_params.get("lesson", "")
+    plan = library.find(name, lang(request)) and library.as_written(name)
     if not is_classroom() or not plan or not plan.steps:
         raise InputError.of("lesson.gone")
     return name, plan, request.query_params.get("leader", "")[:40]
@@ -178,11 +178,11 @@ def _ask_again(request: Request) -> Data:
 
 def _vote(request: Request) -> Data:
     """It names its poll and its sitting, so that a late vote cannot count for a later question."""
-    shelf, poll = BrowserLibrary(request.cookies), request.query_params.get("poll", "")
-    if shelf.is_teacher:
+    library, poll = BrowserLibrary(request.cookies), request.query_params.get("poll", "")
+    if library.is_teacher:
         raise InputError.of("requests.not_offered", name="choice")
-    if not shelf.live:
+    if not library.live:
         raise InputError.of("lesson.poll_closed")
-    sitting = number(request, "sitting") or shelf.live.sitting
+    sitting = number(request, "sitting") or library.live.sitting
     room.vote(sitting, poll, owner(request), number(request, "choice"))
     return _seen(request)

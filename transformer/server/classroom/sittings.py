@@ -120,7 +120,7 @@ def catch_up(sitting: int, plan: LessonPlan) -> None:
         new = _outline(plan)
         old = [Heading(*one) for one in json.loads(row["outline"])] or new
         places = same_steps(old, new)
-        kept = {
+        matched = {
             old[at].poll: to
             for at, to in places.items()
             if old[at].poll
@@ -128,9 +128,9 @@ def catch_up(sitting: int, plan: LessonPlan) -> None:
             and is_same_question(old[at].question, new[to].question)
         }
         polls = db.execute("SELECT * FROM polls WHERE sitting = ?", (sitting,)).fetchall()
-        taken = {new[kept[poll["name"]]].poll for poll in polls if poll["name"] in kept}
+        taken = {new[matched[poll["name"]]].poll for poll in polls if poll["name"] in matched}
         for poll in polls:
-            if (to := kept.get(poll["name"])) is not None:
+            if (to := matched.get(poll["name"])) is not None:
                 _reword(poll, new[to].poll, plan.steps[to])
             elif poll["name"] in taken:  # one of two equal questions was deleted
                 db.execute("UPDATE polls SET name = ? WHERE id = ?", (poll["id"], poll["id"]))

@@ -20,7 +20,7 @@ from ..hosting import workspaces
 from ..http.routing import lang, number, one_of, table
 from . import orders
 from .tables import WORK, frames_of
-from .work_routes import found, name_for, workspace_of
+from .work_routes import found, workspace_of
 
 _TASKS = (*TASKS, *TEXTS, "corpus", "text")
 _MOST_FRAMES = 60  # in one answer
@@ -28,14 +28,14 @@ _MOST_FRAMES = 60  # in one answer
 
 def routes() -> list[Route]:
     posts = {"train": _train, "experiment": _experiment, "pause": _pause, "leave": _leave}
-    return table({"seat": _job}, posts)
+    return table({"job": _job}, posts)
 
 
 def _job(request: Request) -> Data:
     """One of this browser's jobs, with the frames that it has not had yet."""
     workspace, query, language = found(request), request.query_params, lang(request)
     if not workspace or not (subscription := workspace.jobs.get(query.get("kind", ""))):
-        return {"seat": None}
+        return {"job": None}
     job, shown, status = subscription.job, subscription.shown, subscription.status
     since = min(shown, number(request, "since")) if query.get("id") == job.id else 0
     with WORK.reading() as db:
@@ -44,12 +44,10 @@ def _job(request: Request) -> Data:
     problem = job.problem.get(language, "") if status == job.status else ""
     trouble = workspace.trouble or (status != "paused" and workspaces().queue_of(job).trouble(job))
     by_number = {model.number: model for model in workspace.models.values()}
-    models = {
-        i: by_number[kept] for i, (kept, _) in subscription.models.items() if kept in by_number
-    }
+    models = {i: by_number[n] for i, (n, _) in subscription.models.items() if n in by_number}
     titles = subscription.titles
     return {
-        "seat": {
+        "job": {
             "id": job.id,
             "status": status,
             "request": subscription.request,
@@ -60,7 +58,7 @@ def _job(request: Request) -> Data:
             "ahead": ahead,
             "problem": trouble.worded(language) if trouble else problem,
             "facts": job.facts,
-            "models": {index: name_for(request, model) for index, model in models.items()},
+            "models": {index: model.name for index, model in models.items()},
             "steps_kept": {index: model.step for index, model in models.items()},
             "title": subscription.name or (titles[0].get(language, "") if titles else ""),
             "is_replay": status == "running" and job.status == "done",

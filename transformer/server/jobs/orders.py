@@ -49,8 +49,8 @@ def reading(files: list[Path], columns: list[int] | None = None, kind: str = "re
         with file.open("rb") as opened:
             is_packed = opened.read(2) in (b"PK", b"\x1f\x8b", b"PA")  # zip or Excel, gz, Parquet
         seconds += file.stat().st_size / 1e6 * (10 if is_packed else 1)
-    kept = [file.relative_to(data_folder()).as_posix() for file in files]
-    return Order(kind, {"kind": kind, "files": kept, "columns": columns}, 0.01 + seconds)
+    names = [file.relative_to(data_folder()).as_posix() for file in files]
+    return Order(kind, {"kind": kind, "files": names, "columns": columns}, 0.01 + seconds)
 
 
 def training(

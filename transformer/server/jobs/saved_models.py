@@ -141,7 +141,7 @@ def rename(db: Connection, owner: str, number: int, name: str) -> None:
 
 
 def delete(db: Connection, owner: str, model: SavedModel) -> None:
-    with writing_files():  # the file first: a full disk then has room to record this
+    with writing_files():  # the file first: a full disk then has space to record this
         model.file.unlink(missing_ok=True)
     db.execute("DELETE FROM saved_models WHERE owner = ? AND number = ?", (owner, model.number))
 

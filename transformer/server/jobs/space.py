@@ -57,7 +57,7 @@ def usage() -> dict[str, float]:
 def clear_out(before: float) -> None:
     """Delete all work that was last used before this time, and the jobs that nobody follows.
 
-    Files go first, so that a full disk has room to record it.
+    Files go first, so that a full disk has space to record it.
     """
     needed = """status = 'running' OR EXISTS (
         SELECT 1 FROM subscriptions JOIN workspaces USING (owner)

@@ -78,10 +78,10 @@ def set_paused(db: Connection, subscription: Subscription, paused: bool, seen: i
     """A shared training stops at the last frame `seen` whose weights are kept."""
     job, reached = subscription.job, min(subscription.shown, seen or subscription.shown)
     if paused and job.shared_as and subscription.kind != "experiment":
-        kept = set(saved_steps(job.folder, 0))
+        saved = set(saved_steps(job.folder, 0))
         query = "SELECT number, step FROM job_frames WHERE job = ? AND number < ?"
         frames = db.execute(query, (job.id, reached))
-        reached = max((number + 1 for number, step in frames if step in kept), default=reached)
+        reached = max((number + 1 for number, step in frames if step in saved), default=reached)
     db.execute(
         "UPDATE subscriptions SET paused = ?, reached = ?, since = ? WHERE owner = ? AND kind = ?",
         (paused, max(1, reached), time.time(), subscription.owner, subscription.kind),

@@ -28,7 +28,7 @@ async def receive(
     """The body holds one or two files end to end; `name` and `size` say which and how long."""
     names = request.query_params.getlist("name")
     sizes = numbers(request, "size")
-    files = await run_in_threadpool(_make_room, workspaces, workspace, names, sizes, megabytes)
+    files = await run_in_threadpool(_places_for, workspaces, workspace, names, sizes, megabytes)
     chunks, pending = request.stream(), b""
     for file, size in zip(files, sizes, strict=True):
         with writing_files(), file.open("wb") as out:
@@ -43,7 +43,7 @@ async def receive(
 def copy(workspaces: Workspaces, workspace: UserWorkspace, files: list[Path]) -> list[Path]:
     """Files named on this machine are copied, so that editing one cannot change a run."""
     names, sizes = [file.name for file in files], [file.stat().st_size for file in files]
-    copies = _make_room(workspaces, workspace, names, sizes, workspaces.limits.corpus_megabytes)
+    copies = _places_for(workspaces, workspace, names, sizes, workspaces.limits.corpus_megabytes)
     for file, copied in zip(files, copies, strict=True):
         try:
             shutil.copyfile(file, copied)
@@ -63,7 +63,7 @@ def _arrived(files: list[Path]) -> list[Path]:
     return [folder / file.name for file in files]
 
 
-def _make_room(
+def _places_for(
     workspaces: Workspaces,
     workspace: UserWorkspace,
     names: list[str],
@@ -103,6 +103,6 @@ def keep_model(workspaces: Workspaces, workspace: UserWorkspace, file: Path) -> 
                 most=most,
             )
     with WORK.writing() as db:
-        read_workspace(db, workspace.owner).check_room(workspaces.limits)
+        read_workspace(db, workspace.owner).check_model_limit(workspaces.limits)
         keep(db, workspace.owner, dict.fromkeys(languages(), file.stem), file)
         return [*models_of(db, workspace.owner).values()][-1]

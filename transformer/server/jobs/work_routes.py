@@ -48,11 +48,6 @@ def workspace_of(request: Request) -> UserWorkspace:
     return workspaces().of(owner(request))
 
 
-def name_for(request: Request, model: SavedModel) -> str:
-    """`mine-N`, unless the `exact` name is asked for, which a link needs."""
-    return model.name if number(request, "exact") else model.short_name
-
-
 def _work(request: Request) -> Data:
     if not (workspace := found(request)):
         return {"models": [], "uploads": [], "trouble": ""}
@@ -67,10 +62,10 @@ def _work(request: Request) -> Data:
         for model in reversed(workspace.models.values())
     ]
     kinds = dict.fromkeys(kind.removesuffix(BEFORE) for kind in workspace.jobs)
-    kept = [(kind, one) for kind in kinds if (one := workspace.upload(kind)) and not one.titles]
+    done = [(kind, one) for kind in kinds if (one := workspace.upload(kind)) and not one.titles]
     return {
         "models": models,
-        "uploads": [_described(kind, one) for kind, one in kept],
+        "uploads": [_described(kind, one) for kind, one in done],
         "trouble": workspace.trouble.worded(lang(request)) if workspace.trouble else "",
     }
 
@@ -103,7 +98,7 @@ async def _upload_model(request: Request) -> Data:
         megabytes = workspaces().limits.model_megabytes
         file, *_ = await uploads.receive(request, workspaces(), workspace, megabytes)
         model = await run_in_threadpool(uploads.keep_model, workspaces(), workspace, file)
-    return {"model": name_for(request, model)}
+    return {"model": model.name}
 
 
 def _name_corpus(request: Request) -> None:
@@ -162,14 +157,14 @@ def _rename(request: Request) -> None:
     numbers = {_model(workspace, query["model"]).number} if "model" in query else set()
     with WORK.writing() as db:
         for one in workspace.jobs.values():
-            its = {kept for kept, _ in one.models.values()}
+            its = {number for number, _ in one.models.values()}
             is_named = one.kind.removesuffix(BEFORE) == query.get("kind")
             if one.kind != "experiment" and (is_named or its & numbers):
                 update = "UPDATE subscriptions SET name = ? WHERE owner = ? AND kind = ?"
                 db.execute(update, (name, one.owner, one.kind))
                 numbers |= its
-        for kept in numbers:
-            saved_models.rename(db, workspace.owner, kept, name)
+        for model in numbers:
+            saved_models.rename(db, workspace.owner, model, name)
 
 
 def _delete(request: Request) -> None:

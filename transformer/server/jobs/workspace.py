@@ -44,7 +44,7 @@ class UserWorkspace:
         both = (self.jobs.get(kind), self.jobs.get(kind + BEFORE))
         return next((one for one in both if one and one.job.status == "done"), None)
 
-    def check_room(self, limits: Limits, for_experiment: bool = False) -> None:
+    def check_model_limit(self, limits: Limits, for_experiment: bool = False) -> None:
         """Experiments' models are counted apart, and a training under way counts as one."""
         count = sum(bool(model.experiment) == for_experiment for model in self.models.values())
         training = self.jobs.get("train")

@@ -72,7 +72,7 @@ class Workspaces:
             workspace, name = read_workspace(db, owner), ""
             last = workspace.jobs.get(order.kind)
             if order.titles:
-                workspace.check_room(self.limits, order.kind == "experiment")
+                workspace.check_model_limit(self.limits, order.kind == "experiment")
             elif last and last.job.spec["files"] == order.spec["files"]:  # other columns
                 name = last.name
             job = self._job_for(db, order)

@@ -46,9 +46,9 @@ def write(path: Path) -> None:
             Path(file.name).chmod(0o600)
             archive.comment = _MARK
             archive.write(index, database.FILE_NAME)
-            for kept in _files():
+            for stored in _files():
                 with suppress(FileNotFoundError):  # replaced or deleted meanwhile
-                    archive.write(kept, kept.relative_to(data_folder()))
+                    archive.write(stored, stored.relative_to(data_folder()))
 
 
 def _files() -> Iterator[Path]:

@@ -20,7 +20,7 @@ export async function ask(name, query, options = {}) {
 export const post = (name, query = {}, body = null) => ask(name, query, { method: "POST", body });
 
 /** Files that the server would refuse for their size are not sent at all. */
-export async function upload(name, files, megabytes, t, more = {}) {
+export async function upload(name, files, megabytes, t) {
   const body = new Blob(files);
   const size = body.size / 1e6;
   if (size > megabytes) return { problem: t("too_large", { size: size.toFixed(1), megabytes }) };
@@ -28,7 +28,7 @@ export async function upload(name, files, megabytes, t, more = {}) {
     ["name", file.name],
     ["size", file.size],
   ]);
-  return post(name, [...query, ...Object.entries(more)], body);
+  return post(name, query, body);
 }
 
 /** What went wrong with a request, or "". */
@@ -85,8 +85,8 @@ export class Following {
 
   async #look() {
     const turn = ++this.#asked;
-    const known = { kind: this.kind, id: this.progress?.id ?? "", since: this.frames.length, exact: 1 };
-    const { seat: progress, lost, problem = "" } = await ask("seat", known);
+    const known = { kind: this.kind, id: this.progress?.id ?? "", since: this.frames.length };
+    const { job: progress, lost, problem = "" } = await ask("job", known);
     if (turn !== this.#asked) return;
     const [before, outline] = [this.#appearance(), this.#outline()];
     this.lost = Boolean(lost);

@@ -5,9 +5,9 @@ import { h } from "../draw/dom.js";
 import { post } from "../requests/api.js";
 import { resumeButton } from "./sittings.js";
 
-export function shelf(desk, t) {
-  const { list, does } = desk;
-  const plays = (name, leads) => does(async () => (await desk.open(name)) && desk.play(1, leads));
+export function library(panel, t) {
+  const { list, does } = panel;
+  const plays = (name, leads) => does(async () => (await panel.open(name)) && panel.play(1, leads));
   const row = (group, { name, title, steps }) =>
     h(
       "li",
@@ -16,10 +16,10 @@ export function shelf(desk, t) {
         "div.controls.tight",
         steps > 0 && button(t("play"), plays(name, false)),
         steps > 0 && list.leads && button(t("lead"), plays(name, true)),
-        steps > 0 && list.last[name] && resumeButton(desk, name, list.last[name], t),
+        steps > 0 && list.last[name] && resumeButton(panel, name, list.last[name], t),
         button(
           t(group === "own" ? "edit" : "outline"),
-          does(() => desk.open(name)),
+          does(() => panel.open(name)),
         ),
       ),
     );
@@ -43,13 +43,13 @@ export function shelf(desk, t) {
       button(
         t("add"),
         does(async () => {
-          if (list.own.length) await desk.open(list.own[0].name);
-          desk.beginStep();
+          if (list.own.length) await panel.open(list.own[0].name);
+          panel.beginStep();
         }),
       ),
       filePicker(
         t("open_file"),
-        does(([file]) => desk.upload(file)),
+        does(([file]) => panel.upload(file)),
         { accept: ".toml" },
       ),
     ),

@@ -5,19 +5,19 @@ import { h } from "../draw/dom.js";
 import { sum } from "../draw/numbers.js";
 import { resumeButton, sittings } from "./sittings.js";
 
-export function outline(desk, t) {
-  const { lesson, list, does } = desk;
+export function outline(panel, t) {
+  const { lesson, list, does } = panel;
   const { title, step: steps } = lesson.content;
   const minutes = sum(steps.map((step) => step.minutes ?? 0));
   const size = [t("steps", { count: steps.length }), minutes && t("minutes", { count: minutes })];
-  const copy = () => desk.create({ ...lesson.content, title: t("copy_of", { title: title.slice(0, 180) }) });
-  const rename = does((given) => desk.change({ title: given.trim() || title }));
+  const copy = () => panel.create({ ...lesson.content, title: t("copy_of", { title: title.slice(0, 180) }) });
+  const rename = does((given) => panel.change({ title: given.trim() || title }));
   const body = [
     h(
       "div.controls.tight",
       button(
         t("all"),
-        does(() => desk.toShelf()),
+        does(() => panel.showLibrary()),
         { class: "text" },
       ),
       lesson.own &&
@@ -34,33 +34,33 @@ export function outline(desk, t) {
       steps.length > 0 && [
         button(
           t("play"),
-          does(() => desk.play()),
+          does(() => panel.play()),
           { class: "primary" },
         ),
         list.leads &&
           button(
             t("lead"),
-            does(() => desk.play(1, true)),
+            does(() => panel.play(1, true)),
           ),
-        lesson.sittings.length > 0 && resumeButton(desk, lesson.name, lesson.sittings[0], t),
+        lesson.sittings.length > 0 && resumeButton(panel, lesson.name, lesson.sittings[0], t),
         button(
           t("save_toml"),
-          does(() => desk.download("toml")),
+          does(() => panel.download("toml")),
         ),
         button(
           t("save_html"),
-          does(() => desk.download("html")),
+          does(() => panel.download("html")),
         ),
       ],
       button(t("copy"), does(copy)),
       lesson.own && [
         button(
           t("add"),
-          does(() => desk.beginStep()),
+          does(() => panel.beginStep()),
         ),
         button(
           t("delete"),
-          does(() => confirm(t("sure_lesson", { title })) && desk.remove()),
+          does(() => confirm(t("sure_lesson", { title })) && panel.remove()),
         ),
       ],
     ),
@@ -70,7 +70,7 @@ export function outline(desk, t) {
         "div",
         button(
           [h("span.knob"), t("shared")],
-          does(() => desk.share(!lesson.shared)),
+          does(() => panel.share(!lesson.shared)),
           {
             class: "switch",
             role: "switch",
@@ -80,20 +80,20 @@ export function outline(desk, t) {
       ),
     h(
       "ol.rows",
-      steps.map((step, index) => row(desk, step, index, t)),
+      steps.map((step, index) => row(panel, step, index, t)),
     ),
     !steps.length && h("p.muted", t("empty")),
-    sittings(desk, t),
+    sittings(panel, t),
   ];
   return { title, body };
 }
 
-function row(desk, step, index, t) {
-  const { lesson, list, does } = desk;
+function row(panel, step, index, t) {
+  const { lesson, list, does } = panel;
   const [number, steps] = [index + 1, lesson.content.step];
   const others = steps.toSpliced(index, 1);
   // A click that waited for another is for a list that has changed since, so it is dropped.
-  const change = (next) => desk.lesson === lesson && desk.change({ step: next });
+  const change = (next) => panel.lesson === lesson && panel.change({ step: next });
   const moves = (name, arrow, to) =>
     button(
       arrow,
@@ -103,7 +103,7 @@ function row(desk, step, index, t) {
         disabled: to < 0 || to >= steps.length ? "" : null,
       },
     );
-  const edit = () => desk.editStep(index);
+  const edit = () => panel.editStep(index);
   const tally = lesson.tallies[number] ?? [];
   const facts = [
     list.pages[step.page || "start"],
@@ -117,7 +117,7 @@ function row(desk, step, index, t) {
       "div.about",
       button(
         `${number}. ${step.title}`,
-        does(() => desk.play(number)),
+        does(() => panel.play(number)),
         { class: "text" },
       ),
       h("p.muted", facts.filter(Boolean).join(" · ")),

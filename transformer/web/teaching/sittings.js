@@ -5,16 +5,16 @@ import { h } from "../draw/dom.js";
 import { room } from "./classroom.js";
 
 /** Not for the sitting that is under way. */
-export const resumeButton = (desk, name, { id, step }, t) =>
-  desk.list.leads &&
+export const resumeButton = (panel, name, { id, step }, t) =>
+  panel.list.leads &&
   room?.sitting !== id &&
   button(
     t("resume", { number: Math.max(step, 1) }),
-    desk.does(() => desk.resume(name, id)),
+    panel.does(() => panel.resume(name, id)),
   );
 
-export function sittings(desk, t) {
-  const { name, sittings: all } = desk.lesson;
+export function sittings(panel, t) {
+  const { name, sittings: all } = panel.lesson;
   const when = new Intl.DateTimeFormat(document.documentElement.lang, {
     dateStyle: "medium",
     timeStyle: "short",
@@ -37,7 +37,7 @@ export function sittings(desk, t) {
         h("strong", when.format(1000 * sitting.begun)),
         sitting.polls.length ? sitting.polls.map(tally) : h("p.muted", t("no_votes")),
       ),
-      resumeButton(desk, name, sitting, t),
+      resumeButton(panel, name, sitting, t),
     );
   return all.length > 0 && [h("h3", t("sittings")), h("ul.rows.sittings", all.map(row))];
 }

@@ -13,35 +13,35 @@ function finished(step) {
   return { ...plain, options, because, reveal, answer: answer <= options.length ? answer : undefined };
 }
 
-async function keep(desk, t) {
-  const { at, was, step } = desk.form;
+async function keep(panel, t) {
+  const { at, was, step } = panel.form;
   let isKept;
-  if (desk.lesson) {
-    const steps = desk.lesson.content.step;
+  if (panel.lesson) {
+    const steps = panel.lesson.content.step;
     // Another tab may have moved the step, or deleted it.
     const written = steps.map((one) => JSON.stringify(one));
     const place = was && written[at] === was ? at : written.indexOf(was);
-    isKept = await desk.change({
+    isKept = await panel.change({
       step: steps.toSpliced(place < 0 ? steps.length : place, 1, finished(step)),
     });
   } else {
-    isKept = await desk.create({ title: t("untitled"), language: desk.state.lang, step: [finished(step)] });
+    isKept = await panel.create({ title: t("untitled"), language: panel.state.lang, step: [finished(step)] });
   }
-  if (isKept) close(desk);
+  if (isKept) close(panel);
 }
 
-function close(desk) {
-  dropDraft(desk.form);
-  desk.form = null;
+function close(panel) {
+  dropDraft(panel.form);
+  panel.form = null;
 }
 
-export function stepForm(desk, t) {
-  const { form, list, does } = desk;
+export function stepForm(panel, t) {
+  const { form, list, does } = panel;
   const { at, step } = form;
   const set = (changes) => {
     Object.assign(step, changes);
-    keepDraft(form, desk.lesson?.name ?? "");
-    desk.draw();
+    keepDraft(form, panel.lesson?.name ?? "");
+    panel.draw();
   };
   form.right ??= new RightOption(step);
   const setOptions = (options) => set({ answer: form.right.after(step, options), options });
@@ -61,13 +61,13 @@ export function stepForm(desk, t) {
       }),
     );
   const into = does((name) => {
-    desk.lesson = null;
+    panel.lesson = null;
     if (form.id) keepDraft(form, name);
-    return name && desk.open(name);
+    return name && panel.open(name);
   });
   const lessons = [...list.own.map(({ name, title }) => [name, title]), ["", t("new")]];
-  if (desk.lesson && !list.own.some(({ name }) => name === desk.lesson.name)) {
-    lessons.unshift([desk.lesson.name, desk.lesson.content.title]);
+  if (panel.lesson && !list.own.some(({ name }) => name === panel.lesson.name)) {
+    lessons.unshift([panel.lesson.name, panel.lesson.content.title]);
   }
   const answers = [
     ["", t("no_answer")],
@@ -75,13 +75,13 @@ export function stepForm(desk, t) {
   ];
   const onsubmit = (event) => {
     event.preventDefault();
-    does(() => desk.form === form && keep(desk, t))();
+    does(() => panel.form === form && keep(panel, t))();
   };
   form.asks ??= Boolean(step.question); // as it was opened; after that the fold is the writer's
   const body = h(
     "form.stacked",
     { onsubmit },
-    at === null && labelled("into", select(lessons, desk.lesson?.name ?? "", into)),
+    at === null && labelled("into", select(lessons, panel.lesson?.name ?? "", into)),
     box("input", "title", { maxlength: 200, required: "" }),
     box("textarea", "note", { rows: 3 }),
     h(
@@ -98,7 +98,7 @@ export function stepForm(desk, t) {
         }),
         labelled("answer", select(answers, String(step.answer ?? ""), setAnswer)),
         box("textarea", "because", { rows: 2 }),
-        at === null ? h("p.muted", t("reveal_about")) : revealing(desk, step, set, t),
+        at === null ? h("p.muted", t("reveal_about")) : revealing(panel, step, set, t),
       ),
     ),
     box("input", "cue"),
@@ -117,18 +117,18 @@ export function stepForm(desk, t) {
         }),
       ),
       h("span", t("view", { page: list.pages[step.page || "start"] })),
-      step.link !== desk.view &&
+      step.link !== panel.view &&
         button(t("take_view"), () =>
-          set({ page: desk.pageOnScreen, link: desk.view, reveal: undefined, spot: undefined }),
+          set({ page: panel.pageOnScreen, link: panel.view, reveal: undefined, spot: undefined }),
         ),
     ),
-    step.link === desk.view && desk.state.model.startsWith("mine-") && h("p.warn", t("private")),
+    step.link === panel.view && panel.state.model.startsWith("mine-") && h("p.warn", t("private")),
     h(
       "div.controls.tight",
       h("button.primary", t("save")),
       button(
         t("cancel"),
-        does(() => desk.form && close(desk)),
+        does(() => panel.form && close(panel)),
       ),
     ),
   );
@@ -136,7 +136,7 @@ export function stepForm(desk, t) {
 }
 
 /** The picture that goes with the answer, which must be of the same page. */
-function revealing(desk, { page, reveal }, set, t) {
+function revealing(panel, { page, reveal }, set, t) {
   const changes =
     typeof reveal === "string"
       ? t("take_reveal")
@@ -148,9 +148,9 @@ function revealing(desk, { page, reveal }, set, t) {
   return h(
     "div.controls.tight",
     reveal && [h("span", changes), button(t("drop_reveal"), () => set({ reveal: undefined }))],
-    reveal !== desk.view &&
-      page === desk.pageOnScreen &&
-      button(t("take_reveal"), () => set({ reveal: desk.view })),
-    !reveal && page !== desk.pageOnScreen && h("span.muted", t("reveal_about")),
+    reveal !== panel.view &&
+      page === panel.pageOnScreen &&
+      button(t("take_reveal"), () => set({ reveal: panel.view })),
+    !reveal && page !== panel.pageOnScreen && h("span.muted", t("reveal_about")),
   );
 }

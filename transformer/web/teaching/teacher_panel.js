@@ -10,12 +10,12 @@ import { save } from "../save/files.js";
 import { exactLink } from "../save/share.js";
 import { resume, room, startLeading } from "./classroom.js";
 import { drafts, dropDraft } from "./drafts.js";
-import { shelf } from "./library.js";
+import { library } from "./library.js";
 import { outline } from "./outline.js";
 import { stepForm } from "./step_form.js";
 import { openStep, position } from "./steps.js";
 
-class Desk {
+class TeacherPanel {
   list = null; // the answer to `lessons`
   lesson = null; // the answer to `lesson`, for the one that is open
   form = null; // { at, step }, while a step is being written; `at` is null for a new one
@@ -27,7 +27,7 @@ class Desk {
   }
 
   draw() {
-    const screen = this.form ? stepForm : this.lesson ? outline : shelf;
+    const screen = this.form ? stepForm : this.lesson ? outline : library;
     const { title, body } = screen(this, this.t);
     const said = h("p.warn", { role: "alert" }, this.said || this.list.trouble);
     const unsaved = this.form ? [] : this.#unsaved();
@@ -76,7 +76,7 @@ class Desk {
     return openPage();
   }
 
-  async toShelf() {
+  async showLibrary() {
     const list = await ask("lessons", {});
     if (list.words) Object.assign(this, { list, t: phrases(list.words), lesson: null, form: null });
     return list.words;
@@ -121,7 +121,7 @@ class Desk {
 
   async remove() {
     this.said = problemOf(await post("lesson-delete", { name: this.lesson.name }), this.t);
-    await this.toShelf();
+    await this.showLibrary();
   }
 
   play(number = 1, leads = false) {
@@ -159,19 +159,19 @@ class Desk {
 }
 
 export async function openLessons(opener, state) {
-  const desk = new Desk(opener, state);
-  if (await desk.toShelf()) desk.draw();
+  const panel = new TeacherPanel(opener, state);
+  if (await panel.showLibrary()) panel.draw();
 }
 
 /** It goes into the lesson that was last used. A form that was closed unsaved on this view comes back. */
 export async function addView(opener, state) {
-  const desk = new Desk(opener, state);
-  if (!(await desk.toShelf())) return;
-  const draft = drafts().findLast(({ at, step }) => at === null && step.link === desk.view);
-  if (draft) await desk.takeUp(draft);
-  if (!desk.form) {
-    if (desk.list.own.length) await desk.open(desk.list.own[0].name);
-    desk.beginStep();
+  const panel = new TeacherPanel(opener, state);
+  if (!(await panel.showLibrary())) return;
+  const draft = drafts().findLast(({ at, step }) => at === null && step.link === panel.view);
+  if (draft) await panel.takeUp(draft);
+  if (!panel.form) {
+    if (panel.list.own.length) await panel.open(panel.list.own[0].name);
+    panel.beginStep();
   }
-  desk.draw();
+  panel.draw();
 }

@@ -27,17 +27,19 @@ TABLES = Tables(
 
 
 @dataclass(frozen=True)
-class Kept:
+class SavedLesson:
     plan: LessonPlan
     owner: str
     shared: bool  # students may open it
     revision: int
 
 
-def find(name: str) -> Kept | None:
+def find(name: str) -> SavedLesson | None:
     with TABLES.reading() as db:
         row = db.execute("SELECT * FROM lessons WHERE name = ?", (name,)).fetchone()
-    return row and Kept(_plan(row["content"]), row["owner"], bool(row["shared"]), row["revision"])
+    return row and SavedLesson(
+        _plan(row["content"]), row["owner"], bool(row["shared"]), row["revision"]
+    )
 
 
 @lru_cache(16)
@@ -79,7 +81,7 @@ def change(name: str, author: str, plan: LessonPlan, size: int) -> None:
         others = "SELECT total(size) FROM lessons WHERE owner != ? AND name != ?"
         [used] = db.execute(others, (TEACHER, name)).fetchone()
         if author != TEACHER and used + size > STUDENTS_BYTES:
-            raise InputError.of("lesson.no_room")
+            raise InputError.of("lesson.server_full")
         changing = """UPDATE lessons SET revision = revision + 1, touched = ?, title = ?,
                       steps = ?, size = ?, content = ? WHERE name = ?"""
         values = (time.time(), plan.title, len(plan.steps), size, json.dumps(plan.data()))
