@@ -48,7 +48,7 @@ def _own_head(number: int) -> dict[str, str]:
 CASES = {
     "plain": Case(lambda _: {}),
     "head": Case(_own_head),
-    "beam": Case(lambda _: {"method": "beam", "beam": "4"}, page="output"),
+    "beam": Case(lambda _: {"view": "steps", "method": "beam", "beam": "4"}, page="output"),
     "positions": Case(lambda _: {"off": "positions"}, within=1500),
     # One student in ten has positions off, and the others are timed.
     "mixed": Case(lambda n: {} if n % 10 else {"off": "positions"}, counts=lambda a: not a.choices),

@@ -76,7 +76,7 @@ def test_a_shipped_lesson_is_a_file_that_a_teacher_could_have_written(name, lang
         ("answer = 2", "a = [" + "{}," * 40_000 + "]", "step 2, line 14: A file can have at most"),
         ("answer = 2", "a = " + "[" * 5000, "step 2, line 15: This is not valid TOML"),
         ('"One"', "1", "step 1, line 4: title must be text"),
-        ('title = "Week 3"', "version = 2", "line 1: This lesson has version 2"),
+        ('title = "Week 3"', "version = 3", "line 1: This lesson has version 3"),
     ],
     ids=lambda text: text[:30],
 )

@@ -36,7 +36,14 @@ def test_gpt2_has_a_step_for_each_token_of_the_header(visit, published, slug, vi
 
 def test_the_exported_file_is_what_is_on_screen(visit, exported, zh_en):
     text = "我喜欢猫。"
-    visit.open("output", text=text, method="sample", temperature=3, off="scale.encoder,causal,ffn")
+    visit.open(
+        "output",
+        view="steps",
+        text=text,
+        method="sample",
+        temperature=3,
+        off="scale.encoder,causal,ffn",
+    )
     sampled, file = visit.translation.text_content(), exported()
     assert sampled != zh_en.run(text).output
     expect(file.locator("header .pair p")).to_have_text([text, sampled])

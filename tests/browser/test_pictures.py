@@ -191,13 +191,13 @@ def test_decoding_plays_in_the_browser_and_a_word_can_be_forced(visit):
     visit.page.on(
         "websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame))
     )
-    page = visit.open("output", text=TEXT, step=1)
+    page = visit.open("output", view="steps", text=TEXT, step=1)
     before = len(sent)
     page.get_by_role("button", name="Play").click()
     expect(page.locator(".player .count")).to_contain_text("3 /")
     assert len(sent) == before
     visit.press("Pause")
-    visit.move("output", text=TEXT, step=1)
+    visit.move("output", view="steps", text=TEXT, step=1)
     second = page.locator(".choice").nth(1)
     word = second.get_attribute("aria-description").removeprefix("Force ")
     second.click()
@@ -205,7 +205,7 @@ def test_decoding_plays_in_the_browser_and_a_word_can_be_forced(visit):
 
 
 def test_the_map_lights_up_as_a_token_is_followed(visit):
-    page = visit.open("model", side="target", token=2)
+    page = visit.open("model", view="follow", side="target", token=2)
     lit = []
     for _ in range(5):
         lit.append(page.locator(".map .here").last.get_attribute("data-part"))

@@ -96,7 +96,7 @@ def test_heads_are_switched_one_by_one_and_within_a_wider_switch(slow):
 
 
 def test_a_forced_word_and_a_step_go_with_their_sentence_and_back_restores_them(slow, en_de):
-    page = slow.open("output", text="I like tea.", step=2)
+    page = slow.open("output", view="steps", text="I like tea.", step=2)
     page.locator(".choice").nth(2).click()
     forced, address = slow.settle() and slow.translation.inner_text(), slow.query
     assert forced != en_de.run("I like tea.").output

@@ -21,7 +21,6 @@ from ...text.languages import guess_language
 from ...text.vocabulary import END
 from ..chapter import Chapter, chapter
 from ..host import Host
-from ..sections import implied_view
 from ..teaching.library import TOUR
 from .guides import guide
 from .parameters import Parameters
@@ -97,7 +96,7 @@ def read_state(
     state = State(lang=lang)
     state.chapter = chapter(page)
     if views := state.chapter.views:
-        state.view = reader.option("view", views, implied_view(page, query))
+        state.view = reader.option("view", views, views[0])
     _open_model(state, reader, host := host or Host())
     state.guide = guide(state.model, host)
     state.gloss = int(any(state.opened.card.glosses) and (state.model, lang) != ("zh-en", "zh"))

@@ -12,7 +12,7 @@ from ...runs.sites import KINDS, SUBLAYERS, depth
 from ...text.plain_text import TEXTS
 from ...text.tasks import TASKS
 from ..chapter import chapter
-from ..sections import FORMER_VIEWS, PAGES
+from ..sections import PAGES
 
 _MOST_TOKENS = MAX_TOKENS + 16  # with <s>, or with what GPT-2 adds
 
@@ -167,7 +167,6 @@ def dependents(changed: str, selections: bool = True) -> list[str]:
 def _rules() -> dict[str, Any]:
     defaults = Parameters()
     return {
-        "views": {page: (chapter(page).views[0], *former) for page, former in FORMER_VIEWS.items()},
         "pick_their_model": [page for page in PAGES if chapter(page).families],
         "local": [one.name for one in fields(Parameters) if one.metadata.get("local")],
         "dependents": {changed: dependents(changed, selections=False) for changed in _CHANGES},

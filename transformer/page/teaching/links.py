@@ -6,7 +6,6 @@ from typing import TypedDict
 from ... import lessons
 from ..chapter import chapter
 from ..page import resolve
-from ..sections import implied_view
 from .library import TOUR
 from .plan import LessonPlan, Link, Step
 
@@ -42,8 +41,8 @@ def standing_alone(plan: LessonPlan) -> LessonPlan:
 def stop_of(plan: LessonPlan, name: str, number: int) -> Stop:
     step = spelled_out(plan.steps[number - 1], plan.language or "en")
     link = {k: v for k, v in step.link.items() if k != "reveal" or not step.question}
-    if chapter(step.page).views:  # a step's number would otherwise imply the first release's view
-        link.setdefault("view", implied_view(step.page, link))
+    if views := chapter(step.page).views:  # so that the card notices when another view is chosen
+        link.setdefault("view", views[0])
     return {
         "page": step.page,
         "link": link if name == TOUR else link | {"lesson": name},

@@ -11,7 +11,7 @@ from typing import Any
 
 import tomlkit
 
-VERSION = 1
+VERSION = 2
 MOST_STEPS = 200
 Link = dict[str, Any]  # parameters of the address
 
@@ -32,6 +32,7 @@ class Step:
     link: Link = field(default_factory=dict)
     reveal: Link = field(default_factory=dict)  # what changes in `link` with the answer
     held: bool = False  # its answer has been left out, since the class is still to vote on it
+    stored_digest: str = field(default="", compare=False)  # its digest before migration.py
 
     def data(self) -> dict[str, Any]:
         given = {key: getattr(self, key) for key in STEP_KEYS}
@@ -39,10 +40,10 @@ class Step:
 
     @cached_property
     def digest(self) -> str:
-        return _digest(json.dumps(self.data(), sort_keys=True))
+        return self.stored_digest or _digest(json.dumps(self.data(), sort_keys=True))
 
 
-STEP_KEYS = [one.name for one in fields(Step) if one.name != "held"]
+STEP_KEYS = [one.name for one in fields(Step) if one.name not in ("held", "stored_digest")]
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,8 @@ from ...messages import Message
 from ..chapter import chapter
 from ..sections import PAGES
 from ..state.parameters import Parameters
-from .plan import MOST_STEPS, STEP_KEYS, VERSION, LessonPlan, Link, plan_of
+from .migration import migrated
+from .plan import MOST_STEPS, STEP_KEYS, VERSION, LessonPlan, Link
 
 MOST_OPTIONS = 8
 LONGEST = {"title": 200, "options": 300, "name": 60, "page": 60, "spot": 60}
@@ -32,8 +33,8 @@ class Fault(Exception):
 
 
 def checked(data: dict[str, Any]) -> LessonPlan:
-    version = data.get("version", VERSION)
-    if _as_number(version) != VERSION:
+    version = data.get("version", 1)
+    if _as_number(version) not in (1, VERSION):
         raise Fault(Message("lesson.version", given=_as_written(version), known=VERSION), "version")
     _only(data, ("version", "title", "language", "step"))
     title, steps = _text(data.get("title", ""), "title"), data.get("step", [])
@@ -52,7 +53,9 @@ def checked(data: dict[str, Any]) -> LessonPlan:
         except Fault as fault:
             fault.step = number
             raise
-    return plan_of({"title": title, "language": language, "step": found})
+    return migrated(
+        {"version": _as_number(version), "title": title, "language": language, "step": found}
+    )
 
 
 def from_address(address: str, key: str = "link") -> tuple[str, Link]:

@@ -9,7 +9,8 @@ from functools import lru_cache
 from sqlite3 import Row
 
 from ...errors import InputError
-from ...page.teaching.plan import LessonPlan, as_toml, plan_of
+from ...page.teaching.migration import migrated
+from ...page.teaching.plan import LessonPlan, as_toml
 from ...text.toml_limits import MOST_BYTES
 from ..storage.database import Tables
 
@@ -44,7 +45,7 @@ def find(name: str) -> SavedLesson | None:
 
 @lru_cache(16)
 def _plan(content: str) -> LessonPlan:
-    return plan_of(json.loads(content))
+    return migrated(json.loads(content))
 
 
 def open_to(owners: Collection[str]) -> list[Row]:

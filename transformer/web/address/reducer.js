@@ -49,26 +49,13 @@ export function current({ chosen, frame }, link) {
 /** What a text box holds. Until the address has a sentence, that is the page's example. */
 export const boxText = ({ query, reply }, name) => query[name] ?? (name === "text" ? reply.state.text : "");
 
-/** The view of a link that names none, as in page/sections.py. */
-function impliedView(address, page, has) {
-  const [first, former, marks = []] = address.reply.views[page] ?? [];
-  return marks.some(has) ? former : first;
-}
-
 /** The page and query after `changes`; null removes a parameter. `fresh` forgets all the others. */
 export function changed(address, changes, { page, fresh } = {}) {
-  const now = address.query;
-  const kept = fresh ? {} : { ...now, ...address.corrections };
+  const kept = fresh ? {} : { ...address.query, ...address.corrections };
   const all = { ...(page === undefined ? kept : omit(kept, address.reply.local)), ...changes };
   const given = Object.entries(all).filter(([, value]) => value !== null);
   const query = Object.fromEntries(given.map(([name, value]) => [name, String(value)]));
-  const to = page ?? address.page;
-  if (!fresh && !("view" in query)) {
-    // A choice, or a selection carried from another page, must not change the view by the way.
-    const meant = impliedView(address, to, (name) => (page === undefined ? name in now : changes[name]));
-    if (meant !== impliedView(address, to, (name) => name in query)) query.view = meant;
-  }
-  return { page: to, query };
+  return { page: page ?? address.page, query };
 }
 
 /** The parameters now set that depend on "text", on "sentence" or on "model". */

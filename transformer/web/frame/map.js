@@ -89,7 +89,12 @@ export function map(open, state, t) {
         changes,
         block(x, top, 28, named(feedsForward ? "ffn" : kind), feedsForward ? "ffn" : "attends"),
       ),
-      part(`${kind}-norm`, "block", { sublayer: kind }, block(x, norm, 16, named("norm"), "norm")),
+      part(
+        `${kind}-norm`,
+        "block",
+        { sublayer: kind, view: "norm" },
+        block(x, norm, 16, named("norm"), "norm"),
+      ),
     ];
   };
 
@@ -136,10 +141,10 @@ export function map(open, state, t) {
       d: `M${DECODER} 92V30${layers[0] ? "" : `M${DECODER} 263V212`}${layers[1] ? "" : `M${ENCODER} 200V186H106V92H${DECODER}`}`,
     }),
     arrow(DECODER, 36, DECODER, 20),
-    sublayer("encoder", ENCODER, 320, "attention", { kind: "encoder" }),
+    sublayer("encoder", ENCODER, 320, "attention", { kind: "encoder", view: "query" }),
     sublayer("encoder-ffn", ENCODER, 244, "block", { sublayer: "encoder-ffn", view: "ffn" }),
     sublayer("decoder", DECODER, 320, "masks", { kind: "decoder" }),
-    sublayer("cross", DECODER, 212, "attention", { kind: "cross" }),
+    sublayer("cross", DECODER, 212, "attention", { kind: "cross", view: "query" }),
     sublayer("decoder-ffn", DECODER, 134, "block", { sublayer: "decoder-ffn", view: "ffn" }),
     foot("encoder", ENCODER),
     foot("decoder", DECODER),
