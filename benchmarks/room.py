@@ -49,7 +49,8 @@ async def lesson(running: Server, count: int, steps: int) -> list[list[tuple[flo
         seen = await teacher.ask("lead", "POST", lesson="tour", step=step, starts=1)
         times.append(await following)
         if poll := seen["room"]["poll"]:
-            await asyncio.gather(*(s.ask("vote", "POST", poll=poll, choice=1) for s in students))
+            vote = {"sitting": seen["room"]["sitting"], "poll": poll, "choice": 1}
+            await asyncio.gather(*(s.ask("vote", "POST", **vote) for s in students))
             assert (await teacher.ask("room"))["room"]["tally"][0] == count
     await asyncio.gather(*(student.leave() for student in students))
     return times

@@ -28,6 +28,11 @@ class Person:
     def post(self, route, json=None, content=None, **query):
         return self.send("POST", route, query, json=json, content=content).json()
 
+    def vote(self, poll, choice):
+        """In the sitting that is under way, as the page does."""
+        room = self.get("room")["room"]
+        return self.post("vote", sitting=room["sitting"] if room else 0, poll=poll, choice=choice)
+
 
 @pytest.fixture
 def people(data, monkeypatch):

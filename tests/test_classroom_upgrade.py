@@ -47,7 +47,7 @@ def test_the_class_goes_on_with_its_votes(everyone):
     assert (seen["number"], seen["vote"], seen["open"]) == (2, 3, True)
     steps = ann.get("lesson", name=seen["lesson"])["content"]["step"]
     assert [step.get("because") for step in steps] == ["SECRET", None]
-    ann.post("vote", poll=seen["poll"], choice=1)
+    ann.vote(seen["poll"], 1)
     assert teacher.get("lesson", name=seen["lesson"])["tallies"] == {"1": [1, 1, 0], "2": [1, 0, 1]}
 
 

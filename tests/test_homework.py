@@ -155,7 +155,7 @@ def test_only_the_code_opens_a_sheet_on_another_device(lab):
     code = hers["sheet"]["code"]
     assert phone.get("sheet", name=name)["tasks"] == [] == phone.get("homework")["list"]
     assert "has begun" in phone.post("sheet-begin", {"student": " ａnn "}, name=name)["problem"]
-    for wrong in ("", "%", code[:-1], None):
+    for wrong in ("", "%", code[:-1]):
         assert "that code" in phone.post("sheet-resume", {"code": wrong}, name=name)["problem"]
     assert "problem" in bo.post("sheet-answer", {"code": code, "item": ITEMS[0]}, name=name)
     assert (

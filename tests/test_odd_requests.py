@@ -20,6 +20,7 @@ from tests.course import people  # noqa: F401
 from tests.test_classroom import TINY
 from tests.test_homework import ITEMS
 from tests.test_room import LESSON
+from transformer.errors import InputError
 from transformer.families import model_file
 from transformer.server import hosting
 from transformer.server.classroom import teacher
@@ -54,7 +55,7 @@ def no_workers():
 def working_request(person, host, route):
     """A query and a body, in a class with a poll, homework, and the person's corpus and model."""
     lesson = host.post("lesson", LESSON)["name"]
-    poll = host.post("lead", lesson=lesson, step=2, starts=1, leader="tab")["room"]["poll"]
+    room = host.post("lead", lesson=lesson, step=2, starts=1, leader="tab")["room"]
     homework = host.post("homework", {"title": "Week 1", "items": ITEMS})["name"]
     code = person.post("sheet-begin", {"student": "Ann"}, name=homework)["sheet"]["code"]
     model = person.post("model", content=TINY.read_bytes(), name="m", size=TINY.stat().st_size)
@@ -65,8 +66,10 @@ def working_request(person, host, route):
     if route == "lesson-html":  # it would run every step's page
         names = {}
     query = {"name": names.get(route.partition("-")[0], ""), "size": len(PAIRS), "kind": "read"}
-    query |= {"lesson": lesson, "step": 2, "leader": "tab", "poll": poll, "choice": 1}
+    query |= {"lesson": lesson, "step": 2, "leader": "tab", "poll": room["poll"], "choice": 1}
+    query |= {"sitting": room["sitting"], "source": 1, "target": 0, "paused": 1, "shared": 1}
     query |= {"revision": 1, "stage": "closed", "code": code, "task": "sort", "to": "Mine"}
+    query |= {"path": "pairs.tsv"}
     query |= {"text": "好" * 100} if route == "export" else model  # refused before a model runs
     step = LESSON["step"][1] | {"note": "A note", "link": {"text": "你好", "layer": 2}}
     answer = {"at": 1e12, "value": {"log": [[1e12, False], [1.1e12, True]]}}
@@ -109,9 +112,12 @@ def test_no_odd_value_is_a_servers_error(people, no_workers, data, monkeypatch, 
         shutil.copytree(data.parent / "saved", data / "workspaces", dirs_exist_ok=True)
         address = f"{route}?{urlencode(query, doseq=True)}"
         try:
-            assert person.send(method, address, None, content=content).status_code < 500
+            answer = person.send(method, address, None, content=content)
+            assert answer.status_code < 500
+            return answer.text
         except Exception as error:
             failures[repr(error)[:150]] = what[:150]
+            return ""
 
     person, read, failures = people[1 if route == "vote" else 0], [], {}
     query, body = working_request(person, people[0], route)
@@ -123,7 +129,7 @@ def test_no_odd_value_is_a_servers_error(people, no_workers, data, monkeypatch, 
     with closing(sqlite3.connect(":memory:")) as saved:
         with closing(sqlite3.connect(data / database.FILE_NAME)) as index:
             index.backup(saved)
-        send(query, content, "as it should be")
+        assert "The request has no" not in send(query, content, "as it should be")
         send({}, b"", "with nothing")
         for name in read:  # it grows as odd values lead the route down other paths
             for odd in ODD_TEXTS:
@@ -139,6 +145,35 @@ def test_no_odd_value_is_a_servers_error(people, no_workers, data, monkeypatch, 
 def test_a_size_that_is_no_number_is_named(people, no_workers, size):  # noqa: F811
     said = people[1].post("corpus", content=PAIRS, name="pairs.tsv", size=size)["problem"]
     assert "“size” must be a whole number" in said
+
+
+@pytest.mark.parametrize(
+    ("route", "body", "query", "said"),
+    [
+        ("lead", None, {"lesson": "tour"}, "The request has no “step”."),
+        ("lead", None, {"lesson": "tour", "lang": "zh"}, "请求中缺少“step”。"),
+        ("lead", None, {"lesson": "tour", "step": "two"}, "“step” must be a whole number"),
+        ("homework-stage", None, {"name": "x", "stage": "due"}, "no such stage"),
+        ("homework", {"title": " ", "items": ITEMS}, {}, "120"),
+        ("homework", {"title": "Week 1", "items": []}, {}, "50"),
+        ("homework", ["Week 1"], {}, "could not be read"),
+        ("sheet-begin", {"student": 5}, {"name": "x"}, "no such student"),
+        ("answers", {"items": {"key": {"at": -1, "value": {}}}}, {}, "answers that this browser"),
+    ],
+)
+def test_a_value_that_does_not_fit_gets_our_message(people, route, body, query, said):  # noqa: F811
+    assert said in people[0].post(route, body, **query)["problem"]
+
+
+@pytest.mark.parametrize(("is_classroom", "most"), [(False, 20), (True, 10)])
+def test_a_text_past_its_limit_is_refused_unread(people, monkeypatch, is_classroom, most):  # noqa: F811
+    monkeypatch.setattr(hosting.OFFERED, "classroom", is_classroom)
+    hosting.workspaces.cache_clear()
+    hosting.workspaces().close()
+    over, within = (people[1].post("text", name="a.txt", size=most * 10**6 + n) for n in (1, 0))
+    hosting.workspaces.cache_clear()
+    assert f"{most} MB" in over["problem"]
+    assert within["problem"] == str(InputError.of("uploads.cut_short"))
 
 
 def test_answers_are_sent_back_at_any_depth_at_which_they_are_taken(people):  # noqa: F811

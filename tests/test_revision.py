@@ -7,13 +7,11 @@ from io import BytesIO
 from itertools import pairwise
 
 import pytest
-from starlette.requests import Request
 
-from transformer import InputError, lessons
+from tests.course import people  # noqa: F401
+from transformer import lessons
 from transformer.chapters.questions.anki import deck
 from transformer.chapters.questions.interview import questions
-from transformer.server.http.guard import COOKIE
-from transformer.server.questions.answers import merge
 from transformer.server.questions.schedule import due
 
 NOW, MINUTE = 1.8e12, 60_000
@@ -29,28 +27,31 @@ def test_a_miss_comes_back_at_growing_intervals_and_another_miss_starts_again():
     assert due([*log, (later := due(log), False)]) == later + 10 * MINUTE
 
 
-def browser(digit):
-    return Request({"type": "http", "headers": [(b"cookie", f"{COOKIE}={digit * 32}".encode())]})
-
-
 def given(at, right):
     return {"items": {"question/bag": {"at": at, "value": {"right": right, "log": [[at, right]]}}}}
 
 
-def test_the_newer_answer_wins_and_belongs_to_its_browser(data):
-    merge(browser("a"), given(NOW, False))
-    kept = merge(browser("a"), given(NOW - 1, True))["items"]["question/bag"]
+def test_the_newer_answer_wins_and_belongs_to_its_browser(people):  # noqa: F811
+    _, ann, bo = people
+    ann.post("answers", given(NOW, False))
+    kept = ann.post("answers", given(NOW - 1, True))["items"]["question/bag"]
     assert (kept["value"]["right"], kept["due"]) == (False, NOW + 10 * MINUTE)
-    assert merge(browser("b"), {"items": {}}) == {"items": {}}
+    assert bo.post("answers", {"items": {}}) == {"items": {}}
 
 
 @pytest.mark.parametrize(
     "items",
     [None, {"a": 1}, {"a": {"at": "now", "value": {}}}, {"a": {"at": 1, "value": {"log": [1]}}}],
 )
-def test_unreadable_answers_are_refused(data, items):
-    with pytest.raises(InputError):
-        merge(browser("a"), {"items": items})
+def test_unreadable_answers_are_refused(people, items):  # noqa: F811
+    assert "could not be read" in people[1].post("answers", {"items": items})["problem"]
+
+
+def test_an_answer_comes_back_with_all_that_the_page_keeps_in_it(people):  # noqa: F811
+    values = {"noted": {"note": "缩放", "shown": [1, 2.5], "option": None}, "forgotten": None}
+    items = {key: {"at": NOW, "value": value} for key, value in values.items()}
+    stored = people[1].post("answers", {"items": items})["items"]
+    assert {key: item["value"] for key, item in stored.items()} == values
 
 
 def notes_in(package):

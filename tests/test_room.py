@@ -92,24 +92,24 @@ def test_the_answer_reaches_students_only_with_the_reveal(led):
 def test_a_browser_has_one_vote_until_the_reveal(led):
     teacher, ann, bo, name, poll = led
     for voter, choice in ((ann, 1), (ann, 2), (bo, 2), (bo, 3), (teacher, 1)):
-        voter.post("vote", poll=poll, choice=choice)
+        voter.vote(poll, choice)
     assert teacher.get("room")["room"]["tally"] == [0, 2]
     assert [one.get("room", known="x", student=1)["room"]["vote"] for one in led[:2]] == [0, 2]
-    assert "not counted" in ann.post("vote", poll="an earlier one", choice=1)["problem"]
+    assert "not counted" in ann.vote("an earlier one", 1)["problem"]
     teacher.post("lead", lesson=name, step=2, revealed=1, leader="tab")
     teacher.post("lead", lesson=name, step=2, leader="tab")
-    assert "closed" in ann.post("vote", poll=poll, choice=1)["problem"]
-    assert ann.post("vote", poll=poll, choice=2)["room"]["vote"] == 2  # the same vote, sent again
+    assert "closed" in ann.vote(poll, 1)["problem"]
+    assert ann.vote(poll, 2)["room"]["vote"] == 2  # the same vote, sent again
     assert teacher.get("lesson", name=name)["tallies"] == {"2": [0, 2]}
     assert ann.get("lesson", name=name)["tallies"] == {}
     teacher.post("ask-again", poll=poll)
-    ann.post("vote", poll=poll, choice=1)
+    ann.vote(poll, 1)
     assert teacher.get("room")["room"]["tally"] == [1, 0]
 
 
 def test_votes_stay_with_a_question_that_is_moved(led):
     teacher, ann, _, name, poll = led
-    ann.post("vote", poll=poll, choice=1)
+    ann.vote(poll, 1)
     moved = teacher.post("lesson", LESSON | {"step": LESSON["step"][::-1]}, name=name, revision=1)
     assert moved["tallies"] == {"1": [1, 0]}
 
@@ -151,11 +151,11 @@ def kept_votes(teacher, name):
 )
 def test_after_an_edit_each_vote_stays_with_its_option(led, change, tally, hers):
     teacher, ann, bo, name, poll = led
-    ann.post("vote", poll=poll, choice=2)
-    bo.post("vote", poll=poll, choice=1)
+    ann.vote(poll, 2)
+    bo.vote(poll, 1)
     assert edit(teacher, name, {"title": "First"}, ASKS | change)["tallies"] == {"2": tally}
     if any(tally):  # from a card that still has the old options
-        assert "changed" in bo.post("vote", poll=poll, choice=2)["problem"]
+        assert "changed" in bo.vote(poll, 2)["problem"]
     assert (teacher.get("room")["room"]["tally"], ann.get("room")["room"]["vote"]) == (tally, hers)
     assert sum(kept_votes(teacher, name)[0][0].values()) == 2
     assert edit(teacher, name, {"title": "First"}, ASKS)["tallies"] == {"2": [1, 1]}
@@ -182,7 +182,7 @@ def test_an_option_is_the_same_only_if_a_typo_was_mended(old, new, is_same):
 
 def test_the_class_stays_at_its_step_when_steps_before_it_come_and_go(led):
     teacher, ann, _, name, poll = led
-    ann.post("vote", poll=poll, choice=1)
+    ann.vote(poll, 1)
     twin = ASKS | {"title": "Guess first"}
     for steps, at in (([twin, {"title": "First"}, ASKS], 3), ([ASKS, twin], 1)):
         edit(teacher, name, *steps)
@@ -200,13 +200,13 @@ def test_a_shown_answer_stays_shown_and_its_poll_closed_after_a_typo_is_mended(l
 
 def test_each_sitting_keeps_its_votes_and_can_be_resumed(led):
     teacher, ann, bo, name, poll = led
-    first = ann.post("vote", poll=poll, choice=1)["room"]["sitting"]
+    first = ann.vote(poll, 1)["room"]["sitting"]
     teacher.post("room-end")
     assert teacher.get("lessons")["last"] == {name: {"id": first, "step": 2}}
     again = teacher.post("lead", lesson=name, step=2, starts=1, leader="tab")["room"]
     assert again["tally"] == [0, 0]
     assert "problem" in ann.post("vote", poll=poll, choice=2, sitting=first)
-    bo.post("vote", poll=poll, choice=2)
+    bo.vote(poll, 2)
     assert kept_votes(teacher, name) == [[{"This": 0, "That": 1}], [{"This": 1, "That": 0}]]
     edit(teacher, name, ASKS | {"options": ["That", "This"]})
     assert "teacher" in ann.post("room-resume", lesson=name, sitting=first)["problem"]
@@ -276,7 +276,7 @@ def test_votes_outlast_a_restart_with_a_mended_file(people, offer):  # noqa: F81
     teacher, ann, _ = people
     offer(ASKS)
     poll = teacher.post("lead", lesson="week", step=1, starts=1)["room"]["poll"]
-    ann.post("vote", poll=poll, choice=2)
+    ann.vote(poll, 2)
     offer({"title": "First"}, ASKS | {"question": "Which one?", "options": ["That", "This"]})
     seen = teacher.get("room")["room"]
     assert (seen["number"], seen["tally"]) == (2, [1, 0])

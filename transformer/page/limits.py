@@ -3,6 +3,8 @@
 import os
 from dataclasses import dataclass
 
+from ..text.plain_text import MAX_MEGABYTES
+
 
 @dataclass(frozen=True)
 class Limits:
@@ -16,6 +18,11 @@ class Limits:
     workspaces: int = 10_000  # browsers that keep something
     disk_megabytes: int = 4000  # for all of them
     away_seconds: float = 300  # without a sign of its browser, a training waits
+
+    @property
+    def text_megabytes(self) -> int:
+        """Of an uploaded text, for a language model."""
+        return min(self.corpus_megabytes, MAX_MEGABYTES)
 
 
 ALONE = Limits()

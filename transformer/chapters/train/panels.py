@@ -6,7 +6,6 @@ from ...page.frame.pickers import opening
 from ...page.page import Page
 from ...page.pictures.view import Data, View
 from ...page.state import HOME_MODEL, HOME_TEXT
-from ...text.plain_text import MAX_MEGABYTES
 from ...text.tasks import TASKS
 from ...training.recipes import Recipe
 from . import training
@@ -26,7 +25,7 @@ def corpus(page: Page) -> View:
 
 
 def text(page: Page) -> View:
-    megabytes = min(page.host.limits.corpus_megabytes, MAX_MEGABYTES)
+    megabytes = page.host.limits.text_megabytes
     return View("train/text", {"megabytes": megabytes}, needs_app=True)
 
 

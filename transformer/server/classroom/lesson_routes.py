@@ -1,11 +1,10 @@
-"""Listing, editing, opening and saving lessons, for views/course/."""
+"""Listing, editing, opening and saving lessons, for web/teaching/."""
 
 import re
 from contextlib import suppress
 from threading import Lock
-from typing import Any
+from typing import Annotated, Any
 
-from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
@@ -21,7 +20,7 @@ from ...page.teaching.plan import LessonPlan, as_toml
 from ...text.toml_limits import MOST_BYTES
 from ..browser_host import BrowserHost
 from ..hosting import is_classroom
-from ..http.routing import attachment, body, lang, number, owner, table, with_json
+from ..http.routing import Handler, MostBytes, WholeNumber, attachment, lang, owner, table
 from ..storage.data_folder import DiskError
 from . import saved_lessons, sittings
 from .browser_library import BrowserLibrary
@@ -33,18 +32,19 @@ _EXPORTING = {is_teacher: Lock() for is_teacher in (False, True)}
 
 
 def routes() -> list[Route]:
-    gets = {"lessons": _list, "lesson": _lesson, "lesson-toml": _toml, "lesson-html": _html}
-    posts = {
-        "lesson": with_json(_save, 2 * MOST_BYTES),
+    gets: dict[str, Handler] = {
+        "lessons": _list,
+        "lesson": _lesson,
+        "lesson-toml": _toml,
+        "lesson-html": _html,
+    }
+    posts: dict[str, Handler] = {
+        "lesson": _save,
         "lesson-file": _upload,
         "lesson-share": _share,
         "lesson-delete": _delete,
     }
     return table(gets, posts)
-
-
-def _name(request: Request) -> str:
-    return request.query_params.get("name", "")
 
 
 def _owner(request: Request) -> str:
@@ -86,11 +86,11 @@ def _list(request: Request) -> Data:
     }
 
 
-def _lesson(request: Request) -> Data:
-    if BrowserLibrary(request.cookies).own(_name(request)):
+def _lesson(request: Request, name: str) -> Data:
+    if BrowserLibrary(request.cookies).own(name):
         with suppress(DiskError):
-            saved_lessons.touch(_name(request))
-    return _described(request, _name(request))
+            saved_lessons.touch(name)
+    return _described(request, name)
 
 
 def _described(request: Request, name: str) -> Data:
@@ -139,20 +139,22 @@ def _votes(library: BrowserLibrary, name: str, plan: LessonPlan) -> Data:
     }
 
 
-def _save(request: Request, content: Data) -> Data:
+def _save(
+    request: Request,
+    body: Annotated[Data, MostBytes(2 * MOST_BYTES)],
+    name: str = "",
+    revision: WholeNumber = 0,
+) -> Data:
+    """A new lesson, or else a change to the `revision` of `name` that the browser last saw."""
     try:
-        plan = rules.checked(content)
+        plan = rules.checked(body)
     except rules.Fault as fault:
         raise InputError.of("lesson.unsaved", cause=fault.cause) from None
-    library, name, size = (
-        BrowserLibrary(request.cookies),
-        _name(request),
-        saved_lessons.size_of(plan),
-    )
+    library, size = BrowserLibrary(request.cookies), saved_lessons.size_of(plan)
     if not name:
         return _described(request, saved_lessons.add(_owner(request), plan, size))
     with TABLES.writing():
-        if not (own := library.own(name)) or own.revision != number(request, "revision"):
+        if not (own := library.own(name)) or own.revision != revision:
             raise InputError.of("lesson.changed")
         library.catch_up(name)
         saved_lessons.change(name, library.owner, plan, size)
@@ -160,48 +162,42 @@ def _save(request: Request, content: Data) -> Data:
     return _described(request, name)
 
 
-async def _upload(request: Request) -> Data:
-    content = await body(request, MOST_BYTES)
-
-    def keep() -> Data:
-        plan = standing_alone(reading.read(content, _name(request)[:200]))
-        return _described(
-            request, saved_lessons.add(_owner(request), plan, saved_lessons.size_of(plan))
-        )
-
-    return await run_in_threadpool(keep)
+def _upload(request: Request, name: str, body: Annotated[bytes, MostBytes(MOST_BYTES)]) -> Data:
+    plan = standing_alone(reading.read(body, name[:200]))
+    size = saved_lessons.size_of(plan)
+    return _described(request, saved_lessons.add(_owner(request), plan, size))
 
 
-def _share(request: Request) -> Data:
+def _share(request: Request, name: str, shared: bool) -> Data:
     require_teacher(request)
-    library, name = BrowserLibrary(request.cookies), _name(request)
+    library = BrowserLibrary(request.cookies)
     if name in library.offered:
-        saved_lessons.share_file(name, library.offered[name], bool(number(request, "shared")))
+        saved_lessons.share_file(name, library.offered[name], shared)
     elif library.own(name):
-        saved_lessons.share(name, bool(number(request, "shared")))
+        saved_lessons.share(name, shared)
     return _described(request, name)
 
 
-def _delete(request: Request) -> None:
+def _delete(request: Request, name: str) -> None:
     with TABLES.writing():
-        if BrowserLibrary(request.cookies).own(_name(request)):
-            sittings.forget(_name(request))
-            saved_lessons.delete(_name(request))
+        if BrowserLibrary(request.cookies).own(name):
+            sittings.forget(name)
+            saved_lessons.delete(name)
 
 
 def _file_name(plan: LessonPlan) -> str:
     return re.sub(r"\W+", "-", plan.title).strip("-")[:60] or "lesson"
 
 
-def _toml(request: Request) -> Response:
-    plan = _plan(request, BrowserLibrary(request.cookies), _name(request))
+def _toml(request: Request, name: str) -> Response:
+    plan = _plan(request, BrowserLibrary(request.cookies), name)
     heading = lessons.read(f"{lang(request)}/course")["file_heading"]
     return attachment(as_toml(plan, heading), f"{_file_name(plan)}.toml")
 
 
-def _html(request: Request) -> Response:
+def _html(request: Request, name: str) -> Response:
     host, library = BrowserHost(request.cookies, ""), BrowserLibrary(request.cookies)
-    plan, exporting = _plan(request, library, _name(request)), _EXPORTING[library.is_teacher]
+    plan, exporting = _plan(request, library, name), _EXPORTING[library.is_teacher]
     if not plan.steps:
         raise InputError.of("lesson.no_steps", name=plan.title)
     if not exporting.acquire(blocking=False):

@@ -5,7 +5,9 @@ A student's request waits until the room changes, so a new step arrives at once 
 
 import asyncio
 import time
+from typing import Annotated
 
+from pydantic import Field
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.routing import Route
@@ -16,7 +18,7 @@ from ...page.teaching.links import stop_of
 from ...page.teaching.plan import LessonPlan
 from ..hosting import is_classroom
 from ..http.guard import owner_in
-from ..http.routing import lang, number, owner, table
+from ..http.routing import WholeNumber, lang, owner, table
 from . import room, sittings
 from .browser_library import BrowserLibrary
 from .tables import TABLES
@@ -25,6 +27,7 @@ from .teacher import require_teacher
 _LONGEST_WAIT = 5  # seconds; a server that is told to stop waits for these requests
 _NO_ROOM = "none"  # as a revision
 _GLANCE = 0.1  # seconds between looks at the database, where another server may have written
+_TabName = Annotated[str, Field(max_length=40)]  # made up by each of the teacher's tabs
 
 
 def routes() -> list[Route]:
@@ -67,16 +70,16 @@ class _Watch:
 _WATCH = _Watch()
 
 
-async def _listen(request: Request) -> Data:
+async def _listen(request: Request, known: str = "", student: bool = False) -> Data:
     """With `known`, it waits for another revision. `student` asks for the students' side."""
-    known, until = request.query_params.get("known"), time.monotonic() + _LONGEST_WAIT
+    until = time.monotonic() + _LONGEST_WAIT
     if known and known != _WATCH.revision:  # the browser may have heard later than the watch
         await _WATCH.has(known, at_once=True)
     while known and await _WATCH.has(known):
         if time.monotonic() >= until:
             return {"unchanged": True}
         await asyncio.sleep(_GLANCE)
-    if known and number(request, "student"):
+    if known and student:
         return await _WATCH.news(lang(request), owner_in(request.cookies))
     return await run_in_threadpool(_seen, request)
 
@@ -120,41 +123,45 @@ def _seen_from(library: BrowserLibrary, language: str) -> Data:
     return always | {"room": seen}
 
 
-def _to_lead(request: Request) -> tuple[str, LessonPlan, str]:
-    """The lesson's name, the lesson, and the tab that leads it."""
+def _to_lead(request: Request, name: str) -> LessonPlan:
     require_teacher(request)
-    library, name = BrowserLibrary(request.cookies), request.query_params.get("lesson", "")
+    library = BrowserLibrary(request.cookies)
     plan = library.find(name, lang(request)) and library.as_written(name)
     if not is_classroom() or not plan or not plan.steps:
         raise InputError.of("lesson.gone")
-    return name, plan, request.query_params.get("leader", "")[:40]
+    return plan
 
 
-def _lead(request: Request) -> Data:
-    """One that `starts` takes over from another tab, or else begins a new sitting."""
-    step, starts = number(request, "step"), number(request, "starts")
+def _lead(
+    request: Request,
+    lesson: str,
+    step: WholeNumber,
+    leader: _TabName = "",
+    starts: bool = False,
+    revealed: bool = False,
+) -> Data:
+    """A tab that `starts` takes over from another tab, or else begins a new sitting."""
     with TABLES.writing():
-        name, plan, leader = _to_lead(request)
+        plan = _to_lead(request, lesson)
         if not 1 <= step <= len(plan.steps):
             raise InputError.of("lesson.gone")
-        live = live if (live := room.now()) and live.lesson == name else None
+        live = live if (live := room.now()) and live.lesson == lesson else None
         if starts or (live and live.leader == leader):
-            sitting = live.sitting if live else sittings.begin(name, plan)
-            room.lead(sitting, plan, step, bool(number(request, "revealed")), leader)
+            sitting = live.sitting if live else sittings.begin(lesson, plan)
+            room.lead(sitting, plan, step, revealed, leader)
     _WATCH.due = 0
     return _seen(request)
 
 
-def _resume(request: Request) -> Data:
+def _resume(request: Request, lesson: str, sitting: WholeNumber, leader: _TabName = "") -> Data:
     """Go on with an earlier sitting, at its step and with its votes."""
-    sitting = number(request, "sitting")
     with TABLES.writing():
-        name, plan, leader = _to_lead(request)
-        if sitting not in (one["id"] for one in sittings.of_lesson(name)):
+        plan = _to_lead(request, lesson)
+        if sitting not in (one["id"] for one in sittings.of_lesson(lesson)):
             raise InputError.of("lesson.sitting_gone")
-        sittings.catch_up_last(name, plan)
+        sittings.catch_up_last(lesson, plan)
         sittings.catch_up(sitting, plan)
-        [step] = (one["step"] for one in sittings.of_lesson(name) if one["id"] == sitting)
+        [step] = (one["step"] for one in sittings.of_lesson(lesson) if one["id"] == sitting)
         room.lead(
             sitting, plan, step, plan.polls.get(step) in sittings.closed_polls(sitting), leader
         )
@@ -169,20 +176,19 @@ def _end(request: Request) -> Data:
     return _seen(request)
 
 
-def _ask_again(request: Request) -> Data:
+def _ask_again(request: Request, poll: str) -> Data:
     require_teacher(request)
-    room.ask_again(request.query_params.get("poll", ""))
+    room.ask_again(poll)
     _WATCH.due = 0
     return _seen(request)
 
 
-def _vote(request: Request) -> Data:
+def _vote(request: Request, sitting: WholeNumber, poll: str, choice: WholeNumber) -> Data:
     """It names its poll and its sitting, so that a late vote cannot count for a later question."""
-    library, poll = BrowserLibrary(request.cookies), request.query_params.get("poll", "")
+    library = BrowserLibrary(request.cookies)
     if library.is_teacher:
         raise InputError.of("requests.not_offered", name="choice")
     if not library.live:
         raise InputError.of("lesson.poll_closed")
-    sitting = number(request, "sitting") or library.live.sitting
-    room.vote(sitting, poll, owner(request), number(request, "choice"))
+    room.vote(sitting, poll, owner(request), choice)
     return _seen(request)

@@ -83,13 +83,13 @@ def _hashed(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-def _sign_in(request: Request) -> Response:
+def _sign_in(request: Request, key: str = "", again: bool = False) -> Response:
     """The browser is sent on at once, so the key is in no page's address."""
-    given, saved = request.query_params.get("key", "").strip(), _saved_key()
+    given, saved = key.strip(), _saved_key()
     try:
         if not saved or not secrets.compare_digest(_hashed(given), _hashed(saved)):
             raise InputError.of("teacher.wrong_key")
-        if not owner_in(request.cookies) and "again" not in request.query_params:
+        if not owner_in(request.cookies) and not again:
             return _send_to(f"teacher?{request.url.query}&again=1")
         with TABLES.writing() as db:
             db.execute("REPLACE INTO teachers VALUES (?, ?)", (owner(request), _hashed(saved)))

@@ -25,14 +25,18 @@ def routes() -> list[Route]:
     }
     posts: dict[str, Handler] = {
         "download": _download,
-        "cancel-download": lambda request: downloads.cancel(request.query_params.get("name", "")),
+        "cancel-download": _cancel_download,
     }
     parts = (job_routes, work_routes, lesson_routes, room_routes, homework_routes)
     return [*(route for part in parts for route in part.routes()), *table(gets, posts)]
 
 
-def _download(request: Request) -> None:
-    downloads.start(request.query_params.get("name", ""))
+def _download(_: Request, name: str) -> None:
+    downloads.start(name)
+
+
+def _cancel_download(_: Request, name: str) -> None:
+    downloads.cancel(name)
 
 
 def _downloads(request: Request) -> Data:

@@ -1,12 +1,22 @@
-"""What every file of routes needs: answers, refusals, and the values that a request carries."""
+"""How a function becomes a route under /lab/, and how its requests are checked.
+
+A handler takes the request, and then typed arguments that pydantic has checked:
+
+    def _answer(request: Request, name: str, body: Annotated[Answer, MostBytes(5000)]) -> Data:
+
+`body` is the request's content, as `bytes` or else as JSON of the given type. Every other argument
+is the query parameter of that name; a `list` takes all its values. A handler returns JSON data, a
+Response or nothing. One that is not `async` runs in a thread.
+"""
 
 import inspect
-import json
-import math
-from collections.abc import Callable, Container, Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated, Any, get_args, get_origin
 from urllib.parse import quote
 
+from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, WrapValidator, create_model
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
@@ -16,10 +26,30 @@ from ...errors import InputError
 from ...messages import language_for
 from .guard import owner_in
 
-# It returns JSON data, a Response or nothing. One that is not `async` runs in a thread.
-Handler = Callable[[Request], Any]
+Handler = Callable[..., Any]
 _MOST_DIGITS = 15  # a browser's numbers are exact up to here, and SQLite's a little further
-_DEEPEST = 30  # levels of JSON
+
+
+@dataclass(frozen=True)
+class MostBytes:
+    """The limit on a body, which is refused as soon as more has arrived."""
+
+    count: int
+
+
+def refused_as(key: str, **values: object) -> WrapValidator:
+    """For `Annotated`: the message of ours that a value gets if it does not fit."""
+
+    def validate(given: object, check: Callable[[object], object]) -> object:
+        try:
+            return check(given)
+        except ValidationError:
+            raise InputError.of(key, **values) from None
+
+    return WrapValidator(validate)
+
+
+WholeNumber = Annotated[int, Field(ge=0, lt=10**_MOST_DIGITS)]
 
 
 def table(gets: Mapping[str, Handler], posts: Mapping[str, Handler]) -> list[Route]:
@@ -31,12 +61,13 @@ def table(gets: Mapping[str, Handler], posts: Mapping[str, Handler]) -> list[Rou
 
 
 def _route(name: str, method: str, handler: Handler) -> Route:
-    is_async = inspect.iscoroutinefunction(handler)
+    expected = _Arguments(handler)
+    run = handler if inspect.iscoroutinefunction(handler) else partial(run_in_threadpool, handler)
 
     async def endpoint(request: Request) -> Response:
         """A refusal is an ordinary answer, which the page shows where it was asked for."""
         try:
-            answer = await (handler(request) if is_async else run_in_threadpool(handler, request))
+            answer = await run(request, **await expected.of(request))
         except InputError as error:
             answer = {"problem": error.worded(lang(request))}
         except ClientDisconnect:
@@ -48,38 +79,37 @@ def _route(name: str, method: str, handler: Handler) -> Route:
     return Route(f"/{name}", endpoint, methods=[method])
 
 
-def with_json(handler: Callable[[Request, dict[str, Any]], Any], most: int = 200_000) -> Handler:
-    """For a handler that is also given the body: a JSON object of at most so many bytes."""
+class _Arguments:
+    """What a handler's signature asks of a request."""
 
-    async def reading(request: Request) -> Any:
-        content = await body(request, most)
+    def __init__(self, handler: Handler) -> None:
+        _, *parameters = inspect.signature(handler).parameters.values()
+        fields: dict[str, Any] = {
+            one.name: (one.annotation, ... if one.default is one.empty else one.default)
+            for one in parameters
+        }
+        self._body = get_args(fields.pop("body")[0]) if "body" in fields else ()
+        self._json = self._body and self._body[0] is not bytes and TypeAdapter(self._body[0])
+        self._is_list = {name: get_origin(kind) is list for name, (kind, _) in fields.items()}
+        self._query = create_model("Query", __config__=ConfigDict(defer_build=True), **fields)
+
+    async def of(self, request: Request) -> dict[str, Any]:
+        given = {
+            name: values if is_list else values[-1]
+            for name, is_list in self._is_list.items()
+            if (values := request.query_params.getlist(name)) or is_list
+        }
         try:
-            given = _plain(json.loads(content), _DEEPEST)
-        except (ValueError, OverflowError, RecursionError):
-            given = None
-        if not isinstance(given, dict):
-            raise InputError.of("data.not_json")
-        return await run_in_threadpool(handler, request, given)
-
-    return reading
-
-
-def _plain(value: Any, levels: int) -> Any:
-    """JSON that any handler can store and send back. Its numbers are those that a browser has."""
-    if levels < 0:
-        raise ValueError("nested too deeply")
-    if isinstance(value, dict):
-        return {_plain(key, 0): _plain(part, levels - 1) for key, part in value.items()}
-    if isinstance(value, list):
-        return [_plain(part, levels - 1) for part in value]
-    if isinstance(value, str):
-        value.encode()  # refuses half a surrogate pair, which is no text
-    if isinstance(value, int | float) and not abs(value) < 2**53:
-        return float(value) if math.isfinite(value) else None
-    return value
+            arguments = vars(self._query.model_validate(given))
+            if self._body:
+                body = await _content(request, self._body[1].count)
+                arguments["body"] = self._json.validate_json(body) if self._json else body
+        except ValidationError as error:
+            raise _refusal(error) from None
+        return arguments
 
 
-async def body(request: Request, most: int) -> bytes:
+async def _content(request: Request, most: int) -> bytes:
     content = bytearray()
     async for chunk in request.stream():
         content += chunk
@@ -88,28 +118,23 @@ async def body(request: Request, most: int) -> bytes:
     return bytes(content)
 
 
+def _refusal(error: ValidationError) -> InputError:
+    """The first fault that pydantic found, in our words."""
+    fault = error.errors()[0]
+    if isinstance(ours := fault.get("ctx", {}).get("error"), InputError):
+        return ours
+    if not fault["loc"]:
+        return InputError.of("data.not_json")
+    name = fault["loc"][0]
+    if fault["type"] == "missing":
+        return InputError.of("data.not_given", name=name)
+    if fault["type"].startswith(("int_", "greater_than", "less_than")):
+        return InputError.of("data.not_a_number", name=name, digits=_MOST_DIGITS)
+    return InputError.of("requests.not_offered", name=name)
+
+
 def lang(request: Request) -> str:
     return language_for(request.query_params.get("lang", ""))
-
-
-def number(request: Request, name: str) -> int:
-    """0 if it is missing, or is no whole number below ten million."""
-    given = request.query_params.get(name, "")
-    return int(given) if given.isdecimal() and len(given) < 8 else 0
-
-
-def numbers(request: Request, name: str) -> list[int]:
-    """Each value of this name, which must be a whole number."""
-    given = request.query_params.getlist(name)
-    if not all(text.isdecimal() and len(text) <= _MOST_DIGITS for text in given):
-        raise InputError.of("data.not_a_number", name=name, digits=_MOST_DIGITS)
-    return [*map(int, given)]
-
-
-def one_of(request: Request, name: str, options: Container[str]) -> str:
-    if (value := request.query_params.get(name, "")) not in options:
-        raise InputError.of("requests.not_offered", name=name)
-    return value
 
 
 def owner(request: Request) -> str:

@@ -17,7 +17,7 @@ from ...text.tasks import TASKS
 from ...training.recipes import Recipe
 from .. import hosting
 from ..hosting import workspaces
-from ..http.routing import lang, number, one_of, table
+from ..http.routing import WholeNumber, lang, table
 from . import orders
 from .tables import WORK, frames_of
 from .work_routes import found, workspace_of
@@ -31,13 +31,13 @@ def routes() -> list[Route]:
     return table({"job": _job}, posts)
 
 
-def _job(request: Request) -> Data:
-    """One of this browser's jobs, with the frames that it has not had yet."""
-    workspace, query, language = found(request), request.query_params, lang(request)
-    if not workspace or not (subscription := workspace.jobs.get(query.get("kind", ""))):
+def _job(request: Request, kind: str, id: str = "", since: WholeNumber = 0) -> Data:
+    """One of this browser's jobs, with its frames from `since` on if it is still the job `id`."""
+    workspace, language = found(request), lang(request)
+    if not workspace or not (subscription := workspace.jobs.get(kind)):
         return {"job": None}
     job, shown, status = subscription.job, subscription.shown, subscription.status
-    since = min(shown, number(request, "since")) if query.get("id") == job.id else 0
+    since = min(shown, since) if id == job.id else 0
     with WORK.reading() as db:
         frames = frames_of(db, job, since, min(shown, since + _MOST_FRAMES))
         sharers, ahead = workspaces().watchers(db, job), workspaces().ahead_of(db, job)
@@ -67,14 +67,18 @@ def _job(request: Request) -> Data:
     }
 
 
-def _train(request: Request) -> None:
-    workspace, task = workspace_of(request), one_of(request, "task", _TASKS)
-    tunes, start, source = bool(number(request, "tunes")), "", ""
-    if tunes or task == "corpus":
-        own = {name: str(model.file) for name, model in workspace.models.items()}
-        start = one_of(request, "start", [*model_file.shipped(), *own, *[""] * (not tunes)])
-        source = own.get(start, start)
-    recipe = Recipe(task, request.query_params.get("set", ""), source, tunes)
+def _train(
+    request: Request, task: str, start: str = "", tunes: bool = False, set: str = ""
+) -> None:
+    """`start` is the model to go on from, and `set` the settings that are not the usual ones."""
+    workspace = workspace_of(request)
+    if task not in _TASKS:
+        raise InputError.of("requests.not_offered", name="task")
+    own = {name: str(model.file) for name, model in workspace.models.items()}
+    start = start if tunes or task == "corpus" else ""
+    if (tunes or start) and start not in (*model_file.shipped(), *own):
+        raise InputError.of("requests.not_offered", name="start")
+    recipe = Recipe(task, set, source := own.get(start, start), tunes)
     if source and (task in TASKS or recipe.is_text == recipe.base_model.has("encoder")):
         raise InputError.of("requests.not_offered", name="task")
     usual = replace(recipe, changes="").shown()
@@ -86,19 +90,18 @@ def _train(request: Request) -> None:
     workspaces().start(workspace.owner, orders.training(workspace, recipe, title, start))
 
 
-def _experiment(request: Request) -> None:
-    name = one_of(request, "name", hosting.experiments())
-    source = hosting.OFFERED.experiments.get(name, name)
-    order = orders.experiment(hosting.experiments()[name], source, number(request, "seed"))
+def _experiment(request: Request, name: str, seed: WholeNumber = 0) -> None:
+    if not (plan := hosting.experiments().get(name)):
+        raise InputError.of("requests.not_offered", name="name")
+    order = orders.experiment(plan, hosting.OFFERED.experiments.get(name, name), seed)
     workspaces().start(workspace_of(request).owner, order)
 
 
-def _pause(request: Request) -> None:
+def _pause(request: Request, kind: str, paused: bool, seen: WholeNumber = 0) -> None:
     """`seen` is how many frames the page shows, which may be fewer than there are by now."""
-    kind, paused = request.query_params.get("kind", ""), bool(number(request, "paused"))
-    workspaces().pause(workspace_of(request).owner, kind, paused, number(request, "seen"))
+    workspaces().pause(workspace_of(request).owner, kind, paused, seen)
 
 
-def _leave(request: Request) -> None:
+def _leave(request: Request, kind: str) -> None:
     with (workspace := workspace_of(request)).receiving():
-        workspaces().leave(workspace.owner, request.query_params.get("kind", ""))
+        workspaces().leave(workspace.owner, kind)

@@ -12,7 +12,6 @@ from ...errors import InputError
 from ...families import model_file
 from ...messages import languages
 from ...system.output_files import is_full
-from ..http.routing import numbers
 from ..storage.data_folder import DiskError, writing_files
 from .saved_models import SavedModel, keep, models_of
 from .tables import WORK
@@ -23,11 +22,14 @@ _LARGEST = {"encoder_layers": 12, "decoder_layers": 12, "heads": 32, "d_ff": 409
 
 
 async def receive(
-    request: Request, workspaces: Workspaces, workspace: UserWorkspace, megabytes: int
+    request: Request,
+    workspaces: Workspaces,
+    workspace: UserWorkspace,
+    names: list[str],
+    sizes: list[int],
+    megabytes: int,
 ) -> list[Path]:
-    """The body holds one or two files end to end; `name` and `size` say which and how long."""
-    names = request.query_params.getlist("name")
-    sizes = numbers(request, "size")
+    """The body holds one or two files end to end, of these names and sizes."""
     files = await run_in_threadpool(_places_for, workspaces, workspace, names, sizes, megabytes)
     chunks, pending = request.stream(), b""
     for file, size in zip(files, sizes, strict=True):

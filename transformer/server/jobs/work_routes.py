@@ -16,7 +16,7 @@ from ...page.pictures.view import Data
 from .. import hosting
 from ..hosting import workspaces
 from ..http.guard import owner_in
-from ..http.routing import Handler, attachment, lang, number, owner, table
+from ..http.routing import Handler, WholeNumber, attachment, lang, owner, table
 from . import orders, saved_models, uploads
 from .saved_models import SavedModel
 from .subscription import Subscription
@@ -29,8 +29,8 @@ _LONGEST_NAME = 60
 def routes() -> list[Route]:
     gets: dict[str, Handler] = {"work": _work, "model": _model_file, "upload": _uploaded_file}
     posts: dict[str, Handler] = {
-        "corpus": partial(_upload, kind="read"),
-        "text": partial(_upload, kind="text"),
+        "corpus": partial(_upload, "read"),
+        "text": partial(_upload, "text"),
         "path": _name_corpus,
         "columns": _choose_columns,
         "model": _upload_model,
@@ -83,62 +83,62 @@ def _size(files: list[Path]) -> int:
         return 0
 
 
-async def _upload(request: Request, kind: str) -> None:
+async def _upload(kind: str, request: Request, name: list[str], size: list[WholeNumber]) -> None:
     workspace = await run_in_threadpool(workspace_of, request)
     with workspace.receiving():
-        megabytes = workspaces().limits.corpus_megabytes
-        files = await uploads.receive(request, workspaces(), workspace, megabytes)
+        limits = workspaces().limits
+        megabytes = limits.text_megabytes if kind == "text" else limits.corpus_megabytes
+        files = await uploads.receive(request, workspaces(), workspace, name, size, megabytes)
         order = orders.reading(files, kind=kind)
         await run_in_threadpool(workspaces().start, workspace.owner, order)
 
 
-async def _upload_model(request: Request) -> Data:
+async def _upload_model(request: Request, name: list[str], size: list[WholeNumber]) -> Data:
     workspace = await run_in_threadpool(workspace_of, request)
     with workspace.receiving():
         megabytes = workspaces().limits.model_megabytes
-        file, *_ = await uploads.receive(request, workspaces(), workspace, megabytes)
+        file, *_ = await uploads.receive(request, workspaces(), workspace, name, size, megabytes)
         model = await run_in_threadpool(uploads.keep_model, workspaces(), workspace, file)
     return {"model": model.name}
 
 
-def _name_corpus(request: Request) -> None:
+def _name_corpus(request: Request, path: str) -> None:
     if hosting.is_classroom():
         raise InputError.of("uploads.no_paths")
     files = []
-    for name in request.query_params.get("path", "").split("|")[:2]:
+    for name in path.split("|")[:2]:
         name = name.strip().strip("\"'")  # as a file manager copies it
         try:
-            is_there = (path := Path(name).expanduser()).is_file()
+            is_there = (file := Path(name).expanduser()).is_file()
         except (OSError, ValueError, RuntimeError):
             is_there = False
         if not is_there:
             raise InputError.of("uploads.no_file", name=name)
-        files.append(path)
+        files.append(file)
     with (workspace := workspace_of(request)).receiving():
         copies = uploads.copy(workspaces(), workspace, files)
         workspaces().start(workspace.owner, orders.reading(copies))
 
 
-def _choose_columns(request: Request) -> None:
+def _choose_columns(request: Request, source: WholeNumber, target: WholeNumber) -> None:
     if reading := (workspace := workspace_of(request)).jobs.get("read"):
-        columns = [number(request, "source"), number(request, "target")]
-        workspaces().start(workspace.owner, orders.reading(reading.job.files, columns))
+        workspaces().start(workspace.owner, orders.reading(reading.job.files, [source, target]))
 
 
-def _model_file(request: Request) -> Response:
-    workspace, name = found(request), request.query_params.get("name", "")
+def _model_file(request: Request, name: str) -> Response:
+    workspace = found(request)
     model = workspace.model(name) if workspace else None
-    title = model.title[lang(request)] if model and name == model.name else name
+    title = model.title[lang(request)] if model else name
     title = re.sub(r"[^\w=.()+-]+", " ", title).strip(" .")[:100] or name
     return _file(
         request, model.file if model else None, f"{title}.safetensors", Message("requests.no_model")
     )
 
 
-def _uploaded_file(request: Request) -> Response:
+def _uploaded_file(request: Request, kind: str, index: WholeNumber = 0) -> Response:
     workspace = found(request)
-    upload = workspace.upload(request.query_params.get("kind", "")) if workspace else None
-    [file, *_] = [*(upload.job.files if upload else [])[number(request, "index") :], None]
+    upload = workspace.upload(kind) if workspace else None
+    [file, *_] = [*(upload.job.files if upload else [])[index:], None]
     return _file(request, file, file.name if file else "", Message("requests.no_upload"))
 
 
@@ -148,33 +148,32 @@ def _file(request: Request, file: Path | None, name: str, otherwise: Message) ->
     return attachment(file.read_bytes(), name)
 
 
-def _rename(request: Request) -> None:
+def _rename(request: Request, to: str, model: str = "", kind: str = "") -> None:
     """A `model`, or the job of a `kind` together with the model that it has saved."""
-    workspace, query = workspace_of(request), request.query_params
-    typed = (c if unicodedata.category(c) != "Cc" else " " for c in query.get("to", ""))
+    workspace = workspace_of(request)
+    typed = (c if unicodedata.category(c) != "Cc" else " " for c in to)
     if len(name := " ".join("".join(typed).split())) > _LONGEST_NAME:
         raise InputError.of("jobs.long_name", count=len(name), most=_LONGEST_NAME)
-    numbers = {_model(workspace, query["model"]).number} if "model" in query else set()
+    numbers = {_model(workspace, model).number} if model else set()
     with WORK.writing() as db:
         for one in workspace.jobs.values():
             its = {number for number, _ in one.models.values()}
-            is_named = one.kind.removesuffix(BEFORE) == query.get("kind")
+            is_named = one.kind.removesuffix(BEFORE) == kind
             if one.kind != "experiment" and (is_named or its & numbers):
                 update = "UPDATE subscriptions SET name = ? WHERE owner = ? AND kind = ?"
                 db.execute(update, (name, one.owner, one.kind))
                 numbers |= its
-        for model in numbers:
-            saved_models.rename(db, workspace.owner, model, name)
+        for number in numbers:
+            saved_models.rename(db, workspace.owner, number, name)
 
 
-def _delete(request: Request) -> None:
+def _delete(request: Request, model: list[str], kind: str = "") -> None:
     """Each `model`, and the upload of a `kind`."""
-    workspace, query = workspace_of(request), request.query_params
-    models = [_model(workspace, name) for name in query.getlist("model")]
+    workspace = workspace_of(request)
     with WORK.writing() as db:
-        for model in models:
-            saved_models.delete(db, workspace.owner, model)
-    if upload := workspace.upload(query.get("kind", "")):
+        for saved in [_model(workspace, name) for name in model]:
+            saved_models.delete(db, workspace.owner, saved)
+    if upload := workspace.upload(kind):
         with workspace.receiving():
             workspaces().leave(workspace.owner, upload.kind)
 

@@ -8,12 +8,12 @@ from ... import lessons
 from ...chapters.questions.anki import deck
 from ...chapters.questions.interview import public_bank
 from ..classroom.homework.assignments import held_from
-from ..http.routing import attachment, lang, table, with_json
+from ..http.routing import attachment, lang, table
 from . import answers
 
 
 def routes() -> list[Route]:
-    return table({"anki": _anki}, {"answers": with_json(answers.merge, answers.MOST_BYTES)})
+    return table({"anki": _anki}, {"answers": answers.merge})
 
 
 def _anki(request: Request) -> Response:

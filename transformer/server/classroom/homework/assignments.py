@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from sqlite3 import Row
+from typing import Literal, get_args
 
 from ....errors import InputError
 from ....messages import ENGLISH
@@ -15,7 +16,8 @@ from ..teacher import is_teacher
 from .tables import TABLES
 from .tasks import QUESTION, catalogue
 
-OPEN, CLOSED, RELEASED = STAGES = ("open", "closed", "released")
+Stage = Literal["open", "closed", "released"]
+OPEN, CLOSED, RELEASED = get_args(Stage)
 MOST, MOST_ITEMS, LONGEST_TITLE = 200, 50, 120
 
 
@@ -45,15 +47,11 @@ def every() -> list[Assignment]:
         return [_of(row) for row in db.execute("SELECT * FROM homework ORDER BY made DESC")]
 
 
-def create(title: object, items: object) -> str:
-    if not isinstance(title, str) or not 0 < len(title.strip()) <= LONGEST_TITLE:
-        raise InputError.of("homework.title", most=LONGEST_TITLE)
-    if not isinstance(items, list) or not 0 < len(items) <= MOST_ITEMS:
-        raise InputError.of("homework.items", most=MOST_ITEMS)
-    if not all(isinstance(item, str) and item in catalogue(ENGLISH) for item in items):
+def create(title: str, items: list[str]) -> str:
+    if not all(item in catalogue(ENGLISH) for item in items):
         raise InputError.of("requests.not_offered", name="item")
     name, now = secrets.token_hex(5), time.time()
-    row = (name, title.strip(), json.dumps([*dict.fromkeys(items)]), OPEN, now, now)
+    row = (name, title, json.dumps([*dict.fromkeys(items)]), OPEN, now, now)
     with TABLES.writing() as db:
         if db.execute("SELECT count(*) FROM homework").fetchone()[0] >= MOST:
             raise InputError.of("homework.many", most=MOST)
@@ -61,7 +59,7 @@ def create(title: object, items: object) -> str:
     return name
 
 
-def move(name: str, stage: str) -> None:
+def move(name: str, stage: Stage) -> None:
     with TABLES.writing() as db:
         moving = """UPDATE homework SET stage = ?, was_released = was_released OR ?, touched = ?
                     WHERE name = ?"""

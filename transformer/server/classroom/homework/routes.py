@@ -2,7 +2,9 @@
 
 import json
 from sqlite3 import Row
+from typing import Annotated
 
+from pydantic import BaseModel, Field, StringConstraints
 from starlette.requests import Request
 from starlette.routing import Route
 
@@ -10,34 +12,52 @@ from ....page.pictures.view import Data
 from ...hosting import is_classroom
 from ...http.guard import owner_in
 from ...http.public_url import public_url
-from ...http.routing import Handler, lang, number, one_of, owner, table, with_json
+from ...http.routing import Handler, MostBytes, WholeNumber, lang, owner, refused_as, table
 from ..teacher import is_teacher, require_teacher
 from . import assignments, sheets, tasks
-from .assignments import Assignment
+from .assignments import LONGEST_TITLE, MOST_ITEMS, Assignment, Stage
 from .tables import TABLES
+
+
+class _Student(BaseModel):
+    student: str
+
+
+class _Code(BaseModel):
+    code: str
+
+
+class _Answer(_Code):
+    item: str
+    typed: str
+
+
+class _NewHomework(BaseModel):
+    title: Annotated[
+        str,
+        StringConstraints(strip_whitespace=True, min_length=1, max_length=LONGEST_TITLE),
+        refused_as("homework.title", most=LONGEST_TITLE),
+    ]
+    items: Annotated[
+        list[str],
+        Field(min_length=1, max_length=MOST_ITEMS),
+        refused_as("homework.items", most=MOST_ITEMS),
+    ]
 
 
 def routes() -> list[Route]:
     gets: dict[str, Handler] = {"homework": _list, "sheet": _sheet, "results": _results}
     posts: dict[str, Handler] = {
-        "sheet-begin": with_json(_begin, 5000),
-        "sheet-resume": with_json(_resume, 5000),
-        "sheet-answer": with_json(_answer, 5000),
+        "sheet-begin": _begin,
+        "sheet-resume": _resume,
+        "sheet-answer": _answer,
         "sheet-put-down": _put_down,
         "sheet-delete": _delete_sheet,
-        "homework": with_json(_create, 20_000),
+        "homework": _create,
         "homework-stage": _move,
         "homework-delete": _delete,
     }
     return table(gets, posts)
-
-
-def _name(request: Request) -> str:
-    return request.query_params.get("name", "")
-
-
-def _text(given: Data, key: str) -> str:
-    return value if isinstance(value := given.get(key), str) else ""
 
 
 def _heading(assignment: Assignment) -> Data:
@@ -58,9 +78,9 @@ def _list(request: Request) -> Data:
 # A student's side
 
 
-def _sheet(request: Request) -> Data:
+def _sheet(request: Request, name: str) -> Data:
     with TABLES.reading():
-        assignment = assignments.find(_name(request))
+        assignment = assignments.find(name)
         sheet = sheets.held_by(assignment.name, owner_in(request.cookies))
         rows = sheets.tasks_of(sheet["code"]) if sheet else {}
     solved = assignment.stage == assignments.RELEASED
@@ -85,34 +105,35 @@ def _task(row: Row, language: str, solved: bool, counts: bool) -> Data:
     return task if counts else task | {"late": late}
 
 
-def _begin(request: Request, given: Data) -> Data:
-    sheets.begin(_name(request), owner(request), _text(given, "student"))
-    return _sheet(request)
+def _begin(request: Request, name: str, body: Annotated[_Student, MostBytes(5000)]) -> Data:
+    sheets.begin(name, owner(request), body.student)
+    return _sheet(request, name)
 
 
-def _resume(request: Request, given: Data) -> Data:
-    sheets.resume(_name(request), owner(request), _text(given, "code"))
-    return _sheet(request)
+def _resume(request: Request, name: str, body: Annotated[_Code, MostBytes(5000)]) -> Data:
+    sheets.resume(name, owner(request), body.code)
+    return _sheet(request, name)
 
 
-def _answer(request: Request, given: Data) -> Data:
-    code, item, typed = (_text(given, key) for key in ("code", "item", "typed"))
-    sheets.answer(_name(request), owner(request), code, item, typed, number(request, "waited"))
-    return _sheet(request)
+def _answer(
+    request: Request, name: str, body: Annotated[_Answer, MostBytes(5000)], waited: WholeNumber = 0
+) -> Data:
+    sheets.answer(name, owner(request), body.code, body.item, body.typed, waited)
+    return _sheet(request, name)
 
 
-def _put_down(request: Request) -> Data:
-    sheets.put_down(_name(request), owner(request))
-    return _sheet(request)
+def _put_down(request: Request, name: str) -> Data:
+    sheets.put_down(name, owner(request))
+    return _sheet(request, name)
 
 
 # The teacher's side
 
 
-def _results(request: Request) -> Data:
+def _results(request: Request, name: str) -> Data:
     require_teacher(request)
     with TABLES.reading():
-        assignment = assignments.find(_name(request))
+        assignment = assignments.find(name)
         students = [_marks(sheet, assignment) for sheet in sheets.of_class(assignment.name)]
     titles = tasks.catalogue(lang(request))
     items = [
@@ -138,23 +159,23 @@ def _mark(task: Row, column: str) -> int | None:
     return None if (is_right := sheets.is_right(task, column)) is None else int(is_right)
 
 
-def _create(request: Request, given: Data) -> Data:
+def _create(request: Request, body: Annotated[_NewHomework, MostBytes(20_000)]) -> Data:
     require_teacher(request)
-    return {"name": assignments.create(given.get("title"), given.get("items"))}
+    return {"name": assignments.create(body.title, body.items)}
 
 
-def _move(request: Request) -> Data:
+def _move(request: Request, name: str, stage: Stage) -> Data:
     require_teacher(request)
-    assignments.move(_name(request), one_of(request, "stage", assignments.STAGES))
-    return _results(request)
+    assignments.move(name, stage)
+    return _results(request, name)
 
 
-def _delete_sheet(request: Request) -> Data:
+def _delete_sheet(request: Request, name: str, code: str) -> Data:
     require_teacher(request)
-    sheets.delete(_name(request), request.query_params.get("code", ""))
-    return _results(request)
+    sheets.delete(name, code)
+    return _results(request, name)
 
 
-def _delete(request: Request) -> None:
+def _delete(request: Request, name: str) -> None:
     require_teacher(request)
-    assignments.delete(_name(request))
+    assignments.delete(name)
