@@ -8,7 +8,7 @@ import json
 from pathlib import Path
 
 import transformer
-from transformer.families.model_file import ASSETS
+from transformer.families.names import ASSETS
 from transformer.model.parts.rounding import Rounding
 from transformer.runs.rounded_models import BITS, GROUPS, rounded_model
 from transformer.text.corpus import read_corpus

@@ -14,6 +14,7 @@ from tqdm import tqdm
 
 from transformer.chapters.heads.table import measures
 from transformer.families import model_file
+from transformer.families.names import ASSETS, shipped_names
 from transformer.model.config import PAD
 from transformer.model.probe import UNWATCHED, Probe
 from transformer.runs.model import Model
@@ -83,7 +84,7 @@ def report_best(title: str, table: Tensor) -> None:
 @torch.inference_mode()
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("model", choices=model_file.shipped())
+    parser.add_argument("model", choices=shipped_names())
     parser.add_argument("pairs", type=Path)
     options = parser.parse_args()
     model = model_file.load(options.model)
@@ -117,7 +118,7 @@ def main() -> None:
             "damage": {kind: rounded(table) for kind, table in damage.items()},
         },
     }
-    (model_file.ASSETS / f"{options.model}.heads.json").write_text(json.dumps(result) + "\n")
+    (ASSETS / f"{options.model}.heads.json").write_text(json.dumps(result) + "\n")
 
 
 if __name__ == "__main__":

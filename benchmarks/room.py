@@ -16,7 +16,7 @@ import psutil
 from .serving import CLASSROOM, Server, behind_nginx, server
 from .students import Student
 
-AIM = 2  # seconds from the teacher's press until the last student has the step's page
+AIM = 1.2  # seconds from the teacher's press until the last student has the step's page
 
 
 async def _follow(

@@ -64,7 +64,7 @@ def _running(
             while not is_ready(port):
                 if process.poll() is not None or time.monotonic() > deadline:
                     raise RuntimeError(f"The server did not start:\n{log.read_text()}")
-                time.sleep(0.2)
+                time.sleep(0.05)
             yield Server(f"http://127.0.0.1:{port}", [process.pid], log)
         finally:
             process.kill()

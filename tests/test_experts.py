@@ -10,6 +10,7 @@ from torch.testing import assert_close
 import transformer
 from transformer import InputError
 from transformer.families import model_file
+from transformer.families.names import ASSETS
 from transformer.model.config import Config
 from transformer.model.parts.experts import balancing_loss
 from transformer.model.parts.single_stack import DecoderOnly
@@ -61,7 +62,7 @@ def test_a_translator_with_a_later_part_is_saved_as_version_3(tmp_path, change):
 
 def test_a_model_without_one_is_saved_as_version_2_knew_it(tmp_path):
     _, metadata = saved(tmp_path, "norm=pre")
-    _, old = model_file.read(model_file.ASSETS.parents[1] / "tests/fixtures/version-2.safetensors")
+    _, old = model_file.read(ASSETS.parents[1] / "tests/fixtures/version-2.safetensors")
     assert metadata["version"] == "2" and metadata.keys() == old.keys()
     assert json.loads(metadata["config"]).keys() == json.loads(old["config"]).keys()
 

@@ -17,6 +17,7 @@ from transformer.cli import main
 from transformer.errors import InputError
 from transformer.experiments.plan import find
 from transformer.families import model_file
+from transformer.families.names import ASSETS
 from transformer.page.pictures.html_file import document
 from transformer.system.output_files import CHECKPOINT, MODEL, PAGE, REPORT, RESULT, write_whole
 
@@ -44,7 +45,7 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copyfile(FIXTURES / "version-1.safetensors", "model")
     shutil.copyfile(FIXTURES / "first-release" / "reverse.step-5", "checkpoint")
-    shutil.copyfile(model_file.ASSETS / "experiments" / "heads.json", "result")
+    shutil.copyfile(ASSETS / "experiments" / "heads.json", "result")
     Path("page").write_text(document([{"state": {"lang": "en"}}], ""), encoding="utf-8")
     Path("report").write_text('{"format": "attention-lab-practice"}')
     save_file({"w": torch.ones(2)}, "published", {"format": "pt"})

@@ -102,7 +102,7 @@ def test_no_shared_file_branches_on_a_pages_name():
 
 
 def test_streamlit_still_has_the_private_parts_that_we_use():
-    used = {"_enqueue", "yield_check"}
+    used = {"_enqueue", "yield_check", "enqueue", "context_info"}
     assert all(
         n in ScriptRunContext.__dataclass_fields__ or hasattr(ScriptRunContext, n) for n in used
     )

@@ -8,6 +8,7 @@ from safetensors.torch import save_file
 
 import transformer
 from transformer.families import model_file
+from transformer.families.names import ASSETS
 from transformer.training.settings import Settings
 from transformer.training.trainer import Trainer
 from transformer.training.training_data import TrainingData
@@ -83,7 +84,7 @@ def test_saving_and_loading_loses_nothing(zh_en, tmp_path):
 def test_a_shipped_model_has_the_papers_shape_and_its_credit(name, model):
     config, card = model.config, model.card
     assert (config.encoder_layers, config.decoder_layers, config.heads) == (6, 6, 8)
-    assert (model_file.ASSETS / f"{name}.safetensors").stat().st_size <= 15e6
+    assert (ASSETS / f"{name}.safetensors").stat().st_size <= 15e6
     assert "Tatoeba" in card.credit and "CC BY 2.0 FR" in card.credit
     assert card.command.startswith(f"attention-lab train {name}.train.tsv")
     assert card.scores["bleu"] >= 30

@@ -1,5 +1,6 @@
 """Open the app (the default)."""
 
+import gc
 import os
 import webbrowser
 from argparse import ArgumentParser, Namespace
@@ -47,6 +48,17 @@ def _offer_practice(options: Namespace) -> str:
 
 
 def run(options: Namespace) -> None:
+    from ..server.models.worker_process import started_early
+
+    gc.disable()  # collections would take a fifth of the time that the imports do
+    try:
+        with started_early():
+            _serve(options)
+    finally:
+        gc.enable()
+
+
+def _serve(options: Namespace) -> None:
     from ..server.classroom import teacher
     from ..server.launch import serve
     from ..server.storage.data_folder import DAYS_VARIABLE, FOLDER_VARIABLE

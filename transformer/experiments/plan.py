@@ -10,6 +10,7 @@ from typing import Any
 from .. import lessons
 from ..errors import InputError
 from ..families import model_file
+from ..families.names import ASSETS, shipped_names
 from ..messages import ENGLISH, LESSONS
 from ..system.output_files import RESULT
 from ..text.corpus import read_text
@@ -67,7 +68,7 @@ def _read_result(file: Path, _changed: float) -> dict[str, Any] | None:
 
 @cache
 def shipped() -> dict[str, Plan]:
-    plans = [read_plan(path, model_file.ASSETS / "experiments") for path in _SHIPPED.glob("*.toml")]
+    plans = [read_plan(path, ASSETS / "experiments") for path in _SHIPPED.glob("*.toml")]
     return {plan.name: plan for plan in sorted(plans, key=lambda plan: (plan.order, plan.name))}
 
 
@@ -116,7 +117,7 @@ def _table_in(path: Path) -> dict[str, Any]:
 def _defaults(table: dict[str, Any]) -> Settings:
     if "from" not in table:
         return TextSettings() if "text" in table else TOY
-    settings = going_on_from(model_file.load(_among(table["from"], model_file.shipped())))
+    settings = going_on_from(model_file.load(_among(table["from"], shipped_names())))
     if isinstance(settings, TextSettings) != ("text" in table):
         raise InputError.of("experiments.wrong_base", name=table["from"])
     return settings

@@ -9,11 +9,12 @@ from ..runs.model import Model
 from . import hub, model_file
 from .family import Family
 from .folder import ADAPTER, read_folder
+from .names import shipped_names
 
 
 def load(name: str | os.PathLike[str]) -> Model:
     text = os.fspath(name)
-    if text not in model_file.shipped() and not os.path.isfile(text):  # noqa: PTH113
+    if text not in shipped_names() and not os.path.isfile(text):  # noqa: PTH113
         described = (Path(text, file) for file in ("config.json", ADAPTER))
         if any(map(os.path.isfile, described)):  # unlike Path's, it takes any name without raising
             return _announced(read_folder(Path(text)), text)

@@ -24,18 +24,13 @@ from ..system.output_files import CHECKPOINT, MODEL, MODEL_FORMAT, write_whole
 from ..text import cleaning
 from ..text.plain_vocabulary import PlainVocabulary
 from ..text.vocabulary import Vocabulary
+from .names import ASSETS, shipped_names
 from .own_language_model import OwnLanguageModel
 
 VERSION = 3
-ASSETS = Path(__file__).parents[1] / "assets"
 # What version 3 added. A file that needs none of it is written as versions 1 and 2 were.
 _LATER = {field.name for field in fields(LaterChoices)}
 _LATER |= {"characters", "earlier_characters", "held_out"}
-
-
-@cache
-def shipped() -> tuple[str, ...]:
-    return tuple(sorted(path.stem for path in ASSETS.glob("*.safetensors")))
 
 
 def shipped_file(name: str) -> Path:
@@ -45,16 +40,16 @@ def shipped_file(name: str) -> Path:
 @cache
 def shipped_model(name: str) -> Model:
     """One copy for all who only run it."""
-    if name not in shipped():
+    if name not in shipped_names():
         raise KeyError(name)
     return load(name)
 
 
 def load(name: str | os.PathLike[str], merge: bool = True) -> Model:
     """A shipped model by name, or a saved one by path. `merge` adds its adapters to its weights."""
-    path = shipped_file(str(name)) if name in shipped() else Path(name)
+    path = shipped_file(str(name)) if name in shipped_names() else Path(name)
     if not os.path.isfile(path):  # noqa: PTH113 - unlike Path's, it takes any name without raising
-        raise InputError.of("storage.unknown", name=str(name), shipped=[*shipped()])
+        raise InputError.of("storage.unknown", name=str(name), shipped=[*shipped_names()])
     model = assemble(path, *read(path))
     if merge:
         lora.merge(model.network)

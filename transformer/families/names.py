@@ -1,6 +1,15 @@
-"""What the pages know of a published model without opening it."""
+"""What is known of the shipped and the published models without opening them."""
 
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple
+
+ASSETS = Path(__file__).parents[1] / "assets"
+
+
+@cache
+def shipped_names() -> tuple[str, ...]:
+    return tuple(sorted(path.stem for path in ASSETS.glob("*.safetensors")))
 
 
 class Description(NamedTuple):

@@ -2,11 +2,13 @@
 
 import zlib
 from functools import cache
-from typing import Any
 
 import streamlit as st
 
-from ..page.pictures.view import PACKAGE, WEB_FOLDERS
+from ..page.pictures.view import PACKAGE, WEB_FOLDERS, Data, as_json
+from .internals import show_component
+
+_NAME = "attention_lab"
 
 
 @cache
@@ -17,16 +19,24 @@ def web_folder() -> str:
     return f"views-{zlib.crc32(b''.join(path.read_bytes() for path in files)):08x}"
 
 
-def register() -> Any:
-    """Once in each run, since a registration belongs to the server that is running.
-
-    An instance with no data draws nothing, and carries the browser's address to the server.
-    """
-    loader = f"""
+@cache
+def _script() -> str:
+    return f"""
         export default async function ({{ data, parentElement, setStateValue }}) {{
           const script = await import(new URL("{web_folder()}/web/receive.js", location.href));
           if (!data) return script.sendWith(setStateValue);
           return script.receive(parentElement, JSON.parse(new TextDecoder().decode(data)));
         }}
     """
-    return st.components.v2.component("attention_lab", js=loader, isolate_styles=False)
+
+
+def sent_address() -> str | None:
+    """What the browser last sent, through an instance that draws nothing. At first it is None."""
+    # Registered in each rerun, since a registration belongs to the server that is running.
+    carrier = st.components.v2.component(_NAME, js=_script(), isolate_styles=False)
+    sent = carrier(key="address").get("link")
+    return str(sent.get("address", "")) if isinstance(sent, dict) else None
+
+
+def show(message: Data, key: str) -> None:
+    show_component(_NAME, _script(), as_json(message).encode(), f"views-{key}")

@@ -1,7 +1,7 @@
 """Draws a page's blocks as Streamlit's elements."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import groupby
 from pathlib import Path
@@ -25,55 +25,78 @@ from ..page.blocks import (
 )
 from ..page.pictures.view import Data, as_json
 from . import component
-from .internals import browsers_url, send_now, stop_if_outdated
+from .internals import (
+    Elements,
+    browsers_url,
+    next_row,
+    recording,
+    replay,
+    send_now,
+    stop_if_outdated,
+)
 
 _HERE = Path(__file__).parent
+
+
+_MOST_REMEMBERED = 1000
+_remembered: dict[tuple[Block, int], Elements] = {}  # blocks of our own words, by their row
+
+
+def browsers_address() -> Address:
+    """As the browser last sent it, or else as the page was loaded.
+
+    Streamlit is never told of our pages, since it would write old addresses over newer ones.
+    """
+    locale = st.context.locale or ""
+    if (sent := component.sent_address()) is not None:
+        return Address.parse(sent, locale)
+    return Address(Address.parse(browsers_url()).page, st.query_params.to_dict(), locale)
 
 
 class StreamlitScreen:
     """For one rerun."""
 
     def __init__(self) -> None:
-        self._component = component.register()
-        self.address = self._ask_for_address()
         self._shared: Data = {}  # what all views need, until the first of them has taken it
         self._stamp = ""  # by which the others find it
         self._keys: set[str] = set()  # of the pictures so far
         self._groups = 0
         self._bar: DeltaGenerator | None = None
 
-    def _ask_for_address(self) -> Address:
-        """As the browser last sent it, or else as the page was loaded.
-
-        Streamlit is never told of our pages, since it would write old addresses over newer ones.
-        """
-        locale = st.context.locale or ""
-        if isinstance(sent := self._component(key="address").get("link"), dict):
-            return Address.parse(str(sent.get("address", "")), locale)
-        return Address(Address.parse(browsers_url()).page, st.query_params.to_dict(), locale)
-
     def __call__(self, blocks: Sequence[Block]) -> None:
         stop_if_outdated()
         if blocks:
-            self._draw_all(blocks)
+            self._draw_all(blocks, self._draw_or_replay)
             send_now()
 
-    def _draw_all(self, blocks: Sequence[Block]) -> None:
+    def _draw_all(self, blocks: Sequence[Block], draw: Callable[[Block], None]) -> None:
         for are_pictures, run in groupby(blocks, lambda block: isinstance(block, Picture)):
             if are_pictures:
                 self._groups += 1
                 self._send([one for one in run if isinstance(one, Picture)], str(self._groups))
             else:
                 for block in run:
+                    draw(block)
+
+    def _draw_or_replay(self, block: Block) -> None:
+        """Headings and closed folds are the same for every sentence, so each is made only once."""
+        match block:
+            case Heading(card=None) | Fold(blocks=None):
+                if elements := _remembered.get(key := (block, next_row())):
+                    return replay(elements)
+                with recording() as elements:
                     self._draw(block)
+                if len(_remembered) < _MOST_REMEMBERED:
+                    _remembered[key] = elements
+            case _:
+                self._draw(block)
 
     def _draw(self, block: Block) -> None:
         match block:
             case Setting(title, link, words):
                 state = link["state"]
-                st.set_page_config(page_title=f"{title} · Attention Lab", layout="wide")
                 st.html(_styles(state["lang"], state["present"], state["controls"]))
-                self._shared = {"shared": {"link": link, "words": words}}
+                self._shared = {"shared": {"link": link, "words": words, "title": title}}
                 self._stamp = f"{hash(as_json(link)):x}"
             case Heading(title, card=Picture() as card):
                 with st.container(key="tour"):
@@ -106,7 +129,7 @@ class StreamlitScreen:
                         self._send([buttons], key)
             case Fold(name, title, blocks):  # receive.js turns a click on it into an address
                 with st.expander(title, blocks is not None, key=f"fold-{name}"):
-                    self._draw_all(blocks or ())
+                    self._draw_all(blocks or (), self._draw)
             case Progress(label, float(share)):
                 self._bar = (self._bar or st.empty()).progress(min(share, 1.0), label)
             case Progress() if self._bar:
@@ -122,8 +145,7 @@ class StreamlitScreen:
         ]
         self._keys.update(one.key for one in pictures)
         message, self._shared = {"views": views, "stamp": self._stamp, **self._shared}, {}
-        # As bytes, since Streamlit would search anything else for data frames, and sort it.
-        self._component(data=as_json(message).encode(), key=f"views-{key}")
+        component.show(message, key)
 
 
 @cache

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from ..experiments.plan import Plan, shipped
 from ..families import model_file
-from ..families.names import Description
+from ..families.names import Description, shipped_names
 from ..runs.batching.batcher import Batcher
 from ..runs.model import Model
 from ..runs.request import Request, Result
@@ -39,7 +39,7 @@ class Host:
 
     def names(self) -> list[str]:
         shipped = dict.fromkeys(
-            ["en-de", "zh-en", "dates", "shakespeare", "quatrains", *model_file.shipped()]
+            ["en-de", "zh-en", "dates", "shakespeare", "quatrains", *shipped_names()]
         )
         return [*shipped, *self.offered, *self.published, *self.own]
 

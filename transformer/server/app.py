@@ -4,7 +4,7 @@ import asyncio
 import gc
 import mimetypes
 from collections.abc import AsyncIterator, Callable
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 
 import streamlit as st
@@ -16,10 +16,13 @@ from starlette.staticfiles import StaticFiles
 
 from ..front_end import internals
 from ..front_end.component import web_folder
-from ..front_end.screen import StreamlitScreen
+from ..front_end.screen import StreamlitScreen, browsers_address
+from ..page.chapter import chapter
 from ..page.host import Host
 from ..page.pictures.view import PACKAGE, WEB_FOLDERS, styles
 from ..page.scripts import render
+from ..page.sections import PAGES
+from ..page.state import HOME_MODEL
 from ..system.allocator import keep_freed_memory
 from ..text.pinyin import pinyin
 from .browser_host import BrowserHost
@@ -30,19 +33,29 @@ from .http.routes import routes as api_routes
 from .jobs import recovery
 from .models.workers import WORKERS
 from .questions.routes import routes as question_routes
+from .shared_pages import SharedPages
 from .storage import database
 
 MIDDLEWARE = [Middleware(Guard)]
+_PAGES = SharedPages[internals.Elements](most=64, seconds=10)
 
 
 def run_page() -> None:
     """Draw the page that the browser's address names, when it is its turn."""
     with internals.elements_sent_together():
-        screen = StreamlitScreen()
-        host = BrowserHost(st.context.cookies, screen.address.query.get("model", ""))
-        with host.queue.turn():
-            internals.stop_if_outdated()
-            render(screen.address, host, screen)
+        address = browsers_address()
+        host = BrowserHost(st.context.cookies, address.query.get("model", ""))
+
+        def draw() -> internals.Elements | None:
+            with host.queue.turn(), internals.recording() as elements:
+                internals.stop_if_outdated()
+                page = render(address, host, StreamlitScreen())
+            return None if page.refusal or host.is_personal else elements
+
+        if (key := host.sharing_key(address)) is None:
+            draw()
+        elif elements := _PAGES.reuse_or_draw(key, draw):
+            internals.replay(elements)
 
 
 def routes() -> list[BaseRoute]:
@@ -66,14 +79,9 @@ def routes() -> list[BaseRoute]:
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     torch.set_num_threads(1)
     keep_freed_memory()
-    host = Host()
-    warming = WORKERS.submit([host.request(name, "0") for name in host.names()])
-    pinyin(("好",))  # its tables load on first use
-    wait(warming)
     jobs, internals.loop = workspaces(), asyncio.get_running_loop()
     recovery.repair()
-    gc.collect()
-    gc.freeze()  # torch's millions of objects would slow every collection
+    warming = asyncio.create_task(asyncio.to_thread(_warm_up))
 
     def tidy() -> None:
         if recovery.is_up_to_date():
@@ -87,10 +95,24 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     finally:  # on Ctrl-C and on SIGTERM
         for chore in chores:
             chore.cancel()
-        await asyncio.wait(chores)
+        await asyncio.wait([warming, *chores])
         jobs.close()
         WORKERS.close()
         database.close()
+
+
+def _warm_up() -> None:
+    """Load what pages will need, while the first browser is still loading Streamlit's scripts."""
+    try:
+        host = Host()
+        WORKERS.submit([host.request(name, "0") for name in HOME_MODEL.values()])
+        for slug in PAGES:
+            chapter(slug)
+        pinyin(("好",))  # its tables load on first use
+        WORKERS.submit([host.request(name, "0") for name in host.names()])
+    finally:
+        gc.freeze()  # torch's millions of objects would slow every collection
+        gc.enable()  # `serve` stopped it for the imports
 
 
 async def _every(seconds: float, chore: Callable[[], None]) -> None:

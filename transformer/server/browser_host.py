@@ -2,7 +2,7 @@
 
 import re
 import uuid
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from concurrent.futures import wait
 from functools import cache
 from pathlib import Path
@@ -12,8 +12,10 @@ from ..errors import InputError
 from ..experiments.plan import Plan
 from ..families import model_file
 from ..families.names import short_name
-from ..messages import Message
+from ..messages import Message, language_for
+from ..page.address import Address
 from ..page.host import Host
+from ..page.teaching.library import TOUR
 from ..runs.model import Model
 from ..runs.request import Request, Result
 from ..text.vocabulary import Vocabulary
@@ -30,6 +32,8 @@ from .storage.data_folder import DiskError, keep_days
 
 
 class BrowserHost(Host):
+    library: BrowserLibrary
+
     def __init__(self, cookies: Mapping[str, str], model: str) -> None:
         """`model` is the one that the address names."""
         super().__init__(OFFERED.models)
@@ -44,6 +48,20 @@ class BrowserHost(Host):
         self.is_classroom, self.limits = hosting.is_classroom(), hosting.workspaces().limits
         is_large = short_name(model) in self.published
         self.queue = rerun_queue.LARGE if is_large else rerun_queue.SMALL
+        self.is_personal = False  # whether the page has asked something about this very browser
+
+    def sharing_key(self, address: Address) -> Hashable | None:
+        """Equal for students who get the same page, unless drawing it sets `is_personal`."""
+        if not self.is_classroom or self._saved or self._is_lost:
+            return None
+        query, name = address.query, address.query.get("lesson") or TOUR
+        lang, lesson = language_for(query.get("lang", address.locale)), None
+        if (plan := self.library.find(name, lang)) and (
+            whole := self.library.as_written(name, lang)
+        ):
+            withheld = tuple(step.held for step in plan.steps)  # answers, from this browser
+            lesson = whole.title, whole.digest, withheld, self.library.is_led(name)
+        return address.page, frozenset(query.items()), lang, tuple(self.published), lesson
 
     def exact(self, name: str) -> str:
         model = self._workspace.model(name) if self._workspace else None
@@ -91,9 +109,11 @@ class BrowserHost(Host):
         return hosting.experiments()
 
     def held_questions(self) -> set[str]:
+        self.is_personal = True
         return held_from(self._cookies)
 
     def expect_training(self) -> None:
+        self.is_personal = True
         hosting.workspaces().trainers.warm()
 
 

@@ -14,9 +14,8 @@ from streamlit.web.cli import main as streamlit
 
 from ..errors import InputError
 from ..experiments.plan import find
-from ..families import model_file
 from ..families.loading import load
-from ..families.names import OFFERS, short_name
+from ..families.names import OFFERS, shipped_names, short_name
 from ..page.scripts import app_folder
 from ..system.allocator import keep_freed_memory
 from .classroom.browser_library import offer
@@ -65,12 +64,12 @@ def serve(
 def _offer(source: str) -> str:
     """Put a model in every browser's picker. Returns the name that links know it by."""
     model, path = load(source), Path(source)
-    if source in model_file.shipped():
+    if source in shipped_names():
         return source
     if not path.exists():
         return short_name(source)
     name = path.resolve().name.removesuffix(".safetensors")
-    taken = {*model_file.shipped(), *OFFERS, *OFFERED.models, *OFFERED.published}
+    taken = {*shipped_names(), *OFFERS, *OFFERED.models, *OFFERED.published}
     while name in taken or name.startswith("mine-"):
         name = f"own-{name}"
     if path.is_dir():
@@ -95,7 +94,7 @@ def is_ready(port: int, host: str = LOOPBACK) -> bool:
 def _when_ready(host: str, port: int, query: str, then: Callable[[str, list[str]], None]) -> None:
     own = LOOPBACK if host == EVERYWHERE else host
     while not is_ready(port, own):
-        time.sleep(0.2)
+        time.sleep(0.05)
     [url] = addresses(own, port)
     shared = [OFFERED.url] if OFFERED.url else addresses(host, port)
     then(url + query, shared if OFFERED.classroom else [])

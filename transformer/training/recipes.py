@@ -5,6 +5,7 @@ from functools import cached_property
 
 from ..errors import InputError
 from ..families import model_file
+from ..families.names import shipped_names
 from ..model.parts.variant import NORM_KINDS, NORMS, POSITIONS
 from ..runs.model import Model
 from ..text.plain_text import TEXTS
@@ -127,7 +128,7 @@ class Recipe:
 
     @cached_property
     def base_model(self) -> Model:
-        is_shipped = self.base in model_file.shipped()
+        is_shipped = self.base in shipped_names()
         return model_file.shipped_model(self.base) if is_shipped else model_file.load(self.base)
 
     def _d_ff(self, settings: Settings) -> int:

@@ -52,6 +52,7 @@ export async function receive(parent, message) {
   if (newest.get(parent) !== message) return;
   if (message.shared) {
     heard(shared.link);
+    document.title = `${shared.title} · Attention Lab`;
     const [html, lang] = [document.documentElement, shared.words.language_tag];
     // Even the same value would have the browser work out every element's style again.
     if (html.lang !== lang) html.lang = lang;

@@ -7,7 +7,7 @@ from typing import TypedDict
 
 from torch import Tensor
 
-from ...families.model_file import ASSETS
+from ...families.names import ASSETS
 from ...model.parts.rounding import Rounding, quantise, rounded, stored_bytes
 from ...page.pictures.attention_parts import projections
 from ...page.pictures.view import Data, View

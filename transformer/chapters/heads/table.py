@@ -7,7 +7,7 @@ from typing import TypedDict
 import torch
 from torch import Tensor
 
-from ...families.model_file import ASSETS
+from ...families.names import ASSETS
 from ...page.pictures.view import Data, View
 from ...runs.model import Model
 from ...runs.trace import Trace

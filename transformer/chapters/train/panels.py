@@ -1,6 +1,6 @@
 """What the Train page shows of this browser and this server."""
 
-from ...families import model_file
+from ...families.names import shipped_names
 from ...page import controls
 from ...page.frame.pickers import opening
 from ...page.page import Page
@@ -91,7 +91,7 @@ def kept(page: Page) -> View:
 
 def recorded(page: Page) -> View:
     """The curves in each shipped model's file, and in the open model's."""
-    names = [name for name in page.host.names() if name in model_file.shipped()]
+    names = [name for name in page.host.names() if name in shipped_names()]
     cards = {name: page.host.open(name).card for name in names}
     if page.state.model not in cards and page.model.card.history:
         cards = {page.state.model: page.model.card} | cards

@@ -15,7 +15,6 @@ from ..host import Host
 from ..page import Page
 from ..pictures.view import Data
 from ..state import HOME_MODEL
-from ..state.guides import guide
 from ..state.parameters import MODEL, SENTENCE, dependents
 
 _UNLISTED = ("experts-unbalanced",)  # it serves one comparison, on the Experts page
@@ -44,27 +43,22 @@ def pickers(page: Page) -> Data:
 
 
 def _entry(page: Page, name: str) -> Data:
-    """A line of the model menu. Only small models are opened to write it."""
+    """A line of the model menu."""
     words, state, host = page.words, page.state, page.host
-    family, text = host.published[name].family if name in host.published else "", None
+    family = host.published[name].family if name in host.published else ""
     if family:
         title, about = name, words["family_about"][family]
     elif name in host.own:
         title, about = host.own[name].title[state.lang], words["own_model_about"]
         if earlier := host.own[name].earlier_pairs:
             about += f" · {words['went_on'].format(earlier=earlier)}"
+    elif name in HOME_MODEL.values():
+        card = host.open(name).card
+        title = " → ".join(words["language"][code] for code in card.languages)
+        about = words["model_about"].format(pairs=card.pairs, **_scores(card.scores))
     else:
-        model = host.open(name)
-        title, about = name, words["offered_model_about"]
-        text = guide(name, host)["sentences"]["first"]["text"]
-        if name in HOME_MODEL.values():
-            title = " → ".join(words["language"][code] for code in model.card.languages)
-            about = words["model_about"].format(
-                pairs=model.card.pairs, **_scores(model.card.scores)
-            )
-        elif name in words["shipped"]:
-            title, about = words["shipped"][name]
-    changes = {"model": name} if name == state.model else opening(name, text)
+        title, about = words["shipped"].get(name, (name, words["offered_model_about"]))
+    changes = {"model": name} if name == state.model else opening(name)
     entry: Data = {"title": title, "about": about, "changes": changes}
     entry["keeps_text"] = not state.example and _could_read(host, name, state.text)
     if shown := state.chapter.families:  # a view that cannot show this model gives way

@@ -153,14 +153,15 @@ class Parameters:
 _NAMES = [parameter.name for parameter in fields(Parameters)]
 
 
-def dependents(changed: str, selections: bool = True) -> list[str]:
+@cache
+def dependents(changed: str, selections: bool = True) -> tuple[str, ...]:
     """The parameters that go when the text, the sentence or the model has changed."""
-    return [
+    return tuple(
         one.name
         for one in fields(Parameters)
         if one.metadata.get("on") in _CHANGES[changed]
         and (selections or not one.metadata.get("selection"))
-    ]
+    )
 
 
 @cache

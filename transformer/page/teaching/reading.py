@@ -5,7 +5,7 @@ import tomllib
 from pathlib import Path
 
 from ...errors import InputError
-from ...families import model_file
+from ...families.names import shipped_names
 from ...messages import Message
 from ...text.corpus.charsets import decode, split_lines
 from ...text.toml_limits import MOST_BYTES, excess
@@ -68,7 +68,7 @@ def _fit_to_models(plan: LessonPlan) -> None:
         for key, link in (("link", step.link), ("reveal", step.link | step.reveal)):
             if step.page not in PAPER or link.get("model", "") not in (
                 "",
-                *model_file.shipped(),
+                *shipped_names(),
             ):
                 continue
             query = {name: str(value) for name, value in link.items()}

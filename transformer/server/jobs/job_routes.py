@@ -10,7 +10,7 @@ from starlette.routing import Route
 
 from ... import lessons
 from ...errors import InputError
-from ...families import model_file
+from ...families.names import shipped_names
 from ...page.pictures.view import Data
 from ...text.plain_text import TEXTS
 from ...text.tasks import TASKS
@@ -76,7 +76,7 @@ def _train(
         raise InputError.of("requests.not_offered", name="task")
     own = {name: str(model.file) for name, model in workspace.models.items()}
     start = start if tunes or task == "corpus" else ""
-    if (tunes or start) and start not in (*model_file.shipped(), *own):
+    if (tunes or start) and start not in (*shipped_names(), *own):
         raise InputError.of("requests.not_offered", name="start")
     recipe = Recipe(task, set, source := own.get(start, start), tunes)
     if source and (task in TASKS or recipe.is_text == recipe.base_model.has("encoder")):

@@ -9,7 +9,7 @@ from ... import lessons
 from ...chapters.train.training import rough_seconds
 from ...errors import InputError
 from ...experiments.plan import Plan
-from ...families import model_file
+from ...families.names import shipped_names
 from ...training.recipes import Recipe
 from ...training.training_data import TrainingData, languages_of
 from ..storage.data_folder import data_folder
@@ -72,7 +72,7 @@ def training(
         request["upload"] = upload.job.id
         if recipe.base and not recipe.is_text:
             spec |= _fitted_to(languages_of(recipe.base_model), upload.job)
-    is_shared = not kind and recipe.base in ("", *model_file.shipped())
+    is_shared = not kind and recipe.base in ("", *shipped_names())
     named = {lang: _naming_base(workspace, text, start, lang) for lang, text in title.items()}
     return Order("train", spec, cost, [named], request, is_shared)
 

@@ -14,6 +14,7 @@ from ...errors import InputError
 from ...experiments.plan import find
 from ...experiments.trial import Trial, untrained_charts
 from ...families import model_file
+from ...families.names import shipped_names
 from ...system.output_files import is_full
 from ...training.recipes import steps_per_frame
 from ...training.start import start_training
@@ -45,7 +46,7 @@ def train(spec: Json, stop: Event) -> Iterator[Json]:
 
 def _command(spec: Json) -> TrainCommand:
     settings, base, columns = spec["settings"], spec["base"], spec.get("columns")
-    is_own = base not in ("", *model_file.shipped())
+    is_own = base not in ("", *shipped_names())
     return TrainCommand(
         spec["files"] or [spec["task"]],
         assignments=[f"{name}={value}" for name, value in settings.items()],

@@ -8,14 +8,14 @@ from cachetools import LRUCache, TTLCache, cached
 from ...errors import InputError
 from ...families import hub, model_file
 from ...families.folder import describe, read_folder
-from ...families.names import Description
+from ...families.names import Description, shipped_names
 from ...runs.model import Model
 from . import practice_model
 
 
 def open_model(source: str) -> Model:
     """A shipped model's name, a model file, or a published model's folder or hub name."""
-    if source in model_file.shipped():
+    if source in shipped_names():
         return model_file.shipped_model(source)
     if source.startswith(practice_model.PREFIX):
         return practice_model.opened(source)

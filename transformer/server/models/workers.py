@@ -10,9 +10,10 @@ from threading import RLock, Thread
 from cachetools import LRUCache
 
 from ...errors import InputError
-from ...families import model_file
+from ...families.names import shipped_names
 from ...runs.request import Request, Result
 from ...system.child_process import ChildProcess
+from . import worker_process
 
 _REMEMBERED_BYTES = 40_000_000
 
@@ -72,8 +73,7 @@ class ModelWorkers:
         return deliveries
 
     def _start(self, shipped: bool) -> ChildProcess:
-        models = model_file.shipped() if shipped else ()
-        self.processes[shipped] = child = ChildProcess("-m", f"{__package__}.worker", *models)
+        self.processes[shipped] = child = worker_process.start(shipped)
         Thread(target=self._listen, args=[shipped, child], daemon=True).start()
         return child
 
@@ -105,7 +105,7 @@ class ModelWorkers:
 
 
 def _is_shipped(request: Request) -> bool:
-    return request.model in model_file.shipped()
+    return request.model in shipped_names()
 
 
 def _deliver(deliveries: dict[ChildProcess, list[Request]]) -> None:
