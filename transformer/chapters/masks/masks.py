@@ -8,6 +8,7 @@ from torch import Tensor
 from ...model.attention import causal_mask
 from ...page.pictures.attention_parts import leak_at, mask_at
 from ...page.pictures.labels import Label, Sentence, labels, sentence
+from ...page.pictures.two_sentences import distance
 from ...page.pictures.view import View
 from ...runs.model import Lengths, Model
 from ...runs.sites import KINDS, Site, depth, stack_output, stacks
@@ -120,11 +121,14 @@ def swapped(model: Model, trace: Trace) -> tuple[tuple[Token, ...], tuple[Token,
 def future(model: Model, same: Trace, other: Trace) -> View:
     """What moves between a pass and the same pass over `swapped` tokens."""
     tokens, top = sentence(model, same), stack_output(model.config, stacks(model.config)[-1])
+    change = (other[top] - same[top]).norm(dim=-1)
+    if model.config.experts:  # an expert's rounding depends on how many tokens are sent to it
+        change = distance(same[top], other[top])
     data = Future(
         tokens=tokens | {"target": tokens["target"] or tokens["source"]},
         swapped=labels(model, other.target_tokens or other.source_tokens, "target"),
         at=_last_word(same),
-        change=(other[top] - same[top]).norm(dim=-1),
+        change=change,
     )
     return View("masks/future", data)
 
