@@ -1,5 +1,6 @@
 """Chapter 6: the tree of a beam search."""
 
+import math
 from typing import TypedDict
 
 from ...model.decoding import Hypothesis, best_hypothesis
@@ -21,12 +22,18 @@ def beam_tree(model: Model, search: list[list[Hypothesis]], width: int, trace: T
     root = trace.target[len(trace.target) - len(trace.written)]  # <s>, or a prompt's last token
     winner = best_hypothesis(search)
     places = {h.ids: place for step in search for place, h in enumerate(step)}
+    overflowed = trace.confidence()[-len(trace.written) :].isnan()
+
+    def known(number: float, hypothesis: Hypothesis) -> float:
+        """Where the model gave NaN, the search went on with a stand-in, which is not drawn."""
+        return math.nan if overflowed[: len(hypothesis.ids)].any() else number
+
     nodes: list[list[Node]] = [
         [
             {
                 "token": label(model, h.ids[-1], "target"),
                 "parent": places.get(h.ids[:-1], 0),
-                "total": h.log_probability,
+                "total": known(h.log_probability, h),
                 "wins": winner.ids[: len(h.ids)] == h.ids,
                 "ends": h.finished,
             }
@@ -36,7 +43,11 @@ def beam_tree(model: Model, search: list[list[Hypothesis]], width: int, trace: T
     ]
     ends = [h for step in search for h in step if h.finished] or search[-1]
     finished = [
-        {"sentence": model.spell(h.ids), "total": h.log_probability, "score": h.score()}
+        {
+            "sentence": model.spell(h.ids),
+            "total": known(h.log_probability, h),
+            "score": known(h.score(), h),
+        }
         for h in sorted(ends, key=Hypothesis.score, reverse=True)
     ]
     return View("output/beam", {"steps": nodes, "finished": finished, "width": width, "root": root})
