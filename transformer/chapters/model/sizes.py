@@ -1,5 +1,6 @@
 """Chapter 7: shapes and parameter counts, read off real modules on the meta device."""
 
+import math
 from collections import Counter
 from dataclasses import replace
 from functools import lru_cache
@@ -9,6 +10,7 @@ import torch
 from ...model.config import BASE, BIG, Config
 from ...model.network import Transformer
 from ...model.parts.single_stack import DecoderOnly, EncoderOnly
+from ...model.parts.text_to_text import TextToText
 from ...model.parts.uninitialised import uninitialised
 from ...model.parts.variant import build
 from ...page.pictures.view import Data, View
@@ -22,9 +24,12 @@ _Shapes = dict[str, list[int]]
 
 
 def _uninitialised(config: Config) -> torch.nn.Module:
+    if config.positions == "rotary":  # it has no weights, and would refuse heads of an odd width
+        config = replace(config, positions="none")
+    if config.positions == "relative":
+        return uninitialised(lambda: TextToText(config))
     if config.encoder_layers and config.decoder_layers:
-        unturned = "none" if config.positions == "rotary" else config.positions  # as many weights
-        return uninitialised(lambda: build(replace(config, positions=unturned)))
+        return uninitialised(lambda: build(config))
     return uninitialised(lambda: (EncoderOnly if config.encoder_layers else DecoderOnly)(config))
 
 
@@ -33,7 +38,7 @@ def parameters(config: Config) -> Counter[str]:
     counts: Counter[str] = Counter()
     for name, tensor in _uninitialised(config).named_parameters():
         part = name.partition(".")[0]
-        if part in ("learned", "segments", "guess", "bias"):
+        if part not in ("embedding", "encoder", "decoder", "output") and not part.endswith("norm"):
             part = "other"
         elif "norm." in name:
             part = "norm"
@@ -68,7 +73,8 @@ def resized(config: Config, layers: int, d_model: int, heads: int, d_ff: int) ->
     if layers != (config.encoder_layers or config.decoder_layers):
         encoder, decoder = (n and layers for n in (config.encoder_layers, config.decoder_layers))
         config = replace(config, encoder_layers=encoder, decoder_layers=decoder)
-    return replace(config, d_model=d_model, heads=heads, d_ff=d_ff)
+    kv_heads = config.kv_heads and math.gcd(config.kv_heads, heads)  # each group must be as large
+    return replace(config, d_model=d_model, heads=heads, kv_heads=kv_heads, d_ff=d_ff)
 
 
 def overview(ours: Config, chosen: Config, source: int, target: int) -> View:
@@ -82,7 +88,7 @@ def overview(ours: Config, chosen: Config, source: int, target: int) -> View:
         models = {"yours": chosen} | models
     counts = [parameters(config) for config in models.values()]
     sizes = ("d_model", "heads", "d_ff", "vocab_size")
-    parts = (*PARTS, "other") if counts[0]["other"] else PARTS
+    parts = (*PARTS, *(part for part in ("output", "other") if counts[0][part]))
     rows = [
         ["encoder_layers", *(c.encoder_layers or c.decoder_layers for c in models.values())],
         *([size, *(getattr(config, size) for config in models.values())] for size in sizes),
