@@ -29,6 +29,12 @@ def test_a_good_link_is_taken_as_it_is():
     assert state.switches == (("head", "cross", 6, 1), ("causal", "", 0, 0))
 
 
+@pytest.mark.parametrize("page", [page for page, views in PAGES.items() if views])
+def test_a_link_that_names_no_view_shows_the_first_whatever_else_it_has(page):
+    state, _ = read(page, off="scale", target="Hallo", layer="2", token="1", step="1", tour="2")
+    assert state.view == PAGES[page][0]
+
+
 def test_a_bad_link_gets_the_nearest_valid_values():
     _, corrections = read(
         layer="99", head="-1", model="../x", lang="xx", off="head.cross.7,scale,x"
