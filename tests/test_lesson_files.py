@@ -76,6 +76,27 @@ def test_a_shipped_lesson_is_a_file_that_a_teacher_could_have_written(name, lang
         ("answer = 2", "a = [" + "{}," * 40_000 + "]", "step 2, line 14: A file can have at most"),
         ("answer = 2", "a = " + "[" * 5000, "step 2, line 15: This is not valid TOML"),
         ('"One"', "1", "step 1, line 4: title must be text"),
+        ('title = "Two"', 'titel = "Two"', 'step 2, line 10: There is no key "titel" here. Did'),
+        ('"Two"', '" "', "step 2, line 10: The title is missing"),
+        ('"Two"', f'"{"x" * 201}"', "step 2, line 10: title has 201 characters"),
+        ('"That"', f'"{"x" * 301}"', "step 2, line 13: options has 301 characters"),
+        ('"That"', '""', "step 2, line 13: A question has 2 to 8 options"),
+        ("layer = 4", f'text = "{"x" * 4001}"', "step 2, line 15: text has 4,001 characters"),
+        ("layer = 4", "text = []", "step 2, line 15: text must be text"),
+        ("layer = 4", "zzz = 4", 'step 2, line 15: There is no key "zzz" here.'),
+        ("layer = 4", 'note = "x"', "step 2, line 15: note belongs to the step, not to its link"),
+        ("layer = 4", "beam = 9", "step 2, line 15: beam must be a number from 1 to 8, not 9."),
+        ("layer = 4", 'view = "query"', 'step 2, line 15: view cannot be "query". It can be "gr'),
+        ("layer = 4", 'model = "x", at = "y"', "step 2, line 15: This page or model has no at"),
+        ("answer = 2", "minutes = nan", "step 2, line 14: minutes must be a number from 0"),
+        ("answer = 2", 'spot = "a b"', "step 2, line 14: spot must be the name of a part"),
+        ("answer = 2", "reveal = 1", "step 2, line 14: reveal must be a table of parameters"),
+        ("answer = 2", 'reveal = "/block"', "step 2, line 14: The answer's view must be on the"),
+        ('question = "Which?"', "", "step 2, line 13: options needs question"),
+        ('options = ["This", "That"]', "", "step 2, line 14: answer needs options"),
+        ('title = "Week 3"', 'language = "xx"', 'line 1: language cannot be "xx"'),
+        (GOOD, "[step]", "line 1: Begin each step with a line [[step]]"),
+        (GOOD, "[[step]]\n" * 201, "step 201, line 201: A lesson can have at most 200 steps"),
         ('title = "Week 3"', "version = 3", "line 1: This lesson has version 3"),
     ],
     ids=lambda text: text[:30],
@@ -85,6 +106,12 @@ def test_a_broken_file_names_its_step_and_line(old, new, said):
         read(GOOD.replace(old, new).encode(), "week.toml")
     assert str(refusal.value).startswith(f"week.toml, {said}")
     assert "行" in refusal.value.worded("zh")
+
+
+@pytest.mark.parametrize("step", [{"\ud800": 1}, {"title": "\ud800"}, {"link": {"\ud800": 1}}])
+def test_half_a_character_in_the_editors_json_is_refused(step):
+    with pytest.raises(rules.Fault):
+        rules.checked({"title": "x", "step": [{"title": "y"} | step]})
 
 
 @pytest.mark.parametrize("answer", ['"2"', "' 2'", "2.0", '"２"', '"That"'])

@@ -112,8 +112,7 @@ def read(path: Path) -> tuple[dict[str, Tensor], dict[str, str]]:
 def assemble(path: Path, weights: dict[str, Tensor], metadata: dict[str, str]) -> Model:
     try:
         config = Config(**json.loads(metadata["config"]))
-        card = Card(**json.loads(metadata["card"]))
-        card.check(config.vocab_size)
+        card = _checked_card(metadata["card"], config.vocab_size)
         rules, rank = (
             int(metadata.get("text_rules", metadata["version"])),
             int(metadata.get("lora", 0)),
@@ -132,6 +131,30 @@ def assemble(path: Path, weights: dict[str, Tensor], metadata: dict[str, str]) -
     except Exception as error:  # `tokenizers` raises nothing narrower
         cause = error if isinstance(error, InputError) else str(error).partition("\n")[0]
         raise InputError.of("storage.damaged", name=path.name, cause=cause) from None
+
+
+def _checked_card(written: str, vocab_size: int) -> Card:
+    """So that no page meets a card that it could not show."""
+    from pydantic import (
+        ConfigDict,
+        ValidationError,
+        conint,
+        conlist,
+        create_model,
+    )  # slow to import
+
+    count = conint(gt=-(2**53), lt=2**53)  # which a browser and the database can hold
+    types: dict[str, Any] = {f.name: count if f.type is int else f.type for f in fields(Card)}
+    types |= {"languages": tuple[str, str], "glosses": tuple[dict[str, str], dict[str, str]]}
+    types |= {"examples": list[tuple[str, str]], "rare": conlist(conint(ge=0, lt=vocab_size))}
+    optional: dict[str, Any] = {name: (kind, None) for name, kind in types.items()}
+    rules = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False)
+    try:
+        create_model("Card", __config__=rules, **optional).model_validate_json(written)
+    except ValidationError as error:
+        key, *_ = error.errors()[0]["loc"] or ["JSON"]
+        raise InputError.of("storage.bad_card", key=key) from None
+    return Card(**json.loads(written))  # not pydantic's copy, in which step 300 has become 300.0
 
 
 def _check_format(path: Path, metadata: dict[str, str]) -> None:

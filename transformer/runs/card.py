@@ -1,9 +1,7 @@
 """What a model file says about its model, beyond the weights."""
 
-import math
 import re
-from dataclasses import dataclass, field, fields
-from typing import Any, get_args, get_origin
+from dataclasses import dataclass, field
 
 
 @dataclass
@@ -33,25 +31,6 @@ class Card:
         if credit not in self.credit:
             self.credit = credit if self.credit in credit else f"{self.credit}\n{credit}"
 
-    def check(self, vocab_size: int) -> None:
-        """Raises ValueError for a card that the pages could not show."""
-        wrong = [f.name for f in fields(self) if not _is(getattr(self, f.name), f.type)]
-        if wrong or {len(self.languages), len(self.glosses), *map(len, self.examples)} != {2}:
-            raise ValueError(f"its card has a malformed {', '.join(wrong) or 'pair'}")
-        if not all(0 <= token < vocab_size for token in self.rare):
-            raise ValueError("its card names tokens that it does not have")
-
     def as_read(self, text: str) -> str:
         """A model of digits reads `123` as `1 2 3`, the only form that it was trained on."""
         return re.sub(r"(?<=\d)(?=\d)", " ", text) if self.most_digits else text
-
-
-def _is(value: Any, kind: Any) -> bool:
-    if container := get_origin(kind):
-        inner = value.values() if isinstance(value, dict) else value
-        return isinstance(value, container) and all(_is(v, get_args(kind)[-1]) for v in inner)
-    if kind is float:
-        return isinstance(value, int | float) and math.isfinite(value)
-    if kind is int:  # a count that a browser and the index can hold
-        return isinstance(value, int) and abs(value) < 2**53
-    return isinstance(value, kind)

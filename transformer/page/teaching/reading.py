@@ -74,5 +74,5 @@ def _fit_to_models(plan: LessonPlan) -> None:
             query = {name: str(value) for name, value in link.items()}
             state, corrections = read_state(query, step.page, plan.language)
             for name in corrections.keys() & {"layer", "head", "off", "force", "open"}:
-                cause = Message("lesson.unfit", key=name, given=query[name], model=state.model)
-                raise Fault(cause, key, name, step=number)
+                said = {"value": query[name], "model": state.model}
+                raise Fault("lesson.unfit", key, name, step=number, **said)
