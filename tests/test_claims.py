@@ -185,7 +185,7 @@ def test_a_later_word_moves_earlier_positions_only_without_the_causal_mask(name,
 def test_padding_changes_the_short_sentence_only_without_its_mask(name, model):
     alone = [model.run(example(name, "first")), model.run(lessons.read("examples")[name]["second"])]
     short = alone[1]
-    masked = model.again(alone)[1]
+    masked = model.record([one.given for one in alone], [one.written for one in alone])[1]
     assert masked["decoder.0.cross.weights"][..., len(short.source) :].count_nonzero() == 0
     assert torch.allclose(masked.confidence()[: len(short.target)], short.confidence(), atol=1e-5)
     assert model.vocabulary.text(model.write(masked.source_tokens)) == short.output

@@ -17,6 +17,7 @@ from transformer.families.chat import Template
 from transformer.families.folder import parameters, read_config
 from transformer.page.host import Host
 from transformer.runs.switches import Switch, edits_for
+from transformer.runs.trace import Recorder
 from transformer.system import machine
 
 TEXTS = ["She went to the library to borrow a", "In 2021,  我爱你\n!"]
@@ -75,7 +76,9 @@ def assert_t5_matches(place):
         bias = getattr(theirs, stack).block[0].layer[0].SelfAttention.compute_bias(length, length)
         assert_close(trace[f"{stack}.1.self.position_bias"], bias[0])
     source = ours.read(text)
-    written = theirs.generate(given.input_ids, max_new_tokens=ours.room(source), do_sample=False)
+    written = theirs.generate(
+        given.input_ids, max_new_tokens=ours.most_to_write(source), do_sample=False
+    )
     assert [token.id for token in ours.write(source)] == written[0, 1:].tolist()
     return ours
 
@@ -175,8 +178,9 @@ def test_every_switch_acts_and_gradients_flow(published, name):
     for part in ("head", "residual", "norm", "ffn", "positions", "causal"):
         edited = model.run("the cat", "a book", edits_for([Switch(part)], model.config))["logits"]
         assert edited.isfinite().all() and not torch.allclose(edited, intact), part
-    ids = torch.tensor([[5, 6, 7]])
-    model.forward(ids, ids, None).tensors["logits"].square().sum().backward()
+    tokens = model.vocabulary.tokens([5, 6, 7])
+    model.run_network([tokens], [tokens], probe := Recorder({}))
+    probe.tensors["logits"].square().sum().backward()
     assert all(weights.grad is not None for weights in model.network.parameters())
 
 

@@ -50,7 +50,8 @@ def test_every_gradient_matches_a_finite_difference(any_model, step, off):
         way = torch.randn(gradient.shape, generator=dice).double()
         way *= trace[name] if name == "probabilities" else 1  # which must stay above 0
         nudges = ({name: lambda x, by=by: x + by * way} for by in (2e-5, -2e-5))  # noqa: B023
-        up, down = (loss(model.again([trace], edits | nudge)[0], step) for nudge in nudges)
+        runs = (model.record([trace.given], [trace.written], edits | one) for one in nudges)
+        up, down = (loss(run, step) for [run] in runs)
         assert (gradient * way).sum().item() == approx((up - down) / 4e-5, rel=2e-2, abs=5e-3), name
 
 
@@ -102,7 +103,8 @@ def test_batched_studies_equal_plain_edits(any_model):
     blank = model.network.embedding.weight.mean(0) * scale
 
     def log_p(edit):
-        return model.again([own], {point: edit})[0].confidence()[step].log().item()
+        [edited] = model.record([own.given], [own.written], {point: edit})
+        return edited.confidence()[step].log().item()
 
     hidden = studied(host, request, Hiding(step, token, range(1, 3)))["log_p"]
     alone = [
@@ -119,7 +121,7 @@ def test_batched_studies_equal_plain_edits(any_model):
         name, head = site.point("heads"), torch.tensor([1])
         leads = studied(host, request, Patching(step, (token, 5), given, site))["lead"]
         edit = {name: lambda x, name=name, head=head: x.index_copy(0, head, other[name][head])}
-        logits = model.again([own], edit)[0]["logits"][step]
+        logits = model.record([own.given], [own.written], edit)[0]["logits"][step]
         assert leads[1].item() == approx((logits[token] - logits[5]).item(), abs=1e-3)
 
 

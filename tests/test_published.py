@@ -109,7 +109,8 @@ def test_every_switch_acts_on_both(bert, gpt2, part):
 def test_padding_changes_neither(bert, gpt2):
     for model in (bert, gpt2):
         short, long = model.run("the cat"), model.run(hub.TEXT)
-        padded = model.again([short, long])[0]["logits"][: len(short["logits"])]
+        both = [short.given, long.given], [short.written, long.written]
+        padded = model.record(*both)[0]["logits"][: len(short["logits"])]
         assert_close(padded, short["logits"], **CLOSE)
 
 

@@ -19,6 +19,7 @@ from tests.test_families import (
 )
 from transformer.model.parts.sampling import Sampler
 from transformer.runs.batching.batch import Batch
+from transformer.runs.batching.batcher import Batcher
 from transformer.runs.request import Decoding, Request
 
 TEXT = "She went to the"
@@ -32,7 +33,7 @@ def copy_of(published, tmp_path):
 def written_in_a_batch(model, decoding):
     batch = Batch(model, [Request("m", tuple(model.read(TEXT)), decoding=decoding)])
     while batch.rows:
-        batch.advance(1)
+        batch.advance(steps=1, seconds=0)
     [decoded] = batch.take_finished().values()
     return [token.id for token in decoded.tokens]
 
@@ -58,7 +59,10 @@ def test_every_end_stops_every_way_of_writing(copy_of, name, file):
     for decoding in (Decoding(), Decoding(beam=1), Decoding(Sampler(1, top_k=1))):
         assert written_in_a_batch(ours, decoding) == expected
     assert written_in_a_batch(ours, Decoding(forced=((1, 5),))) == [5]
-    kept = [one for step in ours.search(source, 4) for one in step]
+    [found] = Batcher(lambda _: ours).results(
+        [Request("m", tuple(source), decoding=Decoding(beam=4))]
+    )
+    kept = [one for step in found.beam for one in step]
     assert all(one.finished == (one.ids[-1] in (4, stop, 5)) for one in kept)
     assert not ours.run(TEXT).hit_limit
 

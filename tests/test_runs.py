@@ -12,11 +12,12 @@ import transformer
 from benchmarks.students import sentences
 from tests.hub import BERT, GPT2
 from tests.test_variants import CHOICES, fresh
+from transformer.model.decoding import beam_search
 from transformer.model.parts.sampling import Sampler
 from transformer.page.host import Host
 from transformer.page.requests import together
 from transformer.runs.batching.batcher import Batcher
-from transformer.runs.model import Lengths
+from transformer.runs.model import Lengths, ids_of
 from transformer.runs.request import Decoding
 from transformer.runs.switches import Switch, edits_for
 from transformer.server.models.workers import ModelWorkers
@@ -104,7 +105,8 @@ def test_a_switch_keeps_the_cache_and_waiting_requests_share_each_step(zh_en, mo
 def test_a_comparison_reads_the_intact_models_words(zh_en):
     intact, broken = request(TEXTS[0], brief=True), request(TEXTS[0], "positions")
     before, own, after = (result.trace for result in Host().results(together(broken, intact)))
-    [right] = zh_en.again([zh_en.run(TEXTS[0])], edits_for(broken.off, zh_en.config))
+    plain = zh_en.run(TEXTS[0])
+    [right] = zh_en.record([plain.given], [plain.written], edits_for(broken.off, zh_en.config))
     assert own.predicted != after.predicted == before.predicted == right.predicted
     assert list(after) == ["probabilities"] and list(own) == list(right)
     assert_close(after.confidence(), right.confidence(), atol=1e-4, rtol=0)
@@ -127,7 +129,7 @@ def test_ways_of_decoding_share_a_batch(zh_en):
     ways += [Decoding(Sampler(2), 1), Decoding(Sampler(2), 2)]
     asked = [request(text, decoding=way) for way in ways]
     beam, forced, cold, first, other = Host().results(asked)
-    alone = zh_en.search(zh_en.read(text), 4)
+    alone = beam_search(zh_en.network, ids_of([zh_en.read(text)]), 22, 4)
     late = one_by_one(Host(), [request(TEXTS[0], "positions"), *asked])[1:]
     assert [r.trace.output for r in late] == [
         r.trace.output for r in (beam, forced, cold, first, other)
@@ -142,7 +144,8 @@ def test_a_padded_request_is_a_row_of_a_real_batch(zh_en):
     short, long = zh_en.run("我喜欢茶。"), zh_en.run(TEXTS[0])
     lengths = Lengths(len(long.source), len(long.target))
     asked = request("我喜欢茶。", "padding", written=tuple(short.written), padded_to=lengths)
-    right = zh_en.again([short, long], edits_for(asked.off, zh_en.config))[0]
+    both = [short.given, long.given], [short.written, long.written]
+    right = zh_en.record(*both, edits_for(asked.off, zh_en.config))[0]
     trace = Host().results([asked])[0].trace
     assert trace.source == right.source and trace.target == right.target
     assert_close(trace["logits"], right["logits"], atol=1e-3, rtol=0)

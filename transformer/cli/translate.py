@@ -36,9 +36,10 @@ def run(options: Namespace) -> int:
     else:
         lines = read_text(options.file.read_bytes(), options.file.name)
         arrivals, total = [lines], len(lines)
-    # Lines of like length share a batch, so greedy translation is quicker in large groups.
-    is_quick = options.beam == 1 and model.config.encoder_layers and model.config.decoder_layers
-    size, done, refused = 512 if is_quick else 4, 0, 0
+    # Lines of like length share a batch, so translation is quicker in large groups. A decoder
+    # alone is slow enough that its first lines should not wait for so many others.
+    size, done, refused = 512 if model.has("cross-attention") else 4, 0, 0
+    size = min(size, 2048 // options.beam)
     has_bar = sys.stderr.isatty() and (total is not None or not sys.stdin.isatty())
     with tqdm(total=total, unit="line", leave=False, disable=not has_bar) as bar:
         for lines in arrivals:

@@ -110,9 +110,9 @@ class Bert(Family):
         if target is not None:
             if self.config.segments < 2:
                 raise InputError.of("runner.one_segment")
-            checked(target, self.vocabulary.source, Message("runner.second"), "", self.limit)
+            checked(target, self.vocabulary.source, Message("runner.second"), self.limit)
             both = self.vocabulary.source(text, target)
-            source = checked(text, lambda _: both, Message("runner.both"), "", self.limit)
+            source = checked(text, lambda _: both, Message("runner.both"), self.limit)
         return source, []
 
     def decode(self, sources: Rows, beam: int = 1) -> list[Sequence[int]]:

@@ -137,7 +137,7 @@ class T5(Family):
         return _TRANSLATE if text.strip() and not _HAS_TASK.search(text[:1000]) else ""
 
     def read_target(self, text: str) -> list[Token]:
-        tokens = checked(text, self._target_tokens, Message("runner.translation"), "", self.limit)
+        tokens = checked(text, self._target_tokens, Message("runner.translation"), self.limit)
         return [*tokens, self.vocabulary.token(self.vocabulary.end or 0)]
 
     def writable(self, probabilities: Tensor) -> Tensor:

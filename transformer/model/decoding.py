@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple, Protocol
 
 import torch
@@ -48,11 +49,11 @@ class Drafts:
     def extend(self, parents: list[int], tokens: list[int]) -> None:
         """The new rows: each is the row `parent` with one more token."""
         if parents != list(range(len(self.target))):
-            rows = self.target.new_tensor(parents)
-            self.source, self.memory = self.source[rows], self.memory[rows]
-            self.target, self.probe = self.target[rows], self.probe.rows(parents)
+            take = partial(torch.index_select, dim=0, index=self.target.new_tensor(parents))
+            self.source, self.memory = take(self.source), take(self.memory)
+            self.target, self.probe = take(self.target), self.probe.rows(parents)
             if self.cache:  # a row inherits its parent's keys and values
-                self.cache = {block: (k[rows], v[rows]) for block, (k, v) in self.cache.items()}
+                self.cache = {block: (take(k), take(v)) for block, (k, v) in self.cache.items()}
         self.target = torch.cat([self.target, self.target.new_tensor(tokens)[:, None]], dim=1)
 
 
@@ -63,6 +64,9 @@ class Search(Protocol):
 
     def step(self, probabilities: Tensor) -> list[tuple[int, int]]:
         """The (parent row, token) of each draft that goes on."""
+
+    def best(self) -> Sequence[int]:
+        """The tokens that it has settled on, once it is over."""
 
 
 def write(drafts: Drafts, searches: Sequence[Search]) -> Iterator[None]:
@@ -105,6 +109,9 @@ class TokenByToken:
         if all(row[-1] in self.ends or len(row) == self.limit for row in self.written):
             self.rows = 0
         return list(enumerate(tokens[: self.rows]))
+
+    def best(self) -> Sequence[int]:
+        return self.written[0]
 
 
 def generate(
@@ -154,6 +161,9 @@ class Beam:
         going = [(p, h) for p, h in kept if not h.finished and len(self.steps) < self.limit]
         self.alive, self.rows = [h for _, h in going], len(going)
         return [(parent, h.ids[-1]) for parent, h in going]
+
+    def best(self) -> Sequence[int]:
+        return best_hypothesis(self.steps).ids
 
 
 def beam_search(

@@ -70,7 +70,7 @@ def _beam(model: Model, part: Function) -> Trial:
         x = model.network.decode(torch.tensor([[START, *map(int, ids)]]), memory, source)
         return model.writable(model.network.probabilities(x[0, -1])).log()
 
-    ids = part(step, _BEAM, model.room(tokens), END, _ALPHA)
+    ids = part(step, _BEAM, model.most_to_write(tokens), END, _ALPHA)
     return text, model.spell([*map(int, ids)]), model.translate([text], _BEAM)[0]
 
 

@@ -21,20 +21,16 @@ class Gradients(dict[str, Tensor]):
         return f"<Gradients of a loss of {self.loss:.3f}, {len(self)} tensors>"
 
 
-class Tracker(Recorder):
-    """A recorder whose every point is a node of the graph, even a constant or a second name."""
-
-    def __call__(self, name: str, tensor: Tensor) -> Tensor:
-        tensor = super().__call__(name, tensor)
-        if tensor.is_floating_point():
-            node = tensor.view_as(tensor) if tensor.requires_grad else tensor.clone()
-            self.tensors[self.prefix + name] = tensor = node.requires_grad_()
+def as_node(_name: str, tensor: Tensor) -> Tensor:
+    """Gives a point its own gradient, even if it is a constant or another point's second name."""
+    if not tensor.is_floating_point():
         return tensor
+    return (tensor.view_as(tensor) if tensor.requires_grad else tensor.clone()).requires_grad_()
 
 
 @contextmanager
 def tracking() -> Iterator[None]:
-    """Whatever mode the caller is in."""
+    """Tracks gradients, even where the caller has turned them off."""
     with torch.inference_mode(False), torch.enable_grad():
         yield
 
@@ -53,15 +49,15 @@ def loss_at(trace: Trace, step: int | None) -> Tensor:
     return -trace["logits"][steps].log_softmax(-1)[range(len(ids)), ids].sum()
 
 
-def backward(tracker: Tracker, trace: Trace, step: int | None) -> Gradients:
+def backward(recorder: Recorder, trace: Trace, step: int | None) -> Gradients:
     """`autograd.grad` hands its results back, so nothing is left on weights that others share."""
     steps = scored_steps(trace, step)
-    points = {name: one for name, one in tracker.tensors.items() if one.requires_grad}
+    points = {name: one for name, one in recorder.tensors.items() if one.requires_grad}
     loss = -trace.confidence()[steps].log().sum()
     [last] = torch.autograd.grad(loss, points["probabilities"], retain_graph=True)
-    if "probabilities" not in tracker.edits:  # the same loss, but finite where p rounds to 0
+    if "probabilities" not in recorder.edits:  # the same loss, but finite where p rounds to 0
         loss = loss_at(trace, step)
     found = torch.autograd.grad(loss, [*points.values()], materialize_grads=True)
     tensors = dict(zip(points, found, strict=True)) | {"probabilities": last}
-    tracker.tensors |= {name: one.detach() for name, one in points.items()}  # frees the graph
+    recorder.tensors |= {name: one.detach() for name, one in points.items()}  # frees the graph
     return Gradients({name: one[0] for name, one in tensors.items()}, loss.item(), trace)

@@ -53,8 +53,8 @@ class LanguageModel(Model):
         if target is None:
             return source, None
         what = Message("runner.continuation")
-        more = checked(target, self.vocabulary.target, what, "", self.limit)
-        checked(text, lambda _: source + more, Message("runner.whole"), "", self.limit)
+        more = checked(target, self.vocabulary.target, what, self.limit)
+        checked(text, lambda _: source + more, Message("runner.whole"), self.limit)
         return source, [*more, LIKELIEST]
 
     def tokens_after(self, source: Sequence[Token], ids: Sequence[int]) -> list[Token]:
@@ -62,7 +62,7 @@ class LanguageModel(Model):
         whole: list[Token] = self.vocabulary.tokens([*(token.id for token in source), *ids])
         return whole[len(source) :]
 
-    def room(self, source: Sequence[Token]) -> int:
+    def most_to_write(self, source: Sequence[Token]) -> int:
         return min(self.continuation, self.config.max_positions + 1 - len(source))
 
     def finished(self, ids: Sequence[int]) -> bool:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from typing import ClassVar, NamedTuple
 
 import torch
@@ -12,21 +11,20 @@ from ..errors import InputError
 from ..messages import Message
 from ..model import decoding
 from ..model.config import END, START, UNKNOWN, Config
-from ..model.decoding import Beam, Drafts, Search, TokenByToken, best_hypothesis
+from ..model.decoding import Beam, Drafts, Search, TokenByToken
 from ..model.network import Transformer
 from ..model.parts.products import fixed_weights
 from ..model.probe import UNWATCHED, Probe
 from ..text.vocabulary import Token, Vocabulary
 from .card import Card
-from .gradients import Gradients, Tracker, backward, tracking
+from .gradients import Gradients, as_node, backward, tracking
 from .trace import Edits, Recorder, Trace
 
 MAX_TOKENS = 64
 MAX_CHARACTERS = 100_000  # longer text is refused without being counted in tokens
 MAX_BEAM = 64
-_BATCH = 64
+_BATCH, _BEAM_ROWS = 64, 256  # the most sentences that are decoded together, and their drafts
 Rows = Sequence[Sequence[Token]]
-Write = Callable[[tuple[Token, ...]], Sequence[Token]]
 
 
 class Lengths(NamedTuple):
@@ -58,7 +56,13 @@ class Model:
 
     def run(self, text: str, target: str | None = None, edits: Edits | None = None) -> Trace:
         """Decode greedily, or take `target`, then record one pass over the result."""
-        return self.examine(text, target, edits, partial(self.write, edits=edits))
+        source, written = self.read_both(text, target)
+        if written is not None:
+            return self.record([source], [written], edits)[0]
+        decoded = self.write(source, edits)
+        [trace] = self.record([source], [self.to_record(decoded)], edits)
+        trace.output = self.vocabulary.text(decoded)
+        return trace
 
     def translate(self, texts: Iterable[str], beam: int = 1) -> list[str]:
         """One translation for each text."""
@@ -112,7 +116,7 @@ class Model:
     # Text and tokens.
 
     def read(self, text: str) -> list[Token]:
-        return checked(text, self._source_tokens, Message("runner.sentence"), "", self.limit)
+        return checked(text, self._source_tokens, Message("runner.sentence"), self.limit)
 
     def task_prefix(self, text: str) -> str:
         """What the app puts before `text`, for a model that is told its task in words."""
@@ -120,7 +124,7 @@ class Model:
 
     def read_target(self, text: str) -> list[Token]:
         what = Message("runner.translation")
-        tokens = checked(text, self._target_tokens, what, "", self.limit)
+        tokens = checked(text, self._target_tokens, what, self.limit)
         return [*tokens, self.vocabulary.token(END)]
 
     def _source_tokens(self, text: str) -> list[Token]:
@@ -141,7 +145,7 @@ class Model:
 
     # Decoding.
 
-    def room(self, source: Sequence[Token]) -> int:
+    def most_to_write(self, source: Sequence[Token]) -> int:
         """How many tokens decoding may write, </s> included."""
         return min(MAX_TOKENS, 2 * len(source) + 12)
 
@@ -157,29 +161,19 @@ class Model:
     def decode(self, sources: Rows, beam: int = 1) -> list[Sequence[int]]:
         """Many sentences at once. A result that does not end in </s> hit the length limit."""
         results: dict[int, Sequence[int]] = {}
-        order = sorted(range(len(sources)), key=lambda index: len(sources[index]))
-        size = max(1, _BATCH // beam)
-        for start in range(0, len(order), size):
-            rows = order[start : start + size]
-            batch = [sources[row] for row in rows]
-            if beam > 1:
-                beams = [Beam(self.room(source), beam, self.ends) for source in batch]
-                self._write_to_the_end(batch, beams)
-                results.update(
-                    zip(rows, (best_hypothesis(b.steps).ids for b in beams), strict=True)
-                )
-            else:
-                paths = [TokenByToken(self.room(source), ends=self.ends) for source in batch]
-                self._write_to_the_end(batch, paths)
-                results.update(zip(rows, (path.written[0] for path in paths), strict=True))
-        return [results[row] for row in range(len(sources))]
-
-    def search(
-        self, source: Sequence[Token], width: int, edits: Edits | None = None
-    ) -> list[list[decoding.Hypothesis]]:
-        beam = Beam(self.room(source), width, self.ends)
-        self._write_to_the_end([source], [beam], edits)
-        return beam.steps
+        by_length = sorted(range(len(sources)), key=lambda index: len(sources[index]))
+        size = min(_BATCH, _BEAM_ROWS // beam)
+        for start in range(0, len(sources), size):
+            limits = {at: self.most_to_write(sources[at]) for at in by_length[start : start + size]}
+            searches = {
+                at: Beam(limit, beam, self.ends)
+                if beam > 1
+                else TokenByToken(limit, ends=self.ends)
+                for at, limit in limits.items()
+            }
+            self._write_to_the_end([sources[at] for at in searches], [*searches.values()])
+            results |= {at: search.best() for at, search in searches.items()}
+        return [results[at] for at in range(len(sources))]
 
     def write(
         self,
@@ -187,9 +181,9 @@ class Model:
         edits: Edits | None = None,
         choose: Callable[[Tensor], Tensor] = decoding.most_likely,
     ) -> list[Token]:
-        path = TokenByToken(self.room(source), choose, self.ends)
+        path = TokenByToken(self.most_to_write(source), choose, self.ends)
         self._write_to_the_end([source], [path], edits)
-        return self.tokens_after(source, path.written[0])
+        return self.tokens_after(source, path.best())
 
     @torch.inference_mode()
     def _write_to_the_end(
@@ -201,23 +195,9 @@ class Model:
 
     # Recording.
 
-    def examine(self, text: str, target: str | None, edits: Edits | None, write: Write) -> Trace:
-        """As `run`, with the caller's own way of decoding."""
-        source, written = self.read_both(text, target)
-        if written is not None:
-            return self.record([source], [written], edits)[0]
-        decoded = write(tuple(source))
-        [trace] = self.record([source], [self.to_record(decoded)], edits)
-        trace.output = self.vocabulary.text(decoded)
-        return trace
-
     def to_record(self, decoded: Sequence[Token]) -> Sequence[Token]:
         """How much of a decoding a trace covers."""
         return decoded
-
-    def again(self, traces: Sequence[Trace], edits: Edits | None = None) -> list[Trace]:
-        """The same tokens once more, as the rows of one padded batch."""
-        return self.record([t.given for t in traces], [t.written for t in traces], edits)
 
     @torch.no_grad()
     def record(self, sources: Rows, written: Rows, edits: Edits | None = None) -> list[Trace]:
@@ -243,9 +223,10 @@ class Model:
         """One pass forward, and one back."""
         if not self.has("output layer"):
             raise InputError.of("runner.no_loss")
-        lengths = self.run_network([given], [written], tracker := Tracker(edits or {}))
-        tracker.check_edits_were_used()
-        return backward(tracker, self.trace_of(tracker.row(0), given, written, lengths), step)
+        probe = Recorder(edits or {}, then=as_node)
+        lengths = self.run_network([given], [written], probe)
+        probe.check_edits_were_used()
+        return backward(probe, self.trace_of(probe.row(0), given, written, lengths), step)
 
     def axes(self, given: Sequence[Token], written: Sequence[Token]) -> Rows:
         """The tokens that the encoder is fed, that the decoder is fed, and that are predicted."""
@@ -269,13 +250,6 @@ class Model:
     def _forward(self, encoded: Rows, decoded: Rows, probe: Probe) -> None:
         logits = self.network(ids_of(encoded), ids_of(decoded), probe)
         probe("probabilities", logits.softmax(-1))
-
-    def forward(self, source: Tensor, fed: Tensor, edits: Edits | None) -> Recorder:
-        """The same pass, from ids."""
-        rows = ([self.vocabulary.tokens(row) for row in ids.tolist()] for ids in (source, fed))
-        self._forward(next(rows), next(rows), probe := Recorder(edits or {}))
-        probe.check_edits_were_used()
-        return probe
 
     def hidden(self, token: Token) -> Token:
         """What the model is fed in place of a token that it must guess."""
@@ -325,10 +299,9 @@ def ids_of(rows: Rows) -> Tensor:
 
 
 def checked(
-    text: str, split: Callable[[str], list[Token]], what: Message | str, what_zh: str, limit: int
+    text: str, split: Callable[[str], list[Token]], name: Message, limit: int
 ) -> list[Token]:
-    """`what` names the text in a refusal. Only a plain string needs `what_zh` beside it."""
-    name = InputError(what, what_zh) if isinstance(what, str) else what
+    """The tokens of a text that is neither empty nor too long. A refusal calls it `name`."""
     if not isinstance(text, str):
         raise InputError.of("runner.not_text", what=name, kind=type(text).__name__)
     if len(text) > MAX_CHARACTERS:

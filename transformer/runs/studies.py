@@ -39,26 +39,11 @@ class Run(NamedTuple):
         return self.tensor("logits", changes | only_there)[:, 0]
 
     def tensor(self, point: str, changes: dict[str, Callable[[Tensor], Tensor]]) -> Tensor:
-        probe = _Changes(self.edits, changes, point)
+        """One point of a pass. The changes follow the switches, and may alter a tensor's shape."""
+        kept = {point, *self.edits.values()}  # an edit may name an earlier point to use
+        probe = Recorder(self.edits, kept, lambda name, x: changes.get(name, lambda x: x)(x))
         self.model.run_network([self.given], [self.written], probe)
         return probe.tensors[point]
-
-
-class _Changes(Recorder):
-    """After the switches, changes that may alter a tensor's shape. It keeps little else than
-    the `wanted` point."""
-
-    def __init__(
-        self, edits: Edits, changes: dict[str, Callable[[Tensor], Tensor]], wanted: str
-    ) -> None:
-        super().__init__(edits)
-        self.changes, self.kept = changes, {wanted, *edits.values()}
-
-    def __call__(self, name: str, tensor: Tensor) -> Tensor:
-        tensor, point = super().__call__(name, tensor), self.prefix + name
-        if point not in self.kept:
-            del self.tensors[point]
-        return change(tensor) if (change := self.changes.get(point)) else tensor
 
 
 def _embedding(model: Model) -> tuple[str, Tensor]:

@@ -1,15 +1,13 @@
 """What one forward pass leaves behind: named tensors, and the tokens along their axes."""
 
 import difflib
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from copy import copy
-from typing import Self
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 
 import torch
 from torch import Tensor
 
 from ..errors import InputError
-from ..model.probe import Probe
+from ..model.probe import UNWATCHED, Probe
 from ..text.vocabulary import Token
 from . import notebook
 
@@ -98,25 +96,27 @@ class _Row(Mapping[str, Tensor]):
 
 
 class Recorder(Probe):
-    """The probe that keeps every tensor, after applying the caller's edit to it."""
+    """The probe that keeps tensors under their full names: all of them, or only those in `kept`.
+
+    Each tensor first gets the caller's edit, and then goes through `then` with its name.
+    """
 
     def __init__(
-        self, edits: Edits, tensors: dict[str, Tensor] | None = None, prefix: str = ""
+        self,
+        edits: Edits,
+        kept: Container[object] | None = None,
+        then: Callable[[str, Tensor], Tensor] = UNWATCHED,
     ) -> None:
-        self.edits = edits
-        self.tensors = {} if tensors is None else tensors
-        self.prefix = prefix
+        self.edits, self.kept, self.then = edits, kept, then
+        self.tensors: dict[str, Tensor] = {}
 
-    def at(self, scope: str) -> Self:
-        scoped = copy(self)
-        scoped.prefix = f"{self.prefix}{scope}."
-        return scoped
+    def at(self, scope: str) -> Probe:
+        return _Scope(self, f"{scope}.")
 
     def __call__(self, name: str, tensor: Tensor) -> Tensor:
-        name = self.prefix + name
-        if name in self.edits:
-            tensor = self._edited(name, tensor)
-        self.tensors[name] = tensor
+        tensor = self.then(name, self.edited(name, tensor))
+        if self.kept is None or name in self.kept:
+            self.tensors[name] = tensor
         return tensor
 
     def row(self, index: int) -> Mapping[str, Tensor]:
@@ -128,7 +128,9 @@ class Recorder(Probe):
                 near = "".join(difflib.get_close_matches(str(name), self.tensors, 1, cutoff=0))
                 raise InputError.of("runner.no_point", name=repr(name), near=repr(near))
 
-    def _edited(self, name: str, tensor: Tensor) -> Tensor:
+    def edited(self, name: str, tensor: Tensor) -> Tensor:
+        if name not in self.edits:
+            return tensor
         edit = self.edits[name]
         if callable(edit):  # on a copy, since earlier points may share this memory
             rows = [edit(row.clone()) for row in tensor]
@@ -145,6 +147,19 @@ class Recorder(Probe):
         if name.endswith(".mask"):
             rows = [row.expand(torch.broadcast_shapes(row.shape, tensor[0].shape)) for row in rows]
         return torch.stack(rows).to(tensor.dtype)
+
+
+class _Scope(Probe):
+    """What one part of the network is handed: it puts that part's prefix before each name."""
+
+    def __init__(self, recorder: Recorder, prefix: str) -> None:
+        self.recorder, self.prefix = recorder, prefix
+
+    def at(self, scope: str) -> Probe:
+        return _Scope(self.recorder, f"{self.prefix}{scope}.")
+
+    def __call__(self, name: str, tensor: Tensor) -> Tensor:
+        return self.recorder(self.prefix + name, tensor)
 
 
 def _fits(name: str, edited: object, original: Tensor) -> bool:

@@ -34,7 +34,7 @@ def conversation(model: Model, message: str, system: str) -> tuple[list[Token], 
     text, places = "".join(parts), [0, *accumulate(map(len, parts))]
     as_text = {places[at] for at, character in enumerate(filled) if character in hidden}
     tokens, typed = vocabulary.marked_up(text, range(places[start], places[end]), as_text)
-    checked(text, lambda _: tokens, Message("runner.conversation"), "", model.limit)
+    checked(text, lambda _: tokens, Message("runner.conversation"), model.limit)
     return tokens, typed
 
 

@@ -1,4 +1,8 @@
-"""Requests to one model that are being decoded together. More can join at any step."""
+"""Requests to one model that are being decoded together. More can join at any step.
+
+Each row has its own switches and its own way of decoding. A switch acts on each position alone,
+so the cache stays valid under it. Only the switches of the two masks turn the cache off.
+"""
 
 import time
 from collections.abc import Sequence
@@ -9,14 +13,12 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
-from ...model.decoding import Beam, Hypothesis, Search, best_hypothesis, write
+from ...model.decoding import Beam, Hypothesis, Search, write
 from ...model.probe import UNWATCHED, Probe
 from ...text.vocabulary import Token
 from ..model import Model
 from ..request import Request
 from .row_switches import RowSwitches
-
-_SECONDS = 0.04
 
 
 class Decoded(NamedTuple):
@@ -28,10 +30,12 @@ class Batch:
     def __init__(self, model: Model, requests: list[Request]) -> None:
         """Reads the sources, and takes the first step."""
         self.model = model
-        self.searches = {r: r.decoding.search(model.room(r.given), model.ends) for r in requests}
+        self.searches = {
+            r: r.decoding.search(model.most_to_write(r.given), model.ends) for r in requests
+        }
         sources = [model.padded(r.given, r.padded_to.source) for r in requests]
         self._drafts = model.drafts(sources, self._probe(), requests[0].keeps_the_cache)
-        self.advance(1)
+        self.advance(steps=1, seconds=0)
 
     @property
     def rows(self) -> int:
@@ -41,10 +45,10 @@ class Batch:
     def is_cached(self) -> bool:
         return bool(self._drafts.cache)
 
-    def advance(self, steps: int) -> None:
-        """Fewer steps, if they are slow."""
+    def advance(self, steps: int, seconds: float) -> None:
+        """At least one step, and then more until either the `steps` or the `seconds` run out."""
         searches: list[Search] = [*self.searches.values()]
-        enough = time.monotonic() + _SECONDS
+        enough = time.monotonic() + seconds
         for _ in islice(write(self._drafts, searches), steps):
             if time.monotonic() > enough:
                 break
@@ -54,8 +58,8 @@ class Batch:
         for request in [request for request, search in self.searches.items() if not search.rows]:
             search = self.searches.pop(request)
             beam = search.steps if isinstance(search, Beam) else []
-            ids = best_hypothesis(beam).ids if isinstance(search, Beam) else search.written[0]
-            finished[request] = Decoded(self.model.tokens_after(request.given, ids), beam)
+            tokens = self.model.tokens_after(request.given, search.best())
+            finished[request] = Decoded(tokens, beam)
         return finished
 
     def join(self, other: "Batch") -> None:

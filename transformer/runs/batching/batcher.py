@@ -1,4 +1,8 @@
-"""Runs whatever is waiting in batches: first the decoding, then one recorded pass."""
+"""Runs whatever is waiting in batches: first the decoding, then one recorded pass.
+
+Most of a decoding step's cost is the same for one row as for twenty, which is why requests share
+it. Rounding depends on a batch's other rows, by about 1e-5, so a request may ask to run `alone`.
+"""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 
@@ -14,42 +18,31 @@ from .batch import Batch, Decoded
 from .pass_queue import Outcome, PassQueue, failed
 
 _MOST_ROWS = 96  # decoded together
-_STEPS = 4  # between one look at new and finished requests and the next, which they then share
+# One round of decoding. Most sentences end within it, and a long one holds up nobody for longer.
+_STEPS, _SECONDS = 16, 0.1
 
 
 class Batcher:
-    """`add` requests at any time, and call `advance` while it is `busy`.
-
-    Or call `decode` while it `is_decoding`, and let another thread advance its `passes`.
-    """
+    """`add` requests at any time, and call `advance` while it is `busy`."""
 
     def __init__(self, open_model: Callable[[str], Model]) -> None:
         self._open = open_model
         self._waiting: list[Request] = []
-        self._readers: dict[Request, list[Request]] = {}  # of each decoding that is not over
+        self._readers: dict[Request, list[Request]] = {}  # who waits for each decoding
         self._batches: dict[Hashable, Batch] = {}  # by `_lane`
-        self.passes = PassQueue(self._model)
-        # A decoding is most of a run's cost, and a few ids. A trace is one pass, and megabytes.
+        self._passes = PassQueue(self._model)
+        # Decodings are remembered: each is most of a run's cost, and takes only a few ids.
         self._remembered: LRUCache[Request, Decoded] = LRUCache(2048)
 
     @property
-    def is_decoding(self) -> bool:
-        return bool(self._waiting or self._batches)
-
-    @property
-    def decodings(self) -> int:
-        """How many are waiting or under way."""
-        return len(self._readers)
-
-    @property
     def busy(self) -> bool:
-        return self.is_decoding or self.passes.busy
+        return bool(self._readers) or self._passes.busy
 
     def add(self, request: Request) -> None:
         if request.written is not None:
-            self.passes.add({request: Decoded(request.written, [])})
+            self._passes.add(request, Decoded(request.written, []))
         elif decoded := self._remembered.get(to_decode := request.to_decode):
-            self.passes.add({request: decoded})
+            self._passes.add(request, decoded)
         elif to_decode in self._readers:
             self._readers[to_decode].append(request)
         else:
@@ -65,18 +58,21 @@ class Batcher:
             outcomes.update(self.advance())
         return [_raise_if_refused(outcomes[request]) for request in requests]
 
-    def advance(self) -> Iterator[Outcome]:
-        """A few milliseconds' work. A failure ends only the requests that it touched."""
-        yield from self.decode()
-        if self.passes.busy:
-            yield from self.passes.advance()
-
     @torch.inference_mode()
-    def decode(self) -> Iterator[Outcome]:
-        """Yields only failures. What is finished goes to `passes`."""
-        for lane in dict.fromkeys([*self._batches, *map(_lane, self._waiting)]):
+    def advance(self, records_first: bool = False) -> Iterator[Outcome]:
+        """A round of decoding, the passes that are then due, and one study.
+
+        With `records_first`, requests whose words are known do not wait for that round.
+        A failure ends only the requests that it touched.
+        """
+        if records_first:
+            yield from self._passes.record()
+        lanes = dict.fromkeys([*self._batches, *map(_lane, self._waiting)])
+        for lane in lanes:
             yield from self._admit(lane)
-            yield from self._decode(lane)
+            yield from self._decode(lane, _SECONDS / len(lanes))
+        yield from self._passes.record()
+        yield from self._passes.study(others_wait=bool(self._readers))
 
     @torch.inference_mode(False)  # or no gradient could pass through its weights
     def _model(self, request: Request) -> Model:
@@ -111,11 +107,11 @@ class Batcher:
         elif batch.searches:
             running.join(batch)
 
-    def _decode(self, lane: Hashable) -> Iterator[Outcome]:
+    def _decode(self, lane: Hashable, seconds: float) -> Iterator[Outcome]:
         if not (batch := self._batches.pop(lane, None)):
             return
         try:
-            batch.advance(_STEPS if batch.is_cached else 1)  # a step with no cache is slow
+            batch.advance(_STEPS, seconds)
         except Exception as error:
             yield from self._failed_decoding(batch.searches, error)
             return
@@ -126,7 +122,9 @@ class Batcher:
     def _collect(self, batch: Batch) -> None:
         finished = batch.take_finished()
         self._remembered.update(finished)
-        self.passes.add({r: finished[one] for one in finished for r in self._readers.pop(one)})
+        for decoding, decoded in finished.items():
+            for request in self._readers.pop(decoding):
+                self._passes.add(request, decoded)
 
     def _failed_decoding(self, decodings: Iterable[Request], error: Exception) -> list[Outcome]:
         return failed([r for request in decodings for r in self._readers.pop(request)], error)

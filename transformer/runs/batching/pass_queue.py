@@ -1,12 +1,9 @@
 """Requests whose words are known, waiting for their recorded pass."""
 
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from queue import SimpleQueue
-from threading import Condition
-
-import torch
 
 from ...errors import InputError
 from ..model import Model
@@ -19,58 +16,45 @@ Outcome = tuple[Request, Result | InputError]
 
 
 class PassQueue:
-    """Any thread may `add`, while one calls `advance`."""
-
     def __init__(self, model_for: Callable[[Request], Model]) -> None:
         self._model_for = model_for
-        self._arrivals: SimpleQueue[dict[Request, Decoded]] = SimpleQueue()
         self._waiting: dict[Request, Decoded] = {}
         self._studies: deque[Request] = deque()
-        self._passes: set[Request] = set()  # that were added, and are not yet recorded
-        self._changed = Condition()
+        self._next_study_at = 0.0
 
     @property
     def busy(self) -> bool:
-        return bool(self._waiting or self._studies) or not self._arrivals.empty()
+        return bool(self._waiting or self._studies)
 
-    def add(self, decodings: dict[Request, Decoded]) -> None:
-        if decodings:
-            with self._changed:
-                self._passes |= {r for r in decodings if not (r.study or r.words_only)}
-            self._arrivals.put(decodings)
+    def add(self, request: Request, decoded: Decoded) -> None:
+        if request.study:
+            self._studies.append(request)
+        else:
+            self._waiting[request] = decoded
 
-    def wait_for_passes(self, seconds: float) -> None:
-        with self._changed:
-            self._changed.wait_for(lambda: not self._passes, seconds)
-
-    @torch.inference_mode()
-    def advance(self) -> Iterator[Outcome]:
-        """All that have come, and then one study. With none, it waits for one."""
-        is_idle = not (self._waiting or self._studies)
-        while is_idle or not self._arrivals.empty():
-            is_idle = False
-            for request, decoded in self._arrivals.get().items():
-                if request.study:
-                    self._studies.append(request)
-                elif request.words_only:
-                    yield request, Result(no_trace(request, decoded.tokens), 2000)
-                else:
-                    self._waiting[request] = decoded
+    def record(self) -> Iterator[Outcome]:
+        """All that are waiting, in as few passes as they fit in."""
+        for request in [request for request in self._waiting if request.words_only]:
+            yield request, Result(no_trace(request, self._waiting.pop(request).tokens), 2000)
         while self._waiting:
             together = self._next()
             try:
                 yield from record(self._model_for(next(iter(together))), together).items()
             except Exception as error:
                 yield from failed(together, error)
-            with self._changed:
-                self._passes -= together.keys()
-                self._changed.notify_all()
-        if self._studies:
-            request = self._studies.popleft()
-            try:
-                yield request, study(self._model_for(request), request)
-            except Exception as error:
-                yield from failed([request], error)
+
+    def study(self, others_wait: bool) -> Iterator[Outcome]:
+        """One study. While `others_wait`, studies get at most half of the time."""
+        began = time.monotonic()
+        if not self._studies or (others_wait and began < self._next_study_at):
+            return
+        request = self._studies.popleft()
+        try:
+            yield request, study(self._model_for(request), request)
+        except Exception as error:
+            yield from failed([request], error)
+        ended = time.monotonic()
+        self._next_study_at = ended + (ended - began)
 
     def _next(self) -> dict[Request, Decoded]:
         """The shortest, and as many of the next shortest as fit."""

@@ -8,53 +8,36 @@ from itertools import groupby
 from torch import Tensor
 
 from ...model.config import Config
-from ...model.probe import Probe
 from ..switches import Switch, edits_for
-from ..trace import Edit
+from ..trace import Edit, Recorder
 
 _edits_for = lru_cache(256)(edits_for)
 
 
-class RowSwitches(Probe):
+class RowSwitches(Recorder):
     """Unless it `records` all, it keeps only the points that an edit names."""
 
     def __init__(
         self, by_row: Sequence[tuple[Switch, ...]], config: Config, records: bool = False
     ) -> None:
-        self.by_row, self.config, self.records = by_row, config, records
-        self.tensors: dict[str, Tensor] = {}
-        self.edits: dict[str, list[tuple[slice, Edit]]] = defaultdict(list)
+        self.by_row, self.config = by_row, config
+        self.row_edits: dict[str, list[tuple[slice, Edit]]] = defaultdict(list)
         last = 0
         for switches, alike in groupby(by_row):
             first, last = last, last + len(list(alike))
             for name, edit in _edits_for(switches, config).items():
-                self.edits[name].append((slice(first, last), edit))
-        self.named = {edit for some in self.edits.values() for _, edit in some}
+                self.row_edits[name].append((slice(first, last), edit))
+        named = {edit for some in self.row_edits.values() for _, edit in some}
+        super().__init__({}, None if records else named)
 
     def rows(self, parents: list[int]) -> "RowSwitches":
         return RowSwitches([self.by_row[parent] for parent in parents], self.config)
 
-    def at(self, scope: str) -> Probe:
-        return _Scoped(self, f"{scope}.")
-
-    def __call__(self, name: str, tensor: Tensor) -> Tensor:
-        for rows, edit in self.edits.get(name, ()):
+    def edited(self, name: str, tensor: Tensor) -> Tensor:
+        for rows, edit in self.row_edits.get(name, ()):
             edited = self.tensors[edit][rows] if isinstance(edit, str) else edit(tensor[rows])
             if len(edited) == len(tensor):
                 tensor = edited
             else:  # on a copy, since earlier points may share this memory
                 tensor = tensor.slice_scatter(edited, 0, rows.start, rows.stop)
-        if self.records or name in self.named:
-            self.tensors[name] = tensor
         return tensor
-
-
-class _Scoped(Probe):
-    def __init__(self, whole: RowSwitches, prefix: str) -> None:
-        self.whole, self.prefix = whole, prefix
-
-    def at(self, scope: str) -> Probe:
-        return _Scoped(self.whole, f"{self.prefix}{scope}.")
-
-    def __call__(self, name: str, tensor: Tensor) -> Tensor:
-        return self.whole(self.prefix + name, tensor)

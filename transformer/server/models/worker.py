@@ -1,6 +1,7 @@
 """The process that runs models: requests in, results out. It ends when its input closes.
 
-Its arguments are the models to open at once.
+The server starts two. One is given the names of the shipped models, and opens them at once. The
+other is given none and runs all the rest, so that a large model never holds up a class.
 """
 
 import gc
@@ -8,6 +9,7 @@ import os
 import pickle
 import signal
 import sys
+import time
 from contextlib import suppress
 from queue import SimpleQueue
 from threading import Thread
@@ -16,14 +18,16 @@ from typing import BinaryIO
 import torch
 
 from ...runs.batching.batcher import Batcher
-from ...runs.batching.pass_queue import Outcome, PassQueue
+from ...runs.batching.pass_queue import Outcome
 from ...runs.model import Model
 from ...runs.request import Request
 from ...system import machine
 from ...system.allocator import keep_freed_memory
 from .open_models import open_model
 
-_FEW = 2  # decodings. A pass beside them takes twice as long, which only a class makes up for.
+# When requests keep coming, new ones are taken only this often, in seconds. They then share their
+# steps and their recorded pass, which costs each a third of what running it alone does.
+_GATHERING = 0.16
 
 
 def _read(stream: BinaryIO, requests: SimpleQueue[list[Request]]) -> None:
@@ -41,22 +45,14 @@ def _write(stream: BinaryIO, outcomes: SimpleQueue[Outcome]) -> None:
     os._exit(0)
 
 
-def _record(passes: PassQueue, outcomes: SimpleQueue[Outcome]) -> None:
-    """Beside the decoding: torch lets go of Python while it works, so a second core helps."""
-    try:
-        while True:
-            for outcome in passes.advance():
-                outcomes.put(outcome)
-                del outcome  # or a trace would stay for as long as the next takes to come
-    finally:
-        os._exit(1)
-
-
-def _transpose_storage(model: Model) -> None:
-    """The same matrices, stored column by column: a product with a few rows is then faster."""
+def _tune(model: Model) -> None:
+    """For a small model at a few rows a step. Its numbers and its code stay the same."""
     for weights in model.network.parameters():
-        if weights.dim() == 2:
+        if weights.dim() == 2:  # stored column by column, it multiplies a few rows faster
             weights.data = weights.data.T.contiguous().T
+    for module in model.network.modules():  # torch's own way of finding these is a slow fallback
+        vars(module).update(module.named_children())
+        vars(module).update(module.named_parameters(recurse=False))
 
 
 def main() -> None:
@@ -71,21 +67,24 @@ def main() -> None:
     Thread(target=_read, args=[stdin, requests], daemon=True).start()
     Thread(target=_write, args=[stdout, outcomes], daemon=True).start()
     for name in sys.argv[1:]:
-        _transpose_storage(open_model(name))
-    if is_large:  # large models gain from more cores, shared between two threads
-        torch.set_num_threads(min(4, (os.cpu_count() or 1) // 2 or 1))
+        _tune(open_model(name))
+    if is_large:  # only large matrices gain from more cores
+        torch.set_num_threads(min(4, os.cpu_count() or 1))
         machine.lower_priority(machine.BELOW_NORMAL)
     gc.freeze()
-    batcher = Batcher(open_model)
-    Thread(target=_record, args=[batcher.passes, outcomes], daemon=True).start()
+    batcher, next_intake = Batcher(open_model), 0.0
     while True:
-        while not batcher.is_decoding or not requests.empty():
-            for request in requests.get():
-                batcher.add(request)
-        if is_large and batcher.decodings <= _FEW:  # their pictures come before their words
-            batcher.passes.wait_for_passes(1)
-        for outcome in batcher.decode():
+        if not batcher.busy and not requests.empty():  # a request to an idle worker never waits
+            time.sleep(max(0, next_intake - time.monotonic()))
+        if not batcher.busy or time.monotonic() >= next_intake:
+            while not batcher.busy or not requests.empty():
+                for request in requests.get():
+                    batcher.add(request)
+            next_intake = time.monotonic() + (0 if is_large else _GATHERING)
+        # A large decoder's picture needs one pass, so it goes before the dozen that write words.
+        for outcome in batcher.advance(records_first=is_large):
             outcomes.put(outcome)
+            del outcome  # or a trace would stay in memory until the next one comes
 
 
 if __name__ == "__main__":
