@@ -180,6 +180,15 @@ def test_a_file_is_read_however_it_was_saved_and_named(tmp_path, encoding):
         assert answered(read(path), path).name == ("multi-head" if "w_q" in code else "attention")
 
 
+@pytest.mark.parametrize("comment", ["", "先除以根号"])
+def test_a_stray_byte_is_refused_with_its_place(tmp_path, comment):
+    (path := tmp_path / "mine.py").write_bytes(
+        f"# {comment}\n# ".encode() + b"\x81\n" + RIGHT.encode()
+    )
+    with pytest.raises(InputError, match=r"line 2 has a byte .*0x81, at character 3"):
+        read(path)
+
+
 def test_from_the_stub_to_a_report(tmp_path, capsys):
     assert main(["practice"]) == 0
     assert [line.split()[0] for line in capsys.readouterr().out.splitlines()] == practice.names()

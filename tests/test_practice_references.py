@@ -65,7 +65,9 @@ def test_with_the_reference_in_it_a_model_computes_what_it_did(name):
     texts = TEXTS.get(exercise.model, PROMPTS)
     assert theirs.translate(texts) == ours.translate(texts)
     expected, got = (model.run(texts[0], texts[1]) for model in (ours, theirs))
-    assert list(got) == list(expected)
+    differences = [point for point in got if point.endswith(".difference")]
+    assert [point for point in got if point not in differences] == list(expected)
+    assert not any(got[point].any() for point in differences)
     for point in expected:
         assert_close(got[point], expected[point], atol=2e-3, rtol=1e-3, msg=point)
     [form, *_] = [*exercise.listed.values()][-1 if name == "softmax" else 1]

@@ -58,3 +58,27 @@ def test_the_app_runs_the_learners_file_as_it_is_now(visitor, tmp_path):
         page.reload()
         expect(page.get_by_test_id("stAlert")).to_contain_text("Line 14 raised NameError")
         page.close()
+
+
+@pytest.mark.thorough
+def test_steps_that_are_the_references_are_named_on_the_page_and_in_its_file(visitor, tmp_path):
+    right = practice.reference("multi-head")
+    (file := tmp_path / "mine.py").write_text(right.replace("v).transpose(1, 2)", "v)"))
+    query = {"model": "practice", "text": "我喜欢茶。"}
+    with server(*APP[:-1], "--practice", str(file), "--port") as running:
+        visit = visitor(running.url)
+        page = visit.open("heads", **query)
+        said = page.locator(".note", has_text="the reference’s, not yours").first
+        expect(said).to_be_visible()
+        expect(said).to_contain_text("Encoder self (layer 1, 2, 3, 4, 5, 6)")
+        saved = page.request.get(f"{running.url}/lab/export", params=query | {"page": "heads"})
+        (tmp_path / "saved.html").write_bytes(saved.body())
+        opened = visitor(tmp_path.as_uri(), offline=True).page
+        opened.goto((tmp_path / "saved.html").as_uri())
+        expect(opened.locator(".notes")).to_contain_text("the reference’s, not yours")
+
+        file.write_text(right)
+        visit.open("heads", **query)
+        expect(visit.notes).to_contain_text("your multi_head_attention()")
+        expect(said).to_have_count(0)
+        page.close()

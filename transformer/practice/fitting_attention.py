@@ -11,24 +11,37 @@ from .exercise import Function
 _TILE = 4
 
 
+def same_batch(*tensors: Tensor) -> list[Tensor]:
+    """One target may be read against many sources, which only broadcasting would allow."""
+    return [x.expand(max(map(len, tensors)), *x.shape[1:]) for x in tensors]
+
+
+def queries_for(scaled: Tensor, q: Tensor, usual: Tensor) -> Tensor:
+    """The queries that give these scaled scores, which a switch may have made unlike the usual."""
+    return q * (scaled.norm(dim=-1, keepdim=True) / usual.norm(dim=-1, keepdim=True)).nan_to_num(1)
+
+
+def weights_of(attend: Function, v: Tensor) -> Tensor:
+    """`attend(v)` hides its weights, but they are its output when the values are one-hot."""
+    keys, d_k = v.shape[-2:]
+    one_hot = torch.eye(keys, math.ceil(keys / d_k) * d_k).split(d_k, -1)
+    return torch.cat([attend(one.expand_as(v)) for one in one_hot], -1)[..., :keys]
+
+
 def _first_steps(q: Tensor, k: Tensor, mask: Tensor, probe: Probe) -> tuple[Tensor, ...]:
     """Records the paper's scores. Returns them scaled, the queries that would give those if a
     switch has changed them, and the whole mask."""
     usual = probe("scores", q @ k.mT) / math.sqrt(k.size(-1))
     scaled = probe("scaled", usual)
-    if scaled is not usual:
-        q = q * (scaled.norm(dim=-1, keepdim=True) / usual.norm(dim=-1, keepdim=True)).nan_to_num(1)
+    q = q if scaled is usual else queries_for(scaled, q, usual)
     mask = probe("mask", mask).expand_as(scaled)
     return scaled, q, mask | ~mask.any(-1, keepdim=True)  # only a <pad> has no key, and is not read
 
 
 def _last_steps(attend: Function, v: Tensor, probe: Probe) -> Tensor:
-    """`attend(v)` hides its weights, but they are its output when the values are one-hot."""
     if probe is UNWATCHED:
         return attend(v)
-    keys, d_k = v.shape[-2:]
-    one_hot = torch.eye(keys, math.ceil(keys / d_k) * d_k).split(d_k, -1)
-    weights = torch.cat([attend(one.expand_as(v)) for one in one_hot], -1)[..., :keys]
+    weights = weights_of(attend, v)
     edit = (probe("weights", weights) - weights).nan_to_num()
     return probe("heads", attend(v) + edit @ v.repeat_interleave(edit.size(1) // v.size(1), 1))
 

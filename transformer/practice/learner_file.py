@@ -16,17 +16,10 @@ def read(path: Path) -> str:
         raise InputError.of("practice.no_file", name=str(path))
     if path.stat().st_size > _MOST_BYTES or path.suffix == ".ipynb":
         raise InputError.of("practice.not_python", name=path.name)
-    data = path.read_bytes()
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        try:
-            text = decode(data, path.name)[0]
-        except InputError:  # too few Chinese characters to tell by, and all in comments
-            text = data.decode("gb18030", errors="replace")
+    text, _ = decode(path.read_bytes(), path.name)
     if "\0" in text:
         raise InputError.of("practice.not_python", name=path.name)
-    return "\n".join(split_lines(text.removeprefix("\ufeff"))) + "\n"
+    return "\n".join(split_lines(text)) + "\n"
 
 
 def answered(code: str, path: Path) -> Exercise:

@@ -20,6 +20,7 @@ from ..state import State, read_state
 from ..state.parameters import rules
 from ..teaching import card
 from . import notes, pickers
+from .practice_notes import unlike_reference
 
 
 class PageEndsError(Exception):
@@ -85,6 +86,8 @@ def frame(
     remarks = notes.about_link(page)
     if has_sentence:
         remarks += _run(page, compares)
+        if not page.refusal and (warning := unlike_reference(page)):
+            remarks.insert(0, {"text": warning})  # only the first note is always in view
         # If the output takes longer than the picture, the picture goes first.
         is_late = not page.refusal and is_being_written(host, state, page.request)
         page.show(row := _sentence(page, "…" if is_late else _output(page), remarks))

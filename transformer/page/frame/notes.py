@@ -12,6 +12,7 @@ from ...text.languages import guess_language
 from ..page import Page
 from ..pictures.view import Data, View
 from ..state import HOME_MODEL, HOME_TEXT
+from .practice_notes import unlike_reference
 from .task_notes import about_digits
 
 _FAMILY: Data = {"changes": {}, "page": "family"}
@@ -34,6 +35,7 @@ def alterations(page: Page) -> list[str]:
     is_own = state.target.strip() and state.view not in state.chapter.without_target
     lines = [
         page.host.about_own(state.model, state.lang),
+        unlike_reference(page),
         _retrained(page),
         words["own"] if is_own else "",
         _way_of_choosing(page),

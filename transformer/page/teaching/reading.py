@@ -25,7 +25,7 @@ def read_file(path: Path) -> LessonPlan:
 def read(content: bytes, name: str) -> LessonPlan:
     if len(content) > MOST_BYTES:
         raise InputError.of("lesson.large_file", name=name, kilobytes=MOST_BYTES // 1000)
-    lines = Lines("\n".join(split_lines(_decoded(content, name))))
+    lines = Lines("\n".join(split_lines(decode(content, name)[0])))
     if too_much := excess(lines.text):
         line, cause = too_much
         raise _refusal(name, lines.step_at(line), line, cause)
@@ -46,14 +46,6 @@ def read(content: bytes, name: str) -> LessonPlan:
     if not plan.steps:
         raise InputError.of("lesson.no_steps", name=name)
     return plan
-
-
-def _decoded(content: bytes, name: str) -> str:
-    try:
-        text = content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        text = "\0"
-    return decode(content, name)[0].removeprefix("\ufeff") if "\0" in text else text
 
 
 def _refusal(name: str, step: int, line: int, cause: Message) -> InputError:

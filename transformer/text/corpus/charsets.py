@@ -26,6 +26,7 @@ _WINDOWS = ("cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256")
 _OTHERS = ("cp932", "euc_jis_2004", "cp949", *_WINDOWS)
 _DAMAGEABLE = ("utf-8", "gb18030", "big5hkscs")  # in these, a byte can be out of place
 _SAMPLE = 100_000  # bytes
+_FEW = 8  # bytes that are not ASCII, as in one short comment: too few to tell an encoding by
 _HIGH = re.compile(rb"[\x80-\xff]")
 _ASCII = bytes(range(128))
 
@@ -36,6 +37,8 @@ def decode(data: bytes, name: str) -> tuple[str, list[Remark]]:
     encoding, confidence = _named(sample)
     if not encoding.startswith(("ascii", "utf")):
         encoding = _if_damaged(sample, encoding, confidence) or encoding
+    if encoding not in _NAMES and b"\0" not in sample and 0 < _count_high(sample) <= _FEW:
+        encoding = "utf-8"  # so that the refusal gives the place of the first of them
     if encoding not in _NAMES:
         raise InputError.of("corpus.not_text", name=name)
     codec = _CODECS.get(encoding, encoding)
@@ -68,6 +71,10 @@ def _sample(data: bytes) -> bytes:
     return body if is_padded else sample  # in UTF-16 and UTF-32, NULs are parts of characters
 
 
+def _count_high(sample: bytes) -> int:
+    return len(sample.translate(None, _ASCII))
+
+
 def _named(sample: bytes) -> tuple[str, float]:
     import chardet
 
@@ -86,7 +93,7 @@ def _if_damaged(sample: bytes, guess: str, to_beat: float) -> str:
     One stray byte rules the true encoding out, and chardet then names whichever is left. Its
     confidence does not give that away: it is low for a short text, and high for English in any.
     """
-    high = len(sample.translate(None, _ASCII))
+    high = _count_high(sample)
     # Much of any Chinese happens to be valid in another encoding, and little of Western text is.
     most = max(1, high // 10) if guess in _DAMAGEABLE else (high - 1) // 2
     found = []
