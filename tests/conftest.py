@@ -13,6 +13,12 @@ settings.load_profile("quick")
 torch.set_num_threads(1)
 
 
+def pytest_itemcollected(item):
+    """A test in a browser takes seconds, so the README's command runs only the smoke tests."""
+    if item.path.parent.name == "browser" and item.path.name != "test_smoke.py":
+        item.add_marker("thorough")
+
+
 @pytest.fixture(scope="session")
 def zh_en():
     return transformer.load("zh-en")

@@ -20,7 +20,6 @@ WITHOUT_NUMBERS = """() => [...document.querySelectorAll(".save-picture")]
 
 
 @pytest.mark.skipif(not NPM, reason="axe-core comes from npm")
-@pytest.mark.thorough
 @pytest.mark.parametrize(("lang", "scheme"), [("en", "light"), ("zh", "dark")])
 def test_axe_finds_nothing_serious_and_all_has_a_key_and_a_table(visitor, lang, scheme):
     """Every view in one language and scheme, and each page's last in the other."""
@@ -47,7 +46,6 @@ TRY_TABLES = """() => [...document.querySelectorAll("dialog .tabs button")].filt
 }).map((tab) => tab.textContent)"""
 
 
-@pytest.mark.thorough
 def test_on_a_phone_only_pictures_and_tables_scroll_sideways(visitor):
     visit = visitor(viewport={"width": 390, "height": 844}, has_touch=True, reduced_motion="reduce")
     page, wide = visit.open(), []

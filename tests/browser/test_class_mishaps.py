@@ -4,7 +4,6 @@ import base64
 import gzip
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_course import app, row, teacher  # noqa: F401
@@ -24,7 +23,6 @@ def cut(visit):
     return lambda: visit.page.unroute("**/lab/**")
 
 
-@pytest.mark.thorough
 def test_votes_outlast_a_network_cut_an_edit_and_a_mistaken_end(teacher, visitor):  # noqa: F811
     page, tally = teacher.page, teacher.page.locator(".tallied strong")
     post(teacher, "lesson", LESSON)
@@ -86,7 +84,6 @@ def test_votes_outlast_a_network_cut_an_edit_and_a_mistaken_end(teacher, visitor
     teacher.press("End")
 
 
-@pytest.mark.thorough
 def test_a_lesson_files_answer_waits_until_the_teacher_shares_it(teacher, visitor):  # noqa: F811
     ann, heard = visitor(), []
     ann.page.on("websocket", lambda socket: socket.on("framereceived", heard.append))
@@ -102,7 +99,6 @@ def test_a_lesson_files_answer_waits_until_the_teacher_shares_it(teacher, visito
     expect(ann.open(lesson="week", tour=2, reveal=1).locator(".tour")).to_contain_text("secret")
 
 
-@pytest.mark.thorough
 def test_homework_outlasts_a_network_cut_and_a_slip_of_the_finger(teacher, visitor):  # noqa: F811
     items = ["exercise/attention", "question/same-qkv"]
     name = post(teacher, "homework", {"title": "Week 1", "items": items})["name"]
@@ -138,7 +134,6 @@ def test_homework_outlasts_a_network_cut_and_a_slip_of_the_finger(teacher, visit
     post(teacher, "homework-delete", name=name)
 
 
-@pytest.mark.thorough
 def test_a_mock_interview_keeps_its_score_through_a_cut_and_new_homework(teacher, visitor):  # noqa: F811
     ann, asked = visitor(), []
     page = ann.open("questions", view="mock")

@@ -111,7 +111,6 @@ def test_a_class_follows_votes_wanders_and_returns(teacher, visitor):
     expect(cards[2]).to_have_count(0)
 
 
-@pytest.mark.thorough
 def test_a_lesson_is_made_from_views_and_leaves_as_files(visit, offline):  # noqa: F811
     page = visit.open("attention", text="I like tea.")
     for title in ("First", MARKUP):
@@ -159,7 +158,6 @@ def test_a_lesson_is_made_from_views_and_leaves_as_files(visit, offline):  # noq
         expect(player.locator('[data-view="reads"]')).to_be_visible()
 
 
-@pytest.mark.thorough
 def test_homework_is_set_done_on_two_devices_and_marked(teacher, visitor):
     ann, phone = visitor(), visitor(locale="zh-CN", viewport={"width": 390, "height": 844})
     page, formula = teacher.go_to("Homework"), '=HYPERLINK("x")'

@@ -9,7 +9,6 @@ from tests import hub
 from tests.browser.test_pictures import tour_of_views
 
 
-@pytest.mark.thorough
 def test_nothing_is_fetched_until_a_click_and_then_once_for_all(visitor, published, tmp_path):
     with (
         hub.serving(published, faults := {"api": "silence"}) as (address, fetched),
@@ -42,7 +41,7 @@ def test_nothing_is_fetched_until_a_click_and_then_once_for_all(visitor, publish
     ("name", "lacks"),
     [
         ("bert-base-uncased", "decoder"),
-        pytest.param("distilgpt2", "encoder", marks=pytest.mark.thorough),
+        ("distilgpt2", "encoder"),
     ],
 )
 def test_every_view_draws_them_or_says_why_not(visitor, name, lacks):

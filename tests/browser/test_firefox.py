@@ -14,7 +14,7 @@ from tests.browser.conftest import RETURN_TO, SETTLED
 from tests.drawn import CHAPTERS
 
 FIREFOX = shutil.which("firefox-esr")
-pytestmark = [pytest.mark.thorough, pytest.mark.skipif(not FIREFOX, reason="needs firefox-esr")]
+pytestmark = pytest.mark.skipif(not FIREFOX, reason="needs firefox-esr")
 
 PREFERENCES = {
     "network.dns.disabled": True,  # so it reaches loopback only

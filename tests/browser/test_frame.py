@@ -11,7 +11,6 @@ from tests.drawn import PAGES
 TEXT = "我昨天在图书馆见到了她。"
 
 
-@pytest.mark.thorough
 def test_a_deep_link_on_a_cold_server_started_by_streamlit_itself(visitor, zh_en):
     with server("streamlit", "run", "app.py", "--server.headless=true", "--server.port") as cold:
         visit = visitor(cold.url)
@@ -176,7 +175,6 @@ def test_presenter_mode_keeps_only_the_picture_and_makes_it_larger(visit):
     expect(page.locator(".map")).to_be_visible()
 
 
-@pytest.mark.thorough
 def test_a_class_is_shown_the_address_with_its_code_and_is_offered_no_path(visitor):
     import segno
 

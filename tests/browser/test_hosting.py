@@ -11,7 +11,7 @@ from benchmarks.serving import CLASSROOM, NGINX, free_port, nginx, server
 from run import ROOT
 from transformer.server.storage.data_folder import FOLDER_VARIABLE
 
-pytestmark = [pytest.mark.thorough, pytest.mark.skipif(not NGINX, reason="nginx is not installed")]
+pytestmark = pytest.mark.skipif(not NGINX, reason="nginx is not installed")
 
 
 @pytest.fixture(scope="module")

@@ -18,8 +18,6 @@ from transformer.model.network import Transformer
 from transformer.runs.model import Model
 from transformer.text.vocabulary import Vocabulary
 
-pytestmark = pytest.mark.thorough  # these need a server of their own
-
 TEXT, ARABIC = "I like rainy days.", "أحب الأيام الممطرة."
 UNNORMED = "norm.encoder.1,norm.encoder-ffn.1"
 INVALID = """() => [...document.querySelectorAll(".lab *")].flatMap((element) =>

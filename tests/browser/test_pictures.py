@@ -52,9 +52,7 @@ def tour_of_views(visit, **query):
     return faults
 
 
-@pytest.mark.parametrize(
-    ("lang", "scheme"), [("en", "light"), pytest.param("zh", "dark", marks=pytest.mark.thorough)]
-)
+@pytest.mark.parametrize(("lang", "scheme"), [("en", "light"), ("zh", "dark")])
 def test_every_view_fits_the_first_screen(visitor, lang, scheme):
     visit = visitor(color_scheme=scheme, reduced_motion="reduce")
     page = visit.open(lang=lang)
@@ -73,20 +71,14 @@ def test_every_view_fits_the_first_screen(visitor, lang, scheme):
 @pytest.mark.parametrize(
     "query",
     [
-        pytest.param({"text": "好"}, marks=pytest.mark.thorough),
-        pytest.param({"text": "我喜欢读书，" * 10 + "他也是。"}, marks=pytest.mark.thorough),
-        pytest.param({"text": "我在学Python。我爱机器学习🦊"}, marks=pytest.mark.thorough),
+        {"text": "好"},
+        {"text": "我喜欢读书，" * 10 + "他也是。"},
+        {"text": "我在学Python。我爱机器学习🦊"},
         {"text": MARKUP, "target": MARKUP, "second": MARKUP, "pin": MARKUP},
-        pytest.param(
-            {"text": "Tom", "off": "head,norm,residual,ffn,scale,positions,causal,padding"},
-            marks=pytest.mark.thorough,
-        ),
-        pytest.param(
-            {"text": "I like tea.", "off": "norm,scale", "method": "top-p", "kind": "decoder"},
-            marks=pytest.mark.thorough,
-        ),
+        {"text": "Tom", "off": "head,norm,residual,ffn,scale,positions,causal,padding"},
+        {"text": "I like tea.", "off": "norm,scale", "method": "top-p", "kind": "decoder"},
     ],
-    ids=["one token", "out of its depth", "64 tokens", "markup", "all off", "no norm"],
+    ids=["one token", "64 tokens", "out of its depth", "markup", "all off", "no norm"],
 )
 def test_every_view_draws_an_awkward_input(visitor, query):
     visit = visitor(reduced_motion="reduce")

@@ -1,6 +1,5 @@
 """The coding exercises in a browser: the list, "find the bug", and a learner's part in the app."""
 
-import pytest
 from playwright.sync_api import expect
 
 from benchmarks.serving import APP, server
@@ -40,7 +39,6 @@ def test_a_bug_is_found_by_its_line(visit):
     expect(status).to_be_empty()
 
 
-@pytest.mark.thorough
 def test_the_app_runs_the_learners_file_as_it_is_now(visitor, tmp_path):
     right = practice.reference("attention")
     (file := tmp_path / "mine.py").write_text(
@@ -60,7 +58,6 @@ def test_the_app_runs_the_learners_file_as_it_is_now(visitor, tmp_path):
         page.close()
 
 
-@pytest.mark.thorough
 def test_steps_that_are_the_references_are_named_on_the_page_and_in_its_file(visitor, tmp_path):
     right = practice.reference("multi-head")
     (file := tmp_path / "mine.py").write_text(right.replace("v).transpose(1, 2)", "v)"))

@@ -2,7 +2,6 @@ import io
 import json
 from datetime import UTC, datetime, timedelta
 
-import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -13,7 +12,6 @@ from transformer.chapters.questions.exercises import exercises
 from transformer.chapters.questions.interview import questions
 
 
-@pytest.mark.thorough
 def test_every_proof_opens(visitor):
     """In alternate languages; tests/test_questions.py reads every link in both."""
     visit = visitor(reduced_motion="reduce")
@@ -126,7 +124,6 @@ def test_two_tabs_add_up_and_another_browser_sees_neither(visit, visitor):
     expect(other.locator(".asked h2")).to_contain_text("0 right of 0 answered")
 
 
-@pytest.mark.thorough
 def test_a_mock_interview_has_ten_topics_and_a_clock_that_outlasts_a_proof(visit):
     page, topics = visit.open("questions", view="mock"), set()
     visit.press("Start the interview")

@@ -138,7 +138,6 @@ def test_berts_gap_stays_with_its_sentence_and_on_its_page(slow):
     assert "[MASK]" not in slow.box.input_value() + slow.query["text"]
 
 
-@pytest.mark.thorough
 def test_a_beams_step_goes_with_its_sentence_and_the_last_page_chosen_opens(slow):
     page = slow.open("output", view="beam", text="I like tea.", step=2)
     expect(page.locator(".unseen").first).to_be_attached()
@@ -167,7 +166,6 @@ def walk_back_to_an_answered_step(page, settle):
     is_answered(page, True)
 
 
-@pytest.mark.thorough
 def test_the_tours_answer_goes_with_its_picture(slow):
     page = slow.open(tour=14)
     walk_back_to_an_answered_step(page, slow.settle)
@@ -196,7 +194,6 @@ def test_no_press_is_lost_and_a_finished_tour_leaves_nothing_fixed(slow, zh_en):
     expect(page.locator(".tour .moves")).to_contain_text(f"1 / {len(STEPS)}")
 
 
-@pytest.mark.thorough
 def test_the_exported_tours_answer_goes_with_its_picture(offline, tmp_path):  # noqa: F811
     out = tmp_path / "tour.html"
     assert main(["export", "--tour", "--lang", "en", "--out", str(out)]) == 0

@@ -1,4 +1,3 @@
-import pytest
 from playwright.sync_api import expect
 
 from benchmarks.serving import APP, server
@@ -6,7 +5,6 @@ from tests.browser.conftest import Visit
 from tests.stand_in import project_with_esperanto
 
 
-@pytest.mark.thorough
 def test_a_new_folder_is_offered_and_spoken(browser, tmp_path):
     with server(*APP, folder=project_with_esperanto(tmp_path)) as running:
         page = (visit := Visit(browser, running.url)).open("heads")

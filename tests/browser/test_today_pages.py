@@ -78,7 +78,6 @@ def test_pages_about_a_part_open_a_model_that_has_it(visitor):
     expect(page.get_by_role("button", name="See the downloads")).to_be_visible()
 
 
-@pytest.mark.thorough
 def test_a_learner_corrects_a_mistake_and_traces_a_word(visitor):
     visit = visitor(reduced_motion="reduce")
     page = visit.open("gradients", text="I like tea.")
@@ -106,7 +105,6 @@ def test_a_learner_corrects_a_mistake_and_traces_a_word(visitor):
     expect(says).to_contain_text("“Haus” or “Auto”?")
 
 
-@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("width", "queries"),
     [

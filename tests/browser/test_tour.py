@@ -8,7 +8,7 @@ STEPS = lessons.read("en/courses/tour")["step"]
 
 @pytest.mark.parametrize(
     ("lang", "key"),
-    [("en", "PageDown"), pytest.param("zh", "ArrowRight", marks=pytest.mark.thorough)],
+    [("en", "PageDown"), ("zh", "ArrowRight")],
 )
 def test_a_clicker_walks_the_whole_tour(visit, lang, key):
     page = visit.open(lang=lang)

@@ -3,7 +3,6 @@
 import json
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 import transformer
@@ -17,7 +16,6 @@ def status(page, kind="train"):
     return page.locator(f'[data-follows="{kind}"]')
 
 
-@pytest.mark.thorough
 def test_a_run_is_shared_survives_a_reload_and_is_paused_for_one_alone(visitor):
     one, other = visitor(), visitor(locale="zh-CN")
     page = one.open("train", task="sort", set="d_model:16,steps:10000")
@@ -47,7 +45,6 @@ def test_a_run_is_shared_survives_a_reload_and_is_paused_for_one_alone(visitor):
     other.press("重置")
 
 
-@pytest.mark.thorough
 def test_a_variant_works_on_every_page_is_private_and_can_be_kept(visitor, tmp_path):
     visit, stranger = visitor(reduced_motion="reduce"), visitor()
     page = visit.open("train", set=f"{QUICK},norm:pre,positions:rotary,scaling:off,residuals:off")
@@ -108,7 +105,6 @@ def test_own_sentences_are_uploaded_pasted_or_named_then_swapped_and_trained(vis
     expect(visit.box).to_have_value(re.compile("^(I|You|We) "))
 
 
-@pytest.mark.thorough
 def test_going_on_from_a_shipped_model_checks_the_pairs_and_says_where_it_began(visit, en_de):
     page = visit.open("train", view="corpus", start="en-de", set="steps:100")
 
@@ -147,7 +143,6 @@ def test_going_on_from_a_shipped_model_checks_the_pairs_and_says_where_it_began(
     expect(page.get_by_text(en_de.card.credit)).to_be_visible()
 
 
-@pytest.mark.thorough
 def test_the_settings_and_the_map_describe_the_model_that_would_be_trained(visit):
     page = visit.open("train", view="text")
     norm, ffn, positions = (
@@ -174,7 +169,6 @@ def test_the_settings_and_the_map_describe_the_model_that_would_be_trained(visit
     expect(norm).to_have_text("Add & Norm")
 
 
-@pytest.mark.thorough
 def test_a_language_model_is_trained_opened_and_tuned(visit):
     page = visit.open("train", view="text", set=QUICK)
     visit.press("Start")
@@ -192,7 +186,6 @@ def test_a_language_model_is_trained_opened_and_tuned(visit):
     assert before not in (lora, full)
 
 
-@pytest.mark.thorough
 def test_an_experiment_waits_for_a_prediction_then_runs_live(visit):
     page = visit.open("experiments", experiment="causal-mask")
     expect(page.locator(".plot .curve")).to_have_count(0)
@@ -214,7 +207,6 @@ def paste_pairs(visit, source, target):
     expect(visit.page.locator(".corpus tbody td").first).to_have_text(source, **LONG)
 
 
-@pytest.mark.thorough
 def test_a_refusal_and_a_run_are_shown_only_under_what_they_belong_to(visit):
     page = visit.open("train", view="corpus", set=QUICK)
     visit.press("Start")
@@ -243,7 +235,6 @@ def test_a_refusal_and_a_run_are_shown_only_under_what_they_belong_to(visit):
     assert "mine-" not in page.locator("body").inner_text()
 
 
-@pytest.mark.thorough
 def test_an_own_text_is_taken_from_its_file_and_trained_on(visit):
     page = visit.open("train", view="text", learns="text", set=QUICK)
     expect(page.locator(".corpus")).to_contain_text("up to 20 MB")

@@ -37,7 +37,6 @@ def in_html(visit, visitor, folder):
     return page
 
 
-@pytest.mark.thorough
 def test_a_learners_leaking_mask_is_drawn_as_it_is(visitor, tmp_path):
     leaking = practice.reference("attention").replace(".masked_fill(~mask, -math.inf)", "")
     (file := tmp_path / "mine.py").write_text(leaking)

@@ -30,11 +30,9 @@ def type_like_a_person(page, text):
     ("slug", "query", "name"),
     [
         ("heads", {"text": ""}, "text"),
-        pytest.param("heads", {"text": "I like tea."}, "target", marks=pytest.mark.thorough),
-        pytest.param("", {}, "other", marks=pytest.mark.thorough),
-        pytest.param(
-            "positions", {"text": "", "view": "table"}, "text", marks=pytest.mark.thorough
-        ),
+        ("heads", {"text": "I like tea."}, "target"),
+        ("", {}, "other"),
+        ("positions", {"text": "", "view": "table"}, "text"),
     ],
 )
 def test_an_old_laptop_keeps_every_key_and_the_caret(visit, slug, query, name):
