@@ -5,13 +5,14 @@ from dataclasses import replace
 from transformer.chapters.causes import studies
 from transformer.chapters.causes.heads import contrast, patched
 from transformer.chapters.causes.inputs import inputs, telling_step
+from transformer.chapters.causes.integration import integrate
 from transformer.page import controls
 from transformer.page.frame import frame, need_sentence
 from transformer.page.frame.pickers import opening
 from transformer.page.offers import a_translator
 from transformer.page.other_sentence import ask_for_other
 from transformer.page.state import translator_for
-from transformer.runs.studies import Hiding, Patching, Stretch
+from transformer.runs.studies import Hiding, Patching, Slopes
 
 page = frame("causes", lit=["all"], compares=False)
 state, model = page.state, page.model
@@ -36,4 +37,4 @@ else:
     example = opening(translator_for(state.text, state.lang)) | {"view": "patch"}
     page.why_not("needs_other", "causes", example)
 
-page.close(Stretch, Hiding, Patching)
+page.close(Slopes, integrate, Hiding, Patching)

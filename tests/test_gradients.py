@@ -15,7 +15,7 @@ from transformer import InputError
 from transformer.page.host import Host
 from transformer.runs.sites import KINDS, sites, stacks
 from transformer.runs.stepped_models import Descent
-from transformer.runs.studies import Hiding, Patching, Stretch
+from transformer.runs.studies import Hiding, Patching, Slopes
 from transformer.runs.switches import Switch, edits_for
 
 FAMILIES = ["dates", "shakespeare", "experts", hub.BERT, hub.GPT2, hub.LLAMA, hub.QWEN3, hub.T5]
@@ -112,10 +112,10 @@ def test_batched_studies_equal_plain_edits(any_model):
     ]
     assert hidden.tolist() == approx(alone, abs=1e-3)
 
-    found = studied(host, request, Stretch(step, token, 0.98, 1))
+    found = studied(host, request, Slopes(step, token, (0.98, 0.99, 1)))
     ends = [log_p(lambda x, a=a: blank + a * (x - blank)) for a in (0.98, 1)]
-    assert found["ends"].tolist() == approx(ends, abs=1e-3)
-    assert found["shares"].sum().item() == approx(ends[1] - ends[0], abs=2e-3)
+    assert found["log_p"][::2].tolist() == approx(ends, abs=1e-3)
+    assert 0.02 * found["slopes"].sum(1).mean().item() == approx(ends[1] - ends[0], abs=5e-3)
 
     for site in sites(model.config, *KINDS)[:2]:
         name, head = site.point("heads"), torch.tensor([1])

@@ -18,7 +18,7 @@ from transformer.page.pictures.attention_parts import projections
 from transformer.runs.batching.batcher import Batcher
 from transformer.runs.sites import Site
 from transformer.runs.stepped_models import Descent
-from transformer.runs.studies import Backward, Hiding, Stretch
+from transformer.runs.studies import Backward, Hiding, Slopes
 
 TEXT = "She went to the library"
 LAYOUTS = {
@@ -116,7 +116,10 @@ def test_studies_and_copies_of_a_lean_model_are_those_of_the_whole_one(folder):
     lean, whole = read_folder(folder, lean=True), read_folder(folder)
     plain = Host({"wide": whole}).request("wide", TEXT)
     run = replace(plain, written=tuple(whole.run(TEXT).written))
-    requests = [replace(run, study=s) for s in (Backward(1), Hiding(2, 9, range(3)), Stretch(2, 9))]
+    requests = [
+        replace(run, study=s)
+        for s in (Backward(1), Hiding(2, 9, range(3)), Slopes(2, 9, (0, 0.4, 1)))
+    ]
     requests.append(replace(run, rounding=Rounding(4, 64)))
     requests.append(replace(run, descent=Descent(run.given, run.written, (), 1, 1e-4)))
     found = (Batcher({"wide": model}.get).results(requests) for model in (lean, whole))

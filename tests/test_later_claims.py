@@ -86,7 +86,7 @@ def test_attention_and_causes_agree_in_one_example_and_not_in_the_other(name, pl
     data = inputs(lesson.model, lesson.trace, step, *studies.of_inputs(lesson, run, step)).data
     looked, falls = data["attention"].argmax(), data["falls"]
     assert falls[looked] == falls.max() if place == "agree" else falls[looked] < falls.max() / 5
-    assert data["shares"].sum().item() == approx(data["real"] - data["blank"], rel=0.03)
+    assert data["sampled"] == approx(data["real"] - data["blank"], rel=0.03)
 
 
 def shares_of(lesson):

@@ -1,13 +1,13 @@
 """Questions about a run that one recorded pass cannot answer.
 
-Each is a few passes at most, so that a long study is many requests, with others' in between.
+Each is a request of a few batched passes at most. A page asks for them one at a time, and a worker
+runs one between its other work, so a long study holds up nobody.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
 import torch
 from torch import Tensor
 
@@ -20,9 +20,8 @@ from .sites import Site, stack_output, stacks
 from .trace import Edits, Recorder
 
 Findings = dict[str, Tensor]
-_SIZED = ("input", "sum")
-_KEPT = ("weights", "scaled", "scores")
-POINTS = 8  # at which one stretch of a path is sampled
+_KEPT = ("weights", "scaled", "scores")  # the points whose gradient `Backward` keeps whole
+_SIZED = ("input", "sum")  # and those of which it keeps only the length
 
 
 class Run(NamedTuple):
@@ -35,7 +34,8 @@ class Run(NamedTuple):
         """[row, vocabulary] at one step. A change may turn the one row into many."""
         config = self.model.config
         last = stack_output(config, stacks(config)[-1])
-        only_there = {last: lambda x: x[:, step : step + 1]}  # the vocabulary is the widest matrix
+        # Scoring the vocabulary is the costliest product, so the other positions are dropped first.
+        only_there = {last: lambda x: x[:, step : step + 1]}
         return self.tensor("logits", changes | only_there)[:, 0]
 
     def tensor(self, point: str, changes: dict[str, Callable[[Tensor], Tensor]]) -> Tensor:
@@ -98,40 +98,34 @@ class Hiding:
 
 
 @dataclass(frozen=True)
-class Stretch:
-    """Integrated gradients (Sundararajan et al., 2017), along a part of the way from blanks (0)
-    to the real inputs (1). The inputs' `shares` add up to the change between the two `ends`."""
+class Slopes:
+    """What integrated gradients (Sundararajan et al., 2017) add up: each input's slope of log p,
+    at some `places` on the way from blanks (0) to the real inputs (1)."""
 
     step: int
     token: int
-    start: float = 0
-    end: float = 1
+    places: tuple[float, ...]
 
     @tracking()
     @fixed_weights()
     def __call__(self, run: Run) -> Findings:
         point, blank = _embedding(run.model)
-        nodes, widths = map(torch.tensor, np.polynomial.legendre.leggauss(POINTS))  # on −1 to 1
-        half = (self.end - self.start) / 2
-        places = torch.cat([self.start + half * (nodes + 1), torch.tensor([self.start, self.end])])
-        length = self.length(run)
+        encoded, decoded, _ = run.model.axes(run.given, run.written)
+        length = len(encoded or decoded)
 
-        def sampled(some: Tensor) -> tuple[Tensor, Tensor]:
+        def sampled(places: Tensor) -> tuple[Tensor, Tensor]:
             # Each input has its own copy of each place, so that each gets its own slope.
-            along = some.float()[:, None, None].repeat(1, length, 1).requires_grad_()
+            along = places.float()[:, None, None].repeat(1, length, 1).requires_grad_()
             logits = run.logits(self.step, {point: lambda x: blank + along * (x - blank)})
             log_p = logits.log_softmax(-1)[:, self.token]
-            return log_p.detach(), torch.autograd.grad(log_p.sum(), along)[0]
+            return log_p.detach(), torch.autograd.grad(log_p.sum(), along)[0][..., 0]
 
-        at_once = max(1, most_positions(run.model.config) * 2 // length)  # it keeps half a trace
-        log_p, slopes = map(torch.cat, zip(*map(sampled, places.split(at_once)), strict=True))
-        shares = half * widths.float() @ slopes[:POINTS, :, 0]
-        return {"shares": shares, "ends": log_p[POINTS:]}
-
-    @staticmethod
-    def length(run: Run) -> int:
-        encoded, decoded, _ = run.model.axes(run.given, run.written)
-        return len(encoded or decoded)
+        # A position takes less memory here than in a recorded pass, so more of them fit.
+        batches = torch.tensor(self.places).split(
+            max(1, 3 * most_positions(run.model.config) // length)
+        )
+        log_p, slopes = map(torch.cat, zip(*map(sampled, batches), strict=True))
+        return {"log_p": log_p, "slopes": slopes}  # [place] and [place, input]
 
 
 @dataclass(frozen=True)
@@ -152,4 +146,4 @@ class Patching:
         return {"lead": logits[:, self.tokens[0]] - logits[:, self.tokens[1]]}
 
 
-Study = Backward | Hiding | Stretch | Patching
+Study = Backward | Hiding | Slopes | Patching

@@ -26,7 +26,8 @@ export default function inputs(data, _state, t) {
     marked: Math.max(...values) >= LEAST_FALL ? argmax(values) : -1,
     style: index ? undefined : "before",
   }));
-  const sums = { total: fixed(total), change: fixed(change), points: data.points };
+  const sampled = fixed(data.sampled);
+  const sums = { total: fixed(total), change: fixed(change), points: data.points, sampled };
   return h(
     "div.stacked",
     Number.isFinite(lists[2][needed]) && headline(t(verdict, { token, most, cause }), t("try")),
@@ -42,7 +43,7 @@ export default function inputs(data, _state, t) {
       "p.muted",
       { "data-total": total, "data-change": change },
       t("sums", { ...sums, blank: fixed(data.blank), real: fixed(data.real) }),
-      Math.abs(total - change) > 0.05 * Math.max(1, Math.abs(change)) && [" ", t("rough")],
+      Math.abs(data.sampled - change) > 0.05 * Math.max(1, Math.abs(change)) && [" ", t("rough")],
     ),
   );
 }

@@ -9,9 +9,9 @@ from ...page.pictures.labels import at_step, labels, longest_word
 from ...page.pictures.view import View
 from ...runs.model import Model
 from ...runs.sites import depth, sites
-from ...runs.studies import POINTS, Findings
 from ...runs.trace import Trace
 from ...text.vocabulary import Token
+from .integration import Integral
 
 
 def inputs_read(trace: Trace, step: int) -> Sequence[Token]:
@@ -34,16 +34,16 @@ def mean_attention(model: Model, trace: Trace, step: int) -> Tensor:
     return torch.stack(rows).mean((0, 1))
 
 
-def inputs(model: Model, trace: Trace, step: int, hidden: Tensor, way: list[Findings]) -> View:
+def inputs(model: Model, trace: Trace, step: int, hidden: Tensor, way: Integral) -> View:
     tokens = inputs_read(trace, step)
-    blank, real = way[0]["ends"][0], way[-1]["ends"][1]
     data = {
         "inputs": labels(model, tokens, "source" if trace.source else "target"),
         "attention": mean_attention(model, trace, step)[: len(tokens)],
-        "shares": torch.stack([stretch["shares"] for stretch in way]).sum(0)[: len(tokens)],
-        "falls": real - hidden,
-        "blank": float(blank),
-        "real": float(real),
-        "points": POINTS * len(way),
+        "shares": way.shares[: len(tokens)],
+        "falls": way.real - hidden,
+        "blank": way.blank,
+        "real": way.real,
+        "points": way.points,
+        "sampled": way.sampled,
     }
     return View("causes/inputs", at_step(model, trace, step) | data)

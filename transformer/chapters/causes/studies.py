@@ -15,45 +15,33 @@ from ...page.pictures.view import Data
 from ...page.state import translator_for
 from ...runs.request import Request
 from ...runs.sites import KINDS, Site, sites
-from ...runs.studies import POINTS, Findings, Hiding, Patching, Stretch, Study
+from ...runs.studies import Findings, Hiding, Patching, Slopes, Study
 from .inputs import inputs_read
+from .integration import MOST_POINTS, Integral, integrate
 
-_MOST_STRETCHES = 8
-_TOLERANCE = 0.02  # of the whole change
+_HIDDEN_AT_ONCE = 8
 
 
 def _find(page: Page, run: Request, study: Study) -> Findings:
     return page.findings(replace(run, study=study))[0]
 
 
-def _miss(found: Findings) -> float:
-    return float((found["shares"].sum() - found["ends"].diff()).abs())
-
-
-def of_inputs(page: Page, run: Request, step: int) -> tuple[Tensor, list[Findings]]:
-    """log p with each input hidden, and the stretches of the way from blanks to the inputs.
-
-    The stretch whose shares miss its change by most is halved, until they add up.
-    """
+def of_inputs(page: Page, run: Request, step: int) -> tuple[Tensor, Integral]:
+    """log p with each input hidden, and the inputs' integrated gradients."""
     token = page.trace.predicted_tokens[step].id
-    places = range(len(inputs_read(page.trace, step)))
-    pieces = [places[first : first + POINTS] for first in places[::POINTS]]
-    passes, hidden = len(pieces) + _MOST_STRETCHES, []
+    inputs, done = range(len(inputs_read(page.trace, step))), 0
     with page.progress() as report:
-        for piece in pieces:
-            hidden.append(_find(page, run, Hiding(step, token, piece))["log_p"])
-            report(len(hidden) / passes)
-        whole = Stretch(step, token)
-        way = {whole: _find(page, run, whole)}
-        allowed = _TOLERANCE * max(1, float(way[whole]["ends"].diff().abs()))
-        while len(way) < _MOST_STRETCHES and sum(map(_miss, way.values())) > allowed:
-            report((len(pieces) + len(way)) / passes)
-            worst = max(way, key=lambda stretch: _miss(way[stretch]))
-            middle = (worst.start + worst.end) / 2
-            del way[worst]
-            for half in (replace(worst, end=middle), replace(worst, start=middle)):
-                way[half] = _find(page, run, half)
-    return torch.cat(hidden), [way[one] for one in sorted(way, key=lambda one: one.start)]
+
+        def find(study: Study) -> Findings:
+            nonlocal done
+            found = _find(page, run, study)
+            done += len(found["log_p"])
+            report(done / (len(inputs) + MOST_POINTS))
+            return found
+
+        pieces = (inputs[first : first + _HIDDEN_AT_ONCE] for first in inputs[::_HIDDEN_AT_ONCE])
+        hidden = torch.cat([find(Hiding(step, token, piece))["log_p"] for piece in pieces])
+        return hidden, integrate(lambda places: find(Slopes(step, token, places)))
 
 
 def check_pair(run: Request, other: Request) -> None:
