@@ -6,32 +6,37 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from transformer.model.config import END, START
-from transformer.model.decoding import beam_search, best_hypothesis, generate
+from transformer.model.decoding import Beam, Drafts, TokenByToken, write
 from transformer.model.parts.sampling import Sampler
 
 sources = st.lists(st.integers(4, 19), min_size=1, max_size=8).map(lambda ids: torch.tensor([ids]))
 CHANCES = torch.tensor([0.1, 0.5, 0.15, 0.25])
 
 
+def searched(network, source, search, use_cache=True):
+    list(write(Drafts(network, source, use_cache=use_cache), [search]))
+    return search
+
+
 @given(sources)
 def test_greedy_and_beam_of_one_agree_with_and_without_a_cache(tiny, source):
-    [expected] = generate(tiny, source, 8, use_cache=False)
-    assert generate(tiny, source, 8) == [expected]
+    expected = searched(tiny, source, TokenByToken(8), use_cache=False).best()
+    assert searched(tiny, source, TokenByToken(8)).best() == expected
     for use_cache in (True, False):
-        steps = beam_search(tiny, source, 8, 1, use_cache=use_cache)
-        assert list(best_hypothesis(steps).ids) == expected
+        assert list(searched(tiny, source, Beam(8, 1), use_cache).best()) == expected
 
 
 @pytest.mark.parametrize("text", ["我昨天在图书馆见到了她。", "如果明天下雨，我们就不去公园了。"])
 def test_the_cache_does_not_change_a_real_search(zh_en, text):
     source = torch.tensor([[token.id for token in zh_en.read(text)]])
     cached, plain = (
-        beam_search(zh_en.network, source, 30, 4, use_cache=use) for use in (True, False)
+        searched(zh_en.network, source, Beam(30, 4), use).steps for use in (True, False)
     )
     assert [[h.ids for h in step] for step in cached] == [[h.ids for h in step] for step in plain]
-    assert generate(zh_en.network, source, 30) == generate(
-        zh_en.network, source, 30, use_cache=False
+    cached, plain = (
+        searched(zh_en.network, source, TokenByToken(30), use) for use in (True, False)
     )
+    assert cached.best() == plain.best()
 
 
 def test_a_wide_beam_finds_what_trying_everything_finds(tiny):
@@ -42,7 +47,8 @@ def test_a_wide_beam_finds_what_trying_everything_finds(tiny):
         return logs[range(len(ids)), ids].sum().item() / ((5 + len(ids)) / 6) ** 0.6
 
     everything = [(*ids, END) for size in range(3) for ids in product(range(3, 20), repeat=size)]
-    finished = [h for step in beam_search(tiny, source, 3, 6000) for h in step if h.finished]
+    steps = searched(tiny, source, Beam(3, 6000)).steps
+    finished = [h for step in steps for h in step if h.finished]
     assert {h.ids: h.score() for h in finished} == pytest.approx(
         {i: score(i) for i in everything}, abs=1e-4
     )

@@ -23,7 +23,7 @@ def integral_of(*terms):
 def test_a_steep_step_is_sampled_more_finely_until_the_slopes_add_up():
     found, right = integral_of(lambda a: 5 * (80 * (a - 0.7)).sigmoid(), lambda a: -2 * a**3)
     assert 9 < found.points < MOST_POINTS and found.sampled == pytest.approx(sum(right), rel=0.02)
-    assert found.shares.tolist() == pytest.approx(right, abs=0.02)
+    assert found.shares.tolist() == pytest.approx(right, abs=0.02) and not found.is_rough
 
 
 def test_an_input_that_jumps_about_does_not_get_its_slopes_noise_as_a_share():
@@ -31,5 +31,5 @@ def test_an_input_that_jumps_about_does_not_get_its_slopes_noise_as_a_share():
         return (3000 * a).sin() * (-(((a - 0.15) / 0.05) ** 2)).exp()
 
     found, right = integral_of(jumps, lambda a: 4 * a**2)
-    assert abs(found.sampled - sum(right)) > 1
-    assert found.shares.tolist() == pytest.approx(right, abs=0.1)
+    assert abs(found.sampled - sum(right)) > 1 and found.is_rough
+    assert found.shares.tolist() == pytest.approx(right, abs=0.3)

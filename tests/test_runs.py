@@ -3,6 +3,7 @@
 import os
 from dataclasses import replace
 from itertools import cycle, islice
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -11,14 +12,17 @@ from torch.testing import assert_close
 import transformer
 from benchmarks.students import sentences
 from tests.hub import BERT, GPT2
+from tests.test_decoding import searched
 from tests.test_variants import CHOICES, fresh
-from transformer.model.decoding import beam_search
+from transformer.model.decoding import Beam
 from transformer.model.parts.sampling import Sampler
 from transformer.page.host import Host
 from transformer.page.requests import together
+from transformer.runs.batching import pass_queue
 from transformer.runs.batching.batcher import Batcher
 from transformer.runs.model import Lengths, ids_of
 from transformer.runs.request import Decoding
+from transformer.runs.studies import Hiding
 from transformer.runs.switches import Switch, edits_for
 from transformer.server.models.workers import ModelWorkers
 
@@ -123,13 +127,32 @@ def test_a_run_to_the_length_limit_holds_up_no_later_one(zh_en):
     assert [asked for asked, _ in order] == [quick, slow] and order[1][1].trace.hit_limit
 
 
+def test_long_studies_leave_a_decoding_its_turn(zh_en, monkeypatch):
+    clock, record = [0.0], pass_queue.study
+    monkeypatch.setattr(pass_queue, "time", SimpleNamespace(monotonic=lambda: clock[0]))
+
+    def slow_study(*given):
+        clock[0] += 10
+        return record(*given)
+
+    monkeypatch.setattr(pass_queue, "study", slow_study)
+    batcher, order, run = Batcher(lambda _: zh_en), [], request("好", target="Good.")
+    endless = request(TEXTS[0], decoding=Decoding(forced=tuple((n, 50) for n in range(1, 65))))
+    first, second = (replace(run, study=Hiding(step, 50, range(1))) for step in (0, 1))
+    for asked in (endless, first, second):
+        batcher.add(asked)
+    while batcher.busy:
+        order += batcher.advance()
+    assert [asked for asked, _ in order] == [first, endless, second]
+
+
 def test_ways_of_decoding_share_a_batch(zh_en):
     text, [he] = "我喜欢猫。", zh_en.vocabulary.target("He")
     ways = [Decoding(beam=4), Decoding(forced=((1, he.id),)), Decoding(Sampler(0), 5)]
     ways += [Decoding(Sampler(2), 1), Decoding(Sampler(2), 2)]
     asked = [request(text, decoding=way) for way in ways]
     beam, forced, cold, first, other = Host().results(asked)
-    alone = beam_search(zh_en.network, ids_of([zh_en.read(text)]), 22, 4)
+    alone = searched(zh_en.network, ids_of([zh_en.read(text)]), Beam(22, 4)).steps
     late = one_by_one(Host(), [request(TEXTS[0], "positions"), *asked])[1:]
     assert [r.trace.output for r in late] == [
         r.trace.output for r in (beam, forced, cold, first, other)

@@ -8,8 +8,9 @@ from torch import nn
 from torch.testing import assert_close
 
 import transformer
+from tests.test_decoding import searched
 from transformer.families import model_file
-from transformer.model import decoding
+from transformer.model.decoding import TokenByToken
 from transformer.model.parts.recurrent import size
 from transformer.model.parts.rotary import rotate
 from transformer.model.parts.variant import build
@@ -57,7 +58,7 @@ def test_a_variant_keeps_the_papers_names_decodes_alike_with_a_cache_and_is_save
     model, source = fresh(choice), torch.tensor([[5, 6, 7]])
     assert set(model.run("1 2", "2")) >= set(fresh().run("1 2", "2"))
     cached, plain = (
-        decoding.generate(model.network, source, 8, use_cache=c) for c in (True, False)
+        searched(model.network, source, TokenByToken(8), c).best() for c in (True, False)
     )
     assert cached == plain
     model.network.half().float()

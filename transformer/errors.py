@@ -2,9 +2,7 @@
 
 from typing import Any, Self
 
-from .messages import Message, languages, terminal_language
-
-__all__ = ["InputError", "terminal_language"]
+from .messages import Message, languages
 
 
 class InputError(ValueError):

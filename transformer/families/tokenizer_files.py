@@ -86,7 +86,7 @@ def _class_of(folder: Path, options: Json, tokenizer: Tokenizer) -> TokenizerCla
 
 
 def _add_tokens(folder: Path, options: Json, named: list[Any], tokenizer: Tokenizer) -> None:
-    """Those that the files number come first, so that each gets its number."""
+    """Tokens whose ids the files give are added first, so that each gets that id."""
     extra = options.get("extra_special_tokens") or options.get("additional_special_tokens") or []
     extra = extra.values() if isinstance(extra, dict) else extra
     specials = {_text(token): token for token in (*named, *extra)}

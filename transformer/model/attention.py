@@ -22,7 +22,7 @@ def attention(q: Tensor, k: Tensor, v: Tensor, mask: Tensor, probe: Probe) -> Te
     scaled = probe("scaled", scores / math.sqrt(k.size(-1)))
     hidden = ~probe("mask", mask)  # the mask is true where a query may look
     weights = scaled.masked_fill(hidden, -math.inf).softmax(-1)
-    weights = probe("weights", weights.masked_fill(hidden, 0))  # a row with no key was NaN
+    weights = probe("weights", weights.masked_fill(hidden, 0))  # softmax over no keys is NaN
     return probe("heads", weights @ v)  # [batch, head, query, d_k]
 
 
@@ -91,5 +91,6 @@ class MultiHeadAttention(nn.Module):
         if self in cache:
             old_k, old_v = cache[self]
             k, v = torch.cat([old_k, k], dim=2), torch.cat([old_v, v], dim=2)
-        cache[self] = k.contiguous(), v.contiguous()  # or each step would copy the source's
+        # Laid out head by head now, or every later product with them would have to copy them.
+        cache[self] = k.contiguous(), v.contiguous()
         return cache[self]

@@ -89,43 +89,28 @@ def write(drafts: Drafts, searches: Sequence[Search]) -> Iterator[None]:
 
 
 class TokenByToken:
-    """Keeps whichever token `choose` picks: greedy decoding, or sampling."""
+    """Keeps whichever token `choose` picks: greedy decoding, or sampling.
+
+    What it writes ends in </s>, unless `limit` tokens did not finish the sentence.
+    """
 
     def __init__(
         self,
         limit: int,
         choose: Callable[[Tensor], Tensor] = most_likely,
         ends: Collection[int] = (END,),
-        rows: int = 1,
     ) -> None:
-        self.limit, self.choose, self.ends, self.rows = limit, choose, ends, rows * (limit > 0)
-        self.written: list[list[int]] = [[] for _ in range(rows)]
+        self.limit, self.choose, self.ends, self.rows = limit, choose, ends, int(limit > 0)
+        self.written: list[int] = []
 
     def step(self, probabilities: Tensor) -> list[tuple[int, int]]:
-        tokens = self.choose(probabilities).tolist()
-        for row, token in zip(self.written, tokens, strict=True):
-            if not row or row[-1] not in self.ends:
-                row.append(token)
-        if all(row[-1] in self.ends or len(row) == self.limit for row in self.written):
+        self.written.append(token := int(self.choose(probabilities)))
+        if token in self.ends or len(self.written) == self.limit:
             self.rows = 0
-        return list(enumerate(tokens[: self.rows]))
+        return [(0, token)] if self.rows else []
 
     def best(self) -> Sequence[int]:
-        return self.written[0]
-
-
-def generate(
-    network: Transformer,
-    source: Tensor,
-    limit: int,
-    choose: Callable[[Tensor], Tensor] = most_likely,
-    probe: Probe = UNWATCHED,
-    use_cache: bool = True,
-) -> list[list[int]]:
-    """A row of the result ends in </s>, unless `limit` tokens did not finish the sentence."""
-    search = TokenByToken(limit, choose, rows=len(source))
-    list(write(Drafts(network, source, probe, use_cache), [search]))
-    return search.written
+        return self.written
 
 
 class Hypothesis(NamedTuple):
@@ -144,10 +129,11 @@ class Beam:
     def __init__(self, limit: int, width: int, ends: Collection[int] = (END,)) -> None:
         self.limit, self.width, self.ends, self.rows = limit, width, ends, int(limit > 0)
         self.alive = [Hypothesis((), 0.0)]
-        self.steps: list[list[Hypothesis]] = []  # what it kept at each
+        self.steps: list[list[Hypothesis]] = []  # what it kept at each step
 
     def step(self, probabilities: Tensor) -> list[tuple[int, int]]:
-        top = probabilities.topk(min(self.width, probabilities.size(1)))  # a row's others must lose
+        # Only a draft's `width` likeliest tokens can be among the `width` best candidates of all.
+        top = probabilities.topk(min(self.width, probabilities.size(1)))
         logs, tokens = top.values.log().tolist(), top.indices.tolist()
         candidates = [
             (parent, Hypothesis((*h.ids, token), h.log_probability + log, token in self.ends))
@@ -164,20 +150,6 @@ class Beam:
 
     def best(self) -> Sequence[int]:
         return best_hypothesis(self.steps).ids
-
-
-def beam_search(
-    network: Transformer,
-    source: Tensor,
-    limit: int,
-    width: int,
-    probe: Probe = UNWATCHED,
-    use_cache: bool = True,
-) -> list[list[Hypothesis]]:
-    """What the search kept at each step, for one sentence."""
-    search = Beam(limit, width)
-    list(write(Drafts(network, source, probe, use_cache), [search]))
-    return search.steps
 
 
 def best_hypothesis(steps: list[list[Hypothesis]]) -> Hypothesis:

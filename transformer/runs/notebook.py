@@ -1,4 +1,4 @@
-"""How a trace shows itself in Jupyter. The views import `trace`, so it cannot import them."""
+"""How a trace shows itself in Jupyter. The drawing code imports `trace`, so it is handed in."""
 
 from collections.abc import Callable
 from typing import Any

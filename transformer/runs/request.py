@@ -26,7 +26,7 @@ class Decoding:
     seed: int = 0
     forced: tuple[tuple[int, int], ...] = ()  # (step, from 1; the token that it must take)
     beam: int = 0
-    most: int = MAX_TOKENS  # for a picture that has room for only a few
+    most: int = MAX_TOKENS  # tokens to write, for a picture that shows only a few
 
     def search(self, limit: int, ends: Collection[int]) -> Beam | TokenByToken:
         limit = min(limit, self.most)
@@ -50,12 +50,12 @@ class Request:
     written: tuple[Token, ...] | None = None  # None leaves that to decoding
     off: tuple[Switch, ...] = ()
     decoding: Decoding = Decoding()
-    words_of: "Request | None" = None  # whose decoding it reads, in place of its own
+    words_of: "Request | None" = None  # run over the words that this other request decodes
     brief: bool = False  # keep only the probabilities
     words_only: bool = False  # decode, and record nothing
     every_step: bool = False  # trace all that is written, even where a run stops at the prompt
     padded_to: Lengths = UNPADDED  # as if it shared a batch with a sentence this long
-    alone: bool = False  # in a batch, rounding depends on the other rows
+    alone: bool = False  # share no batch, since its other rows change the rounding
     rounding: Rounding | None = None  # run a copy of the model with fewer bits
     descent: Descent | None = None  # run a copy that has taken this step
     study: Study | None = None  # find this out about the written words, in place of a trace

@@ -63,7 +63,8 @@ class Switch(NamedTuple):
         return in_layer and self.head in (0, site.head + 1)
 
 
-# No link has this one. With it, our encoder stands in for GPT-2 where that is not downloaded.
+# This one is never in a link. It gives our encoder a causal mask, so that the encoder can stand in
+# for GPT-2 where that is not downloaded.
 LOOKING_AHEAD = Switch("looking ahead")
 
 

@@ -80,7 +80,7 @@ class Trace(Mapping[str, Tensor]):
 
 
 class _Row(Mapping[str, Tensor]):
-    """One row of a batch's tensors. A page reads few of them, so each is cut out when asked for."""
+    """One row of a batch's tensors. Few of them are read, so each is cut out when asked for."""
 
     def __init__(self, tensors: dict[str, Tensor], index: int) -> None:
         self._tensors, self._index = tensors, index

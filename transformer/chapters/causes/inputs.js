@@ -43,7 +43,7 @@ export default function inputs(data, _state, t) {
       "p.muted",
       { "data-total": total, "data-change": change },
       t("sums", { ...sums, blank: fixed(data.blank), real: fixed(data.real) }),
-      Math.abs(data.sampled - change) > 0.05 * Math.max(1, Math.abs(change)) && [" ", t("rough")],
+      data.rough && [" ", t("rough")],
     ),
   );
 }

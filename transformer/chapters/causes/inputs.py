@@ -45,5 +45,6 @@ def inputs(model: Model, trace: Trace, step: int, hidden: Tensor, way: Integral)
         "real": way.real,
         "points": way.points,
         "sampled": way.sampled,
+        "rough": way.is_rough,
     }
     return View("causes/inputs", at_step(model, trace, step) | data)

@@ -9,7 +9,8 @@ from torch import Tensor
 from ...runs.studies import Findings
 
 MOST_POINTS = 49
-_TOLERANCE = 0.02  # of the whole change
+# Parts of the whole change: the misses that end the sampling, and those that the page warns of.
+_TOLERANCE, _ROUGH = 0.02, 0.1
 
 
 class Integral(NamedTuple):
@@ -18,6 +19,7 @@ class Integral(NamedTuple):
     real: float
     points: int  # at which the way was sampled
     sampled: float  # what the slopes at those points came to, before any miss was shared out
+    is_rough: bool
 
 
 def integrate(sample: Callable[[tuple[float, ...]], Findings]) -> Integral:
@@ -42,8 +44,8 @@ def integrate(sample: Callable[[tuple[float, ...]], Findings]) -> Integral:
         shares = widths[:, None] * (slopes[:-1:2] + 4 * slopes[1::2] + slopes[2::2]) / 6
         misses = shares.sum(1) - log_p[::2].diff()
         blank, real = float(log_p[0]), float(log_p[-1])
-        is_off = misses.abs().sum() > _TOLERANCE * max(1, abs(real - blank))
-        if not is_off or len(found) >= MOST_POINTS:
+        missed = float(misses.abs().sum()) / max(1, abs(real - blank))
+        if not missed > _TOLERANCE or len(found) >= MOST_POINTS:  # NaN ends it too
             break
         worst = misses.abs().topk(2).indices
         new = (
@@ -53,4 +55,4 @@ def integrate(sample: Callable[[tuple[float, ...]], Findings]) -> Integral:
         )
     sizes = torch.nn.functional.normalize(shares.abs(), p=1, dim=1)
     corrected = shares - misses[:, None] * sizes
-    return Integral(corrected.sum(0), blank, real, len(found), float(shares.sum()))
+    return Integral(corrected.sum(0), blank, real, len(found), float(shares.sum()), missed > _ROUGH)

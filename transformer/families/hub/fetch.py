@@ -72,7 +72,7 @@ def _refusal(report: dict[str, Any], about: dict[str, str]) -> InputError:
     status, cause = report["status"], report["cause"]
     if status == 401 and report["sent_token"]:
         return InputError.of("published.stale_token", **about)
-    if status in (401, 404) and not report["exists"]:  # to a stranger, a missing model is a 401
+    if status in (401, 404) and not report["exists"]:  # with no login, a missing model is a 401
         return NotFound.of("published.unknown", **about)
     if status in (401, 403):
         return InputError.of("published.forbidden", status=status, **about)

@@ -1,4 +1,12 @@
-"""x Wᵀ + b for a large W, which may be left in its file's 16 bits. The sums are always in 32."""
+"""x Wᵀ + b for a large W, which may be left in its file's 16 bits. The sums are always in 32.
+
+In the app, 16-bit weights stay mapped from their file, which the server and its worker then share,
+and are widened a slice at a time. `transformer.load` widens them once, which is quicker.
+
+On x86 the product goes through oneDNN, by a private operator of torch, and where that is missing
+through the plain product. oneDNN's rounding moves GPT-2's logits by about 2e-4, which is why
+`transformer.load` leaves a model that is stored in 32 bits to the plain product.
+"""
 
 import threading
 from bisect import bisect_left
@@ -41,12 +49,13 @@ def linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
 
 
 def _suits_onednn(x: Tensor, weight: Tensor) -> bool:
-    """On x86 it is mostly quicker than torch's default, but this call has no gradient."""
+    """oneDNN is mostly quicker than torch's default product, but it cannot give gradients."""
     is_plain = x.is_cpu and x.dim() > 1 and x.dtype == weight.dtype == torch.float32
     if not (_HAS_ONEDNN and is_plain) or weight.numel() < LARGE or torch.is_grad_enabled():
         return False
     rows = x.numel() // x.size(-1)
-    # GPT-2's are stored by columns. With gaps between those, as in its Q, K and V, oneDNN crawls.
+    # GPT-2's matrices are stored by columns. oneDNN is very slow if there are gaps between the
+    # columns, as in its Q, K and V, which are parts of one matrix.
     by_columns = weight.T.is_contiguous() and rows > 1 and _CPU == "AVX512"
     return 0 < rows <= _ROWS[-1] and (weight.is_contiguous() or by_columns)
 
@@ -60,11 +69,11 @@ def _by_onednn(x: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
 
 def slices(weight: Tensor) -> Iterator[Tensor]:
     """A copy of its rows in 32 bits, some at a time. Each slice overwrites the last."""
-    if not hasattr(_thread, "room"):
+    if not hasattr(_thread, "buffer"):
         with torch.inference_mode(False):
-            _thread.room = torch.empty(_SLICE)
+            _thread.buffer = torch.empty(_SLICE)
     for rows in weight.detach().split(_SLICE // weight.size(1)):
-        yield _thread.room[: rows.numel()].view(rows.shape).copy_(rows)
+        yield _thread.buffer[: rows.numel()].view(rows.shape).copy_(rows)
 
 
 def _as_wide_as(x: Tensor, weight: Tensor) -> Iterable[Tensor]:

@@ -6,7 +6,8 @@ _POSITIONS, _BYTES = 200, 100_000_000
 
 
 def most_positions(config: Config) -> int:
-    """Padding included. The numbers that a trace has for each are counted roughly."""
+    """The positions of all rows together, padding included, whose traces fit the memory limit."""
     layers = config.encoder_layers + config.decoder_layers
+    # Roughly how many numbers a trace holds for one position.
     numbers = 2 * config.vocab_size + layers * (12 * config.d_model + 3 * config.d_ff)
     return min(_POSITIONS, _BYTES // (4 * numbers))

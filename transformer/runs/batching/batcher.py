@@ -74,7 +74,7 @@ class Batcher:
         yield from self._passes.record()
         yield from self._passes.study(others_wait=bool(self._readers))
 
-    @torch.inference_mode(False)  # or no gradient could pass through its weights
+    @torch.inference_mode(False)  # weights that are loaded in that mode can pass no gradient
     def _model(self, request: Request) -> Model:
         model = self._open(request.model)
         if request.descent:

@@ -13,7 +13,8 @@ from ..model import Lengths
 Array = NDArray[Any]
 Layout = dict[str, tuple[int, int, int, tuple[int, ...]]]  # each name's array, start, end and shape
 _BY_KEY = ("scores", "position_bias", "scaled", "mask", "weights")  # a column for each key
-_LARGE = 10_000  # numbers. Such a tensor travels alone, since a second copy costs time and memory.
+# A tensor with this many numbers a row is sent as it is: packing it would only copy it again.
+_LARGE = 10_000
 
 
 class Packed(Mapping[str, Tensor]):

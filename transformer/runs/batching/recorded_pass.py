@@ -34,7 +34,8 @@ def record(model: Model, decodings: dict[Request, Decoded]) -> dict[Request, Res
 
     axes = [model.axes(row.given, row.written) for row in rows]
     lengths = [Lengths(max(len(s), least.source), max(len(t), least.target)) for s, t, _ in axes]
-    in_full = len({row for request, row in row_of.items() if not request.brief})  # they come first
+    # The rows whose whole trace is wanted were sorted to the front.
+    in_full = len({row for request, row in row_of.items() if not request.brief})
     full = pack(probe.tensors, lengths[:in_full])
     kept = {name: probe.tensors[name] for name in probe.tensors.keys() & {"probabilities"}}
     brief = pack(kept, lengths) if any(request.brief for request in decodings) else []
@@ -50,10 +51,11 @@ def record(model: Model, decodings: dict[Request, Decoded]) -> dict[Request, Res
 
 def study(model: Model, request: Request) -> Result:
     assert request.study and request.written is not None
-    with tracking():  # a switch's factors may have to pass a gradient on
+    with tracking():  # tensors that are made in inference mode cannot be part of a backward pass
         edits = edits_for(request.switches, model.config)
     found = request.study(Run(model, request.given, request.written, edits))
-    found = {name: tensor.clone() for name, tensor in found.items()}  # a view would bring its base
+    # Copies, since pickling a part of a tensor would send the whole of it.
+    found = {name: tensor.clone() for name, tensor in found.items()}
     size = sum(1000 + tensor.nbytes for tensor in found.values())
     return Result(no_trace(request, request.written), size, findings=found)
 
