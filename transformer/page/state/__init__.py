@@ -1,7 +1,4 @@
-"""All that a page shows is decided by its address. This is the table of its parameters.
-
-The views write the address (web/address/link.js); the server only reads it.
-"""
+"""Reads an address into the state that decides all that a page shows."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -51,7 +48,7 @@ class State(Parameters):
 
     @property
     def sublayers(self) -> list[str]:
-        """The kinds that the model has. The first reads what is typed."""
+        """The kinds of sublayer that the model has, starting with the one that reads the text."""
         return [kind for kind in SUBLAYERS if depth(self.config, kind)]
 
     @property
@@ -166,7 +163,7 @@ def _find_step(state: State, reader: "Reader", host: Host) -> None:
 
 
 def _settle_kinds(state: State, query: Mapping[str, str]) -> None:
-    """BERT and GPT-2 have one kind of attention each."""
+    """Move `kind` and `sublayer` to ones that the model has. BERT, say, has no decoder."""
     present, name = state.sublayers, state.chapter.selects
     asked = getattr(state, name) if name and name in query else present[0]
     state.lacks = "" if asked in present else asked
@@ -175,7 +172,7 @@ def _settle_kinds(state: State, query: Mapping[str, str]) -> None:
 
 
 def _settle_sizes(state: State) -> None:
-    """The sliders start at the model's own sizes."""
+    """A size that the address leaves out is the model's own."""
     config = state.config
     state.d_model, state.d_ff = state.d_model or config.d_model, state.d_ff or config.d_ff
     state.layers = state.layers or config.encoder_layers or config.decoder_layers

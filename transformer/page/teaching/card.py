@@ -49,7 +49,7 @@ def card_of(
     is_there = page.slug == stop["page"]
     is_full = is_there and "tour" in query and stop["link"].keys() <= query.keys()
     bare = "text" not in query and not is_full
-    # The answer goes with the picture, also where the learner has set its switch by hand.
+    # A learner who makes the answer's changes by hand sees its picture, so gets its words too.
     changes = [getattr(state, k) == v for k, v in stop["reveal"].items() if k != "reveal"]
     pictured = bool(changes) and all(changes) and not is_led
     revealed = bool(stop["reveal"] and is_there and not bare and (state.reveal or pictured))

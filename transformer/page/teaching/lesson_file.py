@@ -60,7 +60,7 @@ def lesson_file(
 
 
 def _step_pictures(page: Page) -> tuple[list[View], str]:
-    """Or else a notice in their place, and what it says."""
+    """The page's pictures. If it has none, a notice in their place, and the notice's words."""
     state = page.state
     if state.trouble or "model" in page.corrections:
         cause = Message("lesson.needs_model", model=state.asked).worded(state.lang)
@@ -72,7 +72,7 @@ def _step_pictures(page: Page) -> tuple[list[View], str]:
 
 
 def _refuse_if_long(wanted: list[tuple[int, Address]], host: Host) -> None:
-    """Before any model runs. A picture of attention has a number for each pair of tokens."""
+    """Count before any model runs: a picture of attention has a number for each token pair."""
     pairs = 0
     for number, address in wanted:
         state, _ = read_state(address.query, address.page, "", host)

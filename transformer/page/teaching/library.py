@@ -20,7 +20,7 @@ def shipped(lang: str) -> dict[str, LessonPlan]:
 
 
 class LessonLibrary:
-    """A server's also has the lessons that users keep. A name is never used as a path."""
+    """A server extends this with the lessons that users save. A name is never used as a path."""
 
     def __init__(self, offered: Mapping[str, LessonPlan] | None = None) -> None:
         self.offered = offered or {}
@@ -29,7 +29,7 @@ class LessonLibrary:
         return self.offered.get(name) or shipped(lang).get(name)
 
     def polls(self, name: str) -> dict[int, str]:
-        """By step. They have the same names in every language."""
+        """Each poll's name by its step's number. English names them, so all languages agree."""
         plan = self.find(name, ENGLISH)
         return plan.polls if plan else {}
 

@@ -20,9 +20,9 @@ class Stop(TypedDict):
 
 
 def spelled_out(step: Step, lang: str) -> Step:
-    """With parameters in place of `example` and `at`.
+    """The step with plain parameters in place of `example` and `at`.
 
-    An example names no model: that follows the text, and so whatever the learner types next.
+    An example's model is left out, so that the model follows whatever the learner types next.
     """
     model = step.link.get("model") or lessons.home_model(lang)
 
@@ -34,7 +34,7 @@ def spelled_out(step: Step, lang: str) -> Step:
 
 
 def standing_alone(plan: LessonPlan) -> LessonPlan:
-    """For a copy, which must not change when our examples do."""
+    """The lesson with its examples written out, so that a copy does not change when ours do."""
     return replace(plan, steps=[spelled_out(step, plan.language or "en") for step in plan.steps])
 
 

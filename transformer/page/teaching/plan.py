@@ -32,7 +32,7 @@ class Step:
     link: Link = field(default_factory=dict)
     reveal: Link = field(default_factory=dict)  # what changes in `link` with the answer
     held: bool = False  # its answer has been left out, since the class is still to vote on it
-    stored_digest: str = field(default="", compare=False)  # its digest before migration.py
+    stored_digest: str = field(default="", compare=False)  # if migration.py has changed the step
 
     def data(self) -> dict[str, Any]:
         given = {key: getattr(self, key) for key in STEP_KEYS}
@@ -60,7 +60,7 @@ class LessonPlan:
 
     @cached_property
     def digest(self) -> str:
-        """It changes with any step."""
+        """A fingerprint of the steps, by which the data folder notices an edit."""
         return _digest("".join(step.digest for step in self.steps))
 
     @cached_property

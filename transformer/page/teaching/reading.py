@@ -55,7 +55,7 @@ def _refusal(name: str, step: int, line: int, cause: Message) -> InputError:
 
 
 def _fit_to_models(plan: LessonPlan) -> None:
-    """Layers, heads and switches, where the model is a shipped one. Others may not be here yet."""
+    """Refuse a layer, head or switch that a shipped model lacks. Other models may not be here."""
     for number, step in enumerate(standing_alone(plan).steps, 1):
         for key, link in (("link", step.link), ("reveal", step.link | step.reveal)):
             if step.page not in PAPER or link.get("model", "") not in (

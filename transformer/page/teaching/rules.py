@@ -91,7 +91,7 @@ def _number(value: Any, low: float, high: float, key: str) -> float:
 
 
 def _as_number(value: Any) -> float:
-    """Between quotes or not. NaN, which is in no range, if it is not a number."""
+    """The number, quoted or not. Anything else gives NaN, which is in no range."""
     try:
         return float(value)
     except (TypeError, ValueError, OverflowError):
@@ -104,7 +104,7 @@ def _quoted_if_need_be(value: Any) -> Any:
 
 
 def _type_of(name: str) -> Any:
-    """Of a parameter in a link."""
+    """What pydantic accepts for this parameter of a link."""
     rule = _FIELDS[name].metadata
     if "options" in rule:
         return Annotated[Any, BeforeValidator(lambda value: _among(value, rule["options"], name))]
@@ -204,13 +204,13 @@ def _changes(page: str, link: Link, address: str) -> Link:
 
 
 def _is_picked_by_the_page(name: str) -> bool:
-    """No value says "as if it were left out" for these."""
+    """For these, no value means the same as leaving the parameter out."""
     low, _ = _FIELDS[name].metadata.get("range", (0, 0))
     return name in ("view", "model", "text") or (low > 0 and _FIELDS[name].default == 0)
 
 
 def _right_option(given: Any, options: list[str]) -> int:
-    """Its number, between quotes or not, or else its words."""
+    """The answer as an option's number. It may be given as that number, or as the words."""
     if not options:
         raise Fault("lesson.needs", "answer", other="options")
     number = None if isinstance(given, bool) else _as_number(given)
