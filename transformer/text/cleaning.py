@@ -124,11 +124,11 @@ def _fold(text: str) -> str:
     return unicodedata.normalize("NFKC", text.translate(_RESPELL))
 
 
-def _visible(text: str, kept: Container[int] = ()) -> str:
+def _visible(text: str, spared: Container[int] = ()) -> str:
     characters = (
         c
         for at, c in enumerate(text)
-        if c.isspace() or unicodedata.category(c) not in ("Cc", "Cf", "Cs") or at in kept
+        if c.isspace() or unicodedata.category(c) not in ("Cc", "Cf", "Cs") or at in spared
     )
     return " ".join("".join(characters).split())
 

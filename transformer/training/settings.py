@@ -210,10 +210,12 @@ def going_on_from(base: Model, lora: bool = False) -> Settings:
 
     Adapters start from nothing, so they take a higher one.
     """
-    kept = {name: value for name, value in asdict(base.config).items() if hasattr(Settings, name)}
-    kept |= {"steps": 300, "batch_tokens": 500, "warmup": 20, "report_every": 100}
-    kept["rate"] = 0.003 if lora else 0.0003
+    defaults = {
+        name: value for name, value in asdict(base.config).items() if hasattr(Settings, name)
+    }
+    defaults |= {"steps": 300, "batch_tokens": 500, "warmup": 20, "report_every": 100}
+    defaults["rate"] = 0.003 if lora else 0.0003
     if not isinstance(base, OwnLanguageModel):
-        return Settings(**kept)
+        return Settings(**defaults)
     tokens = "characters" if base.vocabulary.by_character else "bpe"
-    return TextSettings(**kept, tokens=tokens, context=base.config.max_positions)
+    return TextSettings(**defaults, tokens=tokens, context=base.config.max_positions)

@@ -31,11 +31,11 @@ class TrainingData:
         if dev or len(corpus.pairs) < _FEWEST:
             return cls(corpus.pairs, dev.pairs if dev else [], corpus.languages)
         one_in = max(20, len(corpus.pairs) // 300)
-        kept: list[Pair] = []
+        for_training: list[Pair] = []
         held_out: list[Pair] = []
         for pair in corpus.pairs:
-            (kept if zlib.crc32(pair[0].encode()) % one_in else held_out).append(pair)
-        return cls(kept, held_out, corpus.languages)
+            (for_training if zlib.crc32(pair[0].encode()) % one_in else held_out).append(pair)
+        return cls(for_training, held_out, corpus.languages)
 
     def turned_to(self, languages: list[str]) -> "TrainingData":
         """With its sides swapped, if only that makes it fit a model of these languages."""

@@ -78,12 +78,12 @@ def live(page: Page, recipe: Recipe) -> View:
     return training.live(recipe, start, title, tasks, minutes, opening(""))
 
 
-def kept(page: Page) -> View:
+def your_work(page: Page) -> View:
     """The list itself is asked for by the view, since it changes without a rerun."""
     limits = page.host.limits
     facts = {"megabytes": limits.model_megabytes, "most": limits.models}
     return View(
-        "train/kept",
+        "train/your_work",
         facts | {"days": page.host.keep_days, "opening": opening("")},
         needs_app=True,
     )

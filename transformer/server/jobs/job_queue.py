@@ -45,7 +45,7 @@ class JobQueue:
         """Start a worker ahead of its first job, since importing torch takes seconds."""
         with self._lock:
             self._needed = time.monotonic()
-            if not self._idle and self._has_room(self.quick):
+            if not self._idle and self._may_start(self.quick):
                 self._idle.append(self._new_worker())
 
     def trouble(self, job: Job) -> InputError | None:
@@ -91,12 +91,12 @@ class JobQueue:
                 continue
             if job.status == "running":
                 self._rescue(job)
-            elif job.not_before <= time.time() and self._has_room(job.cost):
+            elif job.not_before <= time.time() and self._may_start(job.cost):
                 self._start(job)
         if self._idle and time.monotonic() - self._needed > _IDLE:
             self._idle.pop().close()
 
-    def _has_room(self, cost: float) -> bool:
+    def _may_start(self, cost: float) -> bool:
         now, beyond = time.monotonic(), len(self._running) - self.size
         if beyond < 0:
             return True

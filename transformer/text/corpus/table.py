@@ -8,7 +8,7 @@ from ...messages import ENGLISH, Message
 
 MAX_BYTES = 100_000_000
 MAX_PAIRS = 1_000_000
-MAX_ROWS = MAX_PAIRS + 1000  # room for titles and skipped rows, which are known only later
+MAX_ROWS = MAX_PAIRS + 1000  # it allows for titles and skipped rows, which are known only later
 MAX_COLUMNS = 200
 MAX_CELLS = 20_000_000
 

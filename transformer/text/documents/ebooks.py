@@ -16,10 +16,10 @@ def without_licence(text: str) -> str:
     """What lies between the marks, of one book or of several that were joined."""
     if not (marks := [*_MARK.finditer(text)]):
         return text
-    kept = []
+    parts_of_book = []
     for before, after in pairwise([None, *marks, None]):
         part = text[before.end() if before else 0 : after.start() if after else None].strip("\n")
         is_outside = (before and not before["start"]) or (after and after["start"])
         if part and (not is_outside or len(part) > _LONGEST):
-            kept.append(f"{part}\n")
-    return "\n".join(kept)
+            parts_of_book.append(f"{part}\n")
+    return "\n".join(parts_of_book)

@@ -35,10 +35,10 @@ def chosen_text(name: str, structure: Structure) -> tuple[str, list[Remark]]:
         fields[value.field].append(value.text)
     if not (taken := _written(fields)):
         raise InputError.of("text.no_writing", name=name, format=structure.format)
-    kept = (value for value in structure.values if value.field in taken)
+    wanted = (value for value in structure.values if value.field in taken)
     records = [
         "\n".join(value.text.strip() for value in values)
-        for _, values in groupby(kept, lambda value: value.record)
+        for _, values in groupby(wanted, lambda value: value.record)
     ]
     between = "\n\n" if any("\n" in record for record in records) else "\n"
     facts = {"name": name, "format": structure.format}

@@ -10,8 +10,8 @@ import { refresh, watchWork, work } from "./work.js";
 
 const last = { problem: "" }; // of the last upload or deletion
 
-export default function kept({ megabytes, most, days, opening }, state, t) {
-  withdrawIfStale(last, ".kept", state.lang);
+export default function yourWork({ megabytes, most, days, opening }, state, t) {
+  withdrawIfStale(last, ".your-work", state.lang);
   const send = async ([file]) => {
     const answer = await upload("model", [file], megabytes, t);
     last.problem = problemOf(answer, t);
@@ -36,7 +36,7 @@ export default function kept({ megabytes, most, days, opening }, state, t) {
   const all = tried.map(({ name }) => ["model", name]);
   const trouble = last.problem || work.trouble;
   return h(
-    "section.card.kept",
+    "section.card.your-work",
     watchWork(state),
     h("div.controls.apart", h("h2", t("your_work")), filePicker(t("open_file"), send)),
     trouble && h("p.warn", { role: "alert" }, trouble),
