@@ -2,14 +2,15 @@
 
 import json
 import os
-import subprocess
 import sys
 from dataclasses import asdict
 from pathlib import Path
+from subprocess import DEVNULL, TimeoutExpired
 from tempfile import TemporaryDirectory
 
 from ..errors import InputError
 from ..messages import Message
+from ..system.child_process import ChildProcess
 from .exercise import exercises
 from .learner_file import answered, read
 from .verdict import Verdict
@@ -27,23 +28,17 @@ def check_file(path: Path, lang: str) -> Verdict:
         return verdict
     if os.environ.get(_JUDGING):  # a file that ends by checking itself
         return verdict
-    paths = [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")]
-    settings = {"PYTHONPATH": os.pathsep.join(filter(None, paths)), _JUDGING: "1"}
     with TemporaryDirectory() as folder:
         out = Path(folder, "verdict.json")
         arguments = [verdict.exercise, str(path.resolve()), lang, str(out)]
+        silent = dict.fromkeys(("stdin", "stdout", "stderr"), DEVNULL)
+        judge = ChildProcess("-m", __name__, *arguments, variables={_JUDGING: "1"}, **silent)
         try:
-            status = subprocess.run(
-                [sys.executable, "-P", "-m", __name__, *arguments],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                env=os.environ | settings,
-                timeout=SECONDS,
-            ).returncode
-            trouble = Message("practice.ended", status=status)
-        except subprocess.TimeoutExpired:
+            trouble = Message("practice.ended", status=judge.process.wait(SECONDS))
+        except TimeoutExpired:
             trouble = Message("practice.never_ended", seconds=SECONDS)
+        finally:
+            judge.close()
         if out.exists():
             return Verdict(**json.loads(out.read_text(encoding="utf-8")))
     verdict.say(trouble)
@@ -51,8 +46,6 @@ def check_file(path: Path, lang: str) -> Verdict:
 
 
 def _main(name: str, file: str, lang: str, out: str) -> None:
-    import torch
-
     from .attempt import Attempt
     from .judge import judge
     from .trials import add_trial
@@ -60,7 +53,6 @@ def _main(name: str, file: str, lang: str, out: str) -> None:
     def keep(verdict: Verdict) -> None:
         Path(out).write_text(json.dumps(asdict(verdict)), encoding="utf-8")
 
-    torch.set_num_threads(1)
     try:
         attempt = Attempt.from_file(exercises()[name], read(Path(file)), Path(file))
     except InputError as error:

@@ -3,26 +3,29 @@
 import os
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 _THREADS = ("OMP_NUM", "OPENBLAS_NUM", "RAYON_NUM", "VECLIB_MAXIMUM")
 
 
 class ChildProcess:
-    """Each of our programs ends when its input closes, so none outlives its parent."""
+    """A program that waits for orders ends when its input closes, so as not to outlive us."""
 
-    def __init__(self, *arguments: str) -> None:
+    def __init__(self, *arguments: str, variables: Mapping[str, str] = {}, **streams: Any) -> None:
+        """`variables` are added to its environment. `streams` are as `Popen` takes them."""
         paths = [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")]
         settings = {f"{library}_THREADS": "1" for library in _THREADS}
-        settings["OMP_WAIT_POLICY"] = "passive"  # a program that takes more must not spin on them
-        self.process = subprocess.Popen(
+        settings["OMP_WAIT_POLICY"] = "passive"  # if it starts more threads, idle ones must sleep
+        settings["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
+        streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, **streams}
+        self.process: subprocess.Popen[bytes] = subprocess.Popen(
             [sys.executable, "-P", *arguments],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
             pipesize=2**20,  # Linux only: a large answer then needs few reads
-            env=os.environ | settings | {"PYTHONPATH": os.pathsep.join(filter(None, paths))},
+            env={**os.environ, **settings, **variables},
+            **streams,
         )
 
     def tell(self, line: str) -> None:

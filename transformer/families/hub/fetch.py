@@ -6,7 +6,6 @@ of its own: see fetch_process.py.
 
 import glob
 import json
-import os
 import subprocess
 import sys
 import time
@@ -22,6 +21,7 @@ from tqdm import tqdm
 
 from ...errors import InputError
 from ...messages import Message, terminal_language
+from ...system.child_process import ChildProcess
 
 WARN_AFTER = 5  # seconds with no data
 
@@ -90,16 +90,13 @@ def _reports(repository: str, files: Sequence[str], again: bool) -> Generator[di
     blobs = cache_of(repository) / "blobs"
     of_others = set(blobs.glob("*.incomplete"))
     order = json.dumps([repository, [*map(glob.escape, files)], again])
-    command = [sys.executable, "-P", str(Path(__file__).with_name("fetch_process.py")), order]
+    program, lines = str(Path(__file__).with_name("fetch_process.py")), SimpleQueue[bytes]()
     settings = {"HF_ENDPOINT": constants.ENDPOINT, "HF_HUB_CACHE": constants.HF_HUB_CACHE}
     settings["HF_HUB_DISABLE_XET"] = "1"  # plain HTTP reports every chunk, and all mirrors have it
-    pipe, lines = subprocess.PIPE, SimpleQueue[bytes]()
-    process = subprocess.Popen(
-        command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=os.environ | settings
-    )
+    child = ChildProcess(program, order, variables=settings, stderr=subprocess.DEVNULL)
 
     def listen() -> None:
-        for line in process.stdout or ():
+        for line in child.lines():
             lines.put(line)
 
     listener = Thread(target=listen, daemon=True)
@@ -111,9 +108,7 @@ def _reports(repository: str, files: Sequence[str], again: bool) -> Generator[di
             except Empty:
                 yield {}
     finally:
-        with process:
-            process.kill()
-            listener.join()
+        child.close()
         for partial in set(blobs.glob("*.incomplete")) - of_others:  # the hub never resumes one
             partial.unlink(missing_ok=True)
 
