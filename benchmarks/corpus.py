@@ -16,7 +16,8 @@ from pathlib import Path
 import psutil
 
 from transformer.errors import InputError
-from transformer.text.corpus import MAX_BYTES, MAX_PAIRS, Pair, read_corpus
+from transformer.text.corpus import Pair, read_corpus
+from transformer.text.corpus.table import MAX_BYTES, MAX_PAIRS
 from transformer.text.languages import codes_by_name, identify_language
 
 SMALL, LARGE = 50_000, 500_000

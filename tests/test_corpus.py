@@ -21,7 +21,8 @@ from pyarrow import parquet
 
 from transformer.errors import InputError
 from transformer.text import corpus
-from transformer.text.corpus import MAX_BYTES, MAX_PAIRS, formats, read_corpus, read_text
+from transformer.text.corpus import formats, read_corpus, read_text
+from transformer.text.corpus.table import MAX_BYTES, MAX_PAIRS
 
 PAIRS = [
     ("我的紫色雨伞在哪里？", "Where is my purple umbrella?"),
@@ -107,7 +108,7 @@ def refusal(read):
     def refusal(*contents, **options):
         with pytest.raises(InputError) as caught:
             read(*contents, **options)
-        assert caught.value.chinese != str(caught.value) and "corpora" not in str(caught.value)
+        assert caught.value.worded("zh") != str(caught.value) and "corpora" not in str(caught.value)
         return str(caught.value)
 
     return refusal

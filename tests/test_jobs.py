@@ -258,7 +258,7 @@ def test_twenty_pairs_train_with_a_warning_and_are_shared_with_nobody(
         browser.read(few, [1, 0])
         [preview] = browser.frames("read")
         assert preview["pairs"][0] == ["I like tea.", "我喜欢茶。"]
-        assert "memorise" in str(preview["remarks"])
+        assert "memorise" in str(preview["notes"]["en"])
         browser.start(Recipe("corpus", "steps:100,d_model:16"))
     assert one.run.job.id != other.run.job.id
     until(lambda: one.run.job.status == "done")

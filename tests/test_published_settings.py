@@ -87,7 +87,7 @@ def test_an_option_that_our_layers_lack_is_refused_by_name(copy_of, name, option
     change((folder := copy_of(name)) / "config.json", **{option: value})
     with pytest.raises(transformer.InputError, match=f"not supported: it has {option}") as refusal:
         transformer.load(folder)
-    assert option in refusal.value.chinese
+    assert option in refusal.value.worded("zh")
 
 
 @pytest.mark.parametrize(
@@ -190,4 +190,4 @@ def test_an_adapter_names_its_base(published, tmp_path, has_config):
     for name in (tmp_path, str(tmp_path)):
         with pytest.raises(transformer.InputError, match=f"adapter.*{LLAMA}") as refusal:
             transformer.load(name)
-        assert LLAMA in refusal.value.chinese
+        assert LLAMA in refusal.value.worded("zh")

@@ -1,5 +1,6 @@
 """Refusals of a user's input."""
 
+from collections.abc import Mapping
 from typing import Any, Self
 
 from .messages import Message, languages
@@ -8,9 +9,7 @@ from .messages import Message, languages
 class InputError(ValueError):
     """What the user gave cannot be used. `str(error)` names the cause in English."""
 
-    def __init__(self, english: str, chinese: str = "") -> None:
-        super().__init__(english)
-        self.wordings = {"zh": chinese} if chinese else {}
+    wordings: Mapping[str, str] = {}  # by language
 
     @classmethod
     def of(cls, key: str, /, **values: Any) -> Self:
@@ -19,10 +18,6 @@ class InputError(ValueError):
         error = cls(str(message))
         error.wordings = message.in_each_language()
         return error
-
-    @property
-    def chinese(self) -> str:
-        return self.worded("zh")
 
     def worded(self, language: str) -> str:
         return self.wordings.get(language, str(self))

@@ -179,11 +179,6 @@ class TextSettings(Settings):
         )
 
 
-def settings_of(values: dict[str, Any]) -> Settings:
-    """The reverse of `asdict`."""
-    return (TextSettings if "context" in values else Settings)(**values)
-
-
 # The defaults for a toy task. Those of the class itself are for a corpus.
 TOY = Settings(
     vocab_size=200,

@@ -3,7 +3,7 @@
 import zlib
 from dataclasses import dataclass, replace
 
-from ..text.corpus import Remark
+from ..text.corpus.table import Remark
 from ..text.languages import guess_language
 from ..text.plain_text import TEXTS, is_ours, our_text, read_plain_text
 

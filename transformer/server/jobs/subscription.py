@@ -74,7 +74,7 @@ def subscriptions_of(db: Connection, owner: str) -> dict[str, Subscription]:
     return found
 
 
-def set_paused(db: Connection, subscription: Subscription, paused: bool, seen: int = 0) -> None:
+def set_paused(db: Connection, subscription: Subscription, paused: bool, seen: int) -> None:
     """A shared training stops at the last frame `seen` whose weights are kept."""
     job, reached = subscription.job, min(subscription.shown, seen or subscription.shown)
     if paused and job.shared_as and subscription.kind != "experiment":

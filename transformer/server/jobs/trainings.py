@@ -124,7 +124,7 @@ def run(trainer: Trainer, spec: Json, stop: Event) -> Iterator[Json]:
 
 @contextmanager
 def _saving() -> Iterator[None]:
-    """`storage` names the file that it could not write, which is not for a student to see."""
+    """`model_file` names the file that it could not write, which is not for a student to see."""
     try:
         yield
     except InputError as error:

@@ -16,7 +16,8 @@ from typing import Any
 from ...errors import InputError
 from ...messages import Message, languages
 from ...system import machine
-from ...text.corpus import Remark, read_corpus
+from ...text.corpus import read_corpus
+from ...text.corpus.table import Remark
 from ...text.plain_text import read_plain_text
 from ..storage.data_folder import DiskError
 
@@ -31,7 +32,6 @@ def _read(spec: Json) -> Iterator[Json]:
             "count": len(corpus.pairs),
             "pairs": [[cell[:200] for cell in pair] for pair in corpus.pairs[:5]],
             "languages": corpus.languages,
-            "remarks": corpus.remarks,  # as (English, Chinese)
             "notes": _worded(corpus.remarks),
             "columns": [
                 {"name": name[:40], "first": first[:40]}

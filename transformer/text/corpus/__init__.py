@@ -12,9 +12,7 @@ from .delimited import check_quoting
 from .formats import read_table
 from .header import take_header
 from .headings import language_of
-from .table import MAX_BYTES, MAX_PAIRS, Remark, cell, no_pairs, too_long
-
-__all__ = ["MAX_BYTES", "MAX_PAIRS", "Corpus", "Pair", "Remark", "read_corpus", "read_text"]
+from .table import MAX_PAIRS, Remark, cell, no_pairs, too_long
 
 Pair = tuple[str, str]
 _FEW = 200

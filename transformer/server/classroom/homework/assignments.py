@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from sqlite3 import Row
-from typing import Literal, get_args
+from typing import Literal
 
 from ....errors import InputError
 from ....messages import ENGLISH
@@ -17,7 +17,7 @@ from .tables import TABLES
 from .tasks import QUESTION, catalogue
 
 Stage = Literal["open", "closed", "released"]
-OPEN, CLOSED, RELEASED = get_args(Stage)
+OPEN, RELEASED = "open", "released"
 MOST, MOST_ITEMS, LONGEST_TITLE = 200, 50, 120
 
 
