@@ -125,6 +125,7 @@ def assert_draws_or_says_why_not(page, runs=None):
             case Prose(markdown) | Heading(_, markdown) if markdown:
                 assert_says(markdown, state.lang)
                 assert "<b>a" not in markdown
+                reasons += [markdown] * (markdown == page.words["invitation"])
             case Picture(view, key) if block is latest[key]:
                 assert (PACKAGE / f"{view.path}.js").is_file()
                 data = received(view.data)
@@ -192,6 +193,16 @@ def test_each_view_draws_the_runs_numbers_or_says_why_not(host, name, kind, off)
     undrawn = sweep(host, views, model=name, text=sentence(host, name, kind), off=off)
     excused = may_say_why_not(model, kind, off)
     assert {one for one in undrawn if one[0] not in excused} <= excused
+
+
+@pytest.mark.parametrize("text", ["", "tea " * 500], ids=["empty", "too long"])
+def test_with_no_sentence_to_run_no_view_draws_a_run_and_each_says_why(host, text):
+    for slug, view in VIEWS:
+        page = render(Address(slug, {"text": text, "view": view, "lang": "zh"}), host)
+        assert bool(page.refusal) == page.has_sentence
+        drawn = assert_draws_or_says_why_not(page)
+        if page.has_sentence and slug != "tokens":  # which cuts a text, and runs no model
+            assert set(drawn) <= {"cache/calculator"}, (slug, view)
 
 
 @pytest.mark.thorough

@@ -4,9 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.npm import NPM, npm_file
-from tests.drawn import PAGES
+from tests.every_view import VIEWS
 
-EVERY = [(slug, view) for slug, views in PAGES.items() for view in views or [""]]
 AXE = """async () => (await axe.run(".lab", { resultTypes: ["violations"] })).violations
   .filter(({ impact }) => impact === "serious" || impact === "critical")
   .flatMap(({ id, nodes }) => nodes.slice(0, 2).map(({ html }) => id + html.slice(0, 140)))"""
@@ -26,7 +25,7 @@ def test_axe_finds_nothing_serious_and_all_has_a_key_and_a_table(visitor, lang, 
     visit = visitor(color_scheme=scheme, reduced_motion="reduce")
     page, faults = visit.open(lang=lang), []
     page.add_script_tag(path=npm_file("axe-core@4.14.1", "axe.min.js"))
-    for slug, view in EVERY if lang == "en" else dict(EVERY).items():
+    for slug, view in VIEWS if lang == "en" else dict(VIEWS).items():
         query = {"lang": lang, "text": "我喜欢猫。", "reveal": 1, "off": "scale", "open": "table"}
         visit.move(slug, **query, **{"view": view} if view else {})
         checks = [AXE, MOUSE_ONLY] + [WITHOUT_NUMBERS] * (slug != "train")  # nothing has run yet
@@ -49,7 +48,7 @@ TRY_TABLES = """() => [...document.querySelectorAll("dialog .tabs button")].filt
 def test_on_a_phone_only_pictures_and_tables_scroll_sideways(visitor):
     visit = visitor(viewport={"width": 390, "height": 844}, has_touch=True, reduced_motion="reduce")
     page, wide = visit.open(), []
-    for slug, view in EVERY:
+    for slug, view in VIEWS:
         visit.move(slug, text="I like tea.", reveal=1, **{"view": view} if view else {})
         if page.get_by_test_id("stMain").evaluate("main => main.scrollWidth > main.clientWidth"):
             wide.append((slug, view))

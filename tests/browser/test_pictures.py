@@ -73,12 +73,11 @@ def test_every_view_fits_the_first_screen(visitor, lang, scheme):
     [
         {"text": "好"},
         {"text": "我喜欢读书，" * 10 + "他也是。"},
-        {"text": "我在学Python。我爱机器学习🦊"},
         {"text": MARKUP, "target": MARKUP, "second": MARKUP, "pin": MARKUP},
         {"text": "Tom", "off": "head,norm,residual,ffn,scale,positions,causal,padding"},
         {"text": "I like tea.", "off": "norm,scale", "method": "top-p", "kind": "decoder"},
     ],
-    ids=["one token", "64 tokens", "out of its depth", "markup", "all off", "no norm"],
+    ids=["one token", "64 tokens", "markup", "all off", "no norm"],
 )
 def test_every_view_draws_an_awkward_input(visitor, query):
     visit = visitor(reduced_motion="reduce")

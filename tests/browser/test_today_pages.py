@@ -108,7 +108,7 @@ def test_a_learner_corrects_a_mistake_and_traces_a_word(visitor):
 @pytest.mark.parametrize(
     ("width", "queries"),
     [
-        (1366, [{"lang": "en"}, {"text": "好"}, {"text": MARKUP, "corpus": MARKUP}, {"text": ""}]),
+        (1366, [{"lang": "en"}, {"text": "好"}, {"text": MARKUP, "corpus": MARKUP}]),
         (1366, [{"model": "distilgpt2", "text": "the 爱"}, {"model": "bert-base-uncased"}]),
         (360, [{"lang": "zh"}, {"text": "我喜欢读书，" * 10 + "他也是。"}]),
     ],
@@ -120,7 +120,7 @@ def test_every_view_draws_or_says_why_not(visitor, width, queries):
     for query in queries:
         for slug, view in VIEWS:
             visit.move(slug, **query, **{"view": view} if view else {})
-            shown = page.locator(".headline, .stAlert").or_(page.get_by_text("Type a sentence in"))
+            shown = page.locator(".headline, .stAlert")
             expect(shown.first).to_be_visible()
             assert page.evaluate(NONSENSE) is None, (slug, view, query)
             faults += [(slug, view, query, fault) for fault in page.evaluate(COLLISIONS)]

@@ -138,7 +138,7 @@ def test_going_on_from_a_shipped_model_checks_the_pairs_and_says_where_it_began(
     expect(visit.box).to_have_value(re.compile("^(I|He) "))
     seen = f"{en_de.card.pairs + en_de.card.earlier_pairs:,} pairs"
     expect(page.locator("#lab-models")).to_contain_text(f"went on from a model that saw {seen}")
-    expect(page.locator('[data-view="map"]')).to_contain_text(f"{seen}, and then learned from 2")
+    expect(page.locator('[data-view="side"]')).to_contain_text(f"{seen}, and then learned from 2")
     page.get_by_role("button", name="About this model").first.click()
     expect(page.get_by_text(en_de.card.credit)).to_be_visible()
 
@@ -229,7 +229,7 @@ def test_a_refusal_and_a_run_are_shown_only_under_what_they_belong_to(visit):
     visit.move("train", view="tune", start=own)
     visit.press("Start")
     expect(page.locator(".run-bar h2")).to_contain_text("from “Own sentences · d_model=16", **LONG)
-    expect(page.locator('[data-view="map"]')).to_contain_text("goes on from “Own sentences")
+    expect(page.locator('[data-view="side"]')).to_contain_text("goes on from “Own sentences")
     assert "mine-" not in page.locator("body").inner_text()
     visit.move("train", view="recorded", model=own)
     assert "mine-" not in page.locator("body").inner_text()
