@@ -18,7 +18,7 @@ from ...page.teaching.links import stop_of
 from ...page.teaching.plan import LessonPlan
 from ..hosting import is_classroom
 from ..http.guard import owner_in
-from ..http.routing import WholeNumber, lang, owner, table
+from ..http.routing import Handler, WholeNumber, lang, owner, table
 from . import room, sittings
 from .browser_library import BrowserLibrary
 from .tables import TABLES
@@ -31,7 +31,7 @@ _TabName = Annotated[str, Field(max_length=40)]  # made up by each of the teache
 
 
 def routes() -> list[Route]:
-    posts = {
+    posts: dict[str, Handler] = {
         "lead": _lead,
         "room-end": _end,
         "room-resume": _resume,

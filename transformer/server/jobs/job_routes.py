@@ -17,7 +17,7 @@ from ...text.tasks import TASKS
 from ...training.recipes import Recipe
 from .. import hosting
 from ..hosting import workspaces
-from ..http.routing import WholeNumber, lang, table
+from ..http.routing import Handler, WholeNumber, lang, table
 from . import orders
 from .tables import WORK, frames_of
 from .work_routes import found, workspace_of
@@ -27,7 +27,12 @@ _MOST_FRAMES = 60  # in one answer
 
 
 def routes() -> list[Route]:
-    posts = {"train": _train, "experiment": _experiment, "pause": _pause, "leave": _leave}
+    posts: dict[str, Handler] = {
+        "train": _train,
+        "experiment": _experiment,
+        "pause": _pause,
+        "leave": _leave,
+    }
     return table({"job": _job}, posts)
 
 
