@@ -35,6 +35,19 @@ def test_every_view_of_every_page_draws(visitor):
         assert slug == "questions" or page.evaluate(NONSENSE) is None, (slug, view)
 
 
+def test_a_fold_opens_and_closes_by_a_click_a_key_and_a_link(visit):
+    page = visit.open("heads")
+    table, summary = page.get_by_role("button", name="Entropy"), page.locator("summary").first
+    summary.click()
+    table.click()
+    summary.press("Enter")
+    expect(table).to_have_count(0)
+    expect(page.locator("details[open]")).to_have_count(0)
+    expect(summary).to_be_focused()
+    visit.move("heads", open="table")
+    table.click()
+
+
 def test_the_button_exports_what_was_typed_as_text(visit, offline):  # noqa: F811
     text = f"</script>{MARKUP}"
     page = visit.open("attention", text=text, model="en-de")

@@ -128,7 +128,8 @@ class StreamlitScreen:
                         st.plotly_chart(figure, key=key, config={"displayModeBar": False})
                         self._send([buttons], key)
             case Fold(name, title, blocks):  # receive.js turns a click on it into an address
-                with st.expander(title, blocks is not None, key=f"fold-{name}"):
+                # With a key of its own, an expander would stay as it was first drawn.
+                with st.container(key=f"fold-{name}").expander(title, blocks is not None):
                     self._draw_all(blocks or (), self._draw)
             case Progress(label, float(share)):
                 self._bar = (self._bar or st.empty()).progress(min(share, 1.0), label)
