@@ -3,38 +3,43 @@
 import { go, linkTo, preview } from "../../web/address/link.js";
 import { button } from "../../web/controls/widgets.js";
 import { h } from "../../web/draw/dom.js";
-import { ask, post, problemOf } from "../../web/requests/api.js";
+import { AT_REST, ask, post, problemOf } from "../../web/requests/api.js";
+import { polling } from "../../web/requests/polling.js";
 
-let progress = null;
+let progress = {}; // of each download, by the model's name
 let problem = "";
-let timer;
 
-async function look() {
-  const { downloads = progress ?? {} } = await ask("downloads", {});
-  const ended = Object.entries(downloads).some(([name, now]) => now.over && progress?.[name]?.over === false);
-  progress = downloads;
-  clearTimeout(timer);
-  if (Object.values(downloads).some(({ over }) => !over)) timer = setTimeout(look, 500);
-  if (ended && document.querySelector('[data-view="downloads"]')) go({});
-  else preview({});
-}
+const looking = polling({
+  ask: async () => (await ask("downloads", {})).downloads ?? progress,
+  take(downloads) {
+    const ended = Object.entries(downloads).some(([name, now]) => now.over && progress[name]?.over === false);
+    const isNews = JSON.stringify(downloads) !== JSON.stringify(progress);
+    progress = downloads;
+    if (ended && document.querySelector('[data-view="downloads"]')) go({});
+    else if (isNews) preview({});
+  },
+  pause: (downloads) => (Object.values(downloads).every(({ over }) => over) ? AT_REST : 500),
+  shownBy: '[data-view="downloads"]',
+});
 
 async function fetchModel(name, t) {
   const answer = await post("download", { name });
   problem = problemOf(answer, t);
   if (!problem) progress = { ...progress, [name]: { over: false, megabytes: 0 } };
-  look();
+  preview({});
+  looking.now();
 }
 
 async function cancel(name, t) {
   problem = problemOf(await post("cancel-download", { name }), t);
-  look();
+  preview({});
+  looking.now();
 }
 
 export default function downloads({ offers, may, opening }, state, t) {
-  if (may && !progress && !timer) timer = setTimeout(look);
+  if (may) looking.start();
   const row = ({ name, repository, megabytes, here }) => {
-    const now = progress?.[name];
+    const now = progress[name];
     let action = may
       ? button(t("fetch", { megabytes }), () => fetchModel(name, t), { class: "primary" })
       : h("code", `attention-lab download ${name}`);

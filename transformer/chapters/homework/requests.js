@@ -3,6 +3,7 @@
 import { preview } from "../../web/address/link.js";
 import { askInTime, postInTime } from "../../web/requests/in_time.js";
 import { onReply } from "../../web/requests/outbox.js";
+import { polling } from "../../web/requests/polling.js";
 
 const LEAVING = ["homework", "homework-delete"]; // after these, another screen opens
 
@@ -54,18 +55,13 @@ export async function send(part, route, body = {}, more = {}) {
   return answer;
 }
 
+// Another device, or the teacher, may change what the screen shows.
+const looking = polling({ ask: refresh, pause: () => 10_000, shownBy: '[data-view="homework"]' });
+
 /** The page calls this as it draws. */
 export function open(route, name, lang) {
   const key = JSON.stringify([route, name, lang]);
-  if (key === screen?.key) return;
+  if (!looking.start() && key === screen.key) return;
   [screen, shown, troubles] = [{ route, name, key }, null, {}];
-  refresh();
+  looking.now();
 }
-
-addEventListener("online", () => screen && refresh());
-
-// Another device, or the teacher, may change it.
-setInterval(() => {
-  if (!document.querySelector('[data-view="homework"]')) screen = null;
-  else if (screen && !document.hidden) refresh();
-}, 10_000);

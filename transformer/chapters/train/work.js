@@ -2,36 +2,29 @@
 
 import { preview } from "../../web/address/link.js";
 import { AT_REST, ask } from "../../web/requests/api.js";
+import { polling } from "../../web/requests/polling.js";
 
 export const work = { models: [], uploads: [], trouble: "", isKnown: false };
-let timer = null;
-let asked = 0;
+let language; // of the last answer's words
 
-export async function refresh() {
-  const turn = ++asked;
-  const { lost, problem, ...found } = await ask("work", {});
-  if (turn !== asked) return;
-  const before = JSON.stringify(work);
-  if (!lost) Object.assign(work, problem ? { trouble: problem } : { ...found, isKnown: true });
-  clearTimeout(timer);
-  timer = document.querySelector("[data-work]") ? setTimeout(whenSeen, AT_REST) : null;
-  if (JSON.stringify(work) !== before) preview({});
-}
+const looking = polling({
+  ask: () => ask("work", {}),
+  take({ lost, problem, ...found }) {
+    const before = JSON.stringify(work);
+    if (!lost) Object.assign(work, problem ? { trouble: problem } : { ...found, isKnown: true });
+    if (JSON.stringify(work) !== before) preview({});
+  },
+  pause: () => AT_REST,
+  shownBy: "[data-work]",
+});
 
-function whenSeen() {
-  if (document.hidden) timer = setTimeout(whenSeen, AT_REST);
-  else refresh();
-}
-
-let language;
+export const refresh = looking.now;
 
 /** A view calls this as it draws. */
 export function watchWork({ lang }) {
-  if (!timer || lang !== language) {
-    clearTimeout(timer);
-    [timer, language] = [setTimeout(refresh), lang];
-  }
+  if (!looking.start() && lang !== language) refresh();
+  language = lang;
   return { "data-work": "" };
 }
 
-addEventListener("lab-work", () => timer && refresh());
+addEventListener("lab-work", looking.hurry);

@@ -1,6 +1,7 @@
 // Requests to the server's routes, and following one of this browser's jobs.
 
 import { go, preview } from "../address/link.js";
+import { polling } from "./polling.js";
 
 export const apiUrl = (name, query = {}) =>
   new URL(`./lab/${name}?${new URLSearchParams(query)}`, location.href).href;
@@ -45,20 +46,28 @@ export class Following {
   frames = [];
   problem = "";
   lost = false;
-  #timer = null;
-  #asked = 0;
+  #polling;
   #unreadable = ""; // why the last look was refused
 
   constructor(kind) {
     this.kind = kind;
-    // A sign of life from another page, so that the job is not taken for abandoned.
-    setInterval(() => isActive(this.progress) && this.#look(), 30_000);
-    addEventListener("lab-work-changed", () => this.#timer && this.#look());
+    this.#polling = polling({
+      ask: () => ask("job", { kind, id: this.progress?.id ?? "", since: this.frames.length }),
+      take: (answer) => this.#take(answer),
+      pause({ job, lost, problem }) {
+        if (lost || problem) return 2000;
+        return job?.more ? 0 : isActive(job) || job?.is_stopping ? 400 : AT_REST;
+      },
+      shownBy: `[data-follows="${kind}"]`,
+    });
+    // A sign of life from another page or a hidden tab, so that the job is not taken for abandoned.
+    setInterval(() => isActive(this.progress) && this.refresh(), 30_000);
+    addEventListener("lab-work-changed", this.#polling.hurry);
   }
 
   /** A view calls this as it draws. */
   watch() {
-    if (!this.#timer) this.#soon(0);
+    this.#polling.start();
     return { "data-follows": this.kind, "data-status": this.progress?.status ?? "none" };
   }
 
@@ -66,28 +75,18 @@ export class Following {
   async act(request) {
     const answer = await request;
     this.problem = answer.problem ?? "";
-    await this.#look();
+    await this.refresh();
     this.lost ||= Boolean(answer.lost);
     dispatchEvent(new Event("lab-work"));
     preview({});
   }
 
-  refresh = () => this.#look();
+  refresh = () => this.#polling.now();
   pause = (paused) =>
     this.act(post("pause", { kind: this.kind, paused: Number(paused), seen: this.frames.length }));
   leave = () => this.act(post("leave", { kind: this.kind }));
 
-  #soon(delay) {
-    clearTimeout(this.#timer);
-    const isUnseen = () => delay === AT_REST && document.hidden;
-    this.#timer = setTimeout(() => (isUnseen() ? this.#soon(delay) : this.#look()), delay);
-  }
-
-  async #look() {
-    const turn = ++this.#asked;
-    const known = { kind: this.kind, id: this.progress?.id ?? "", since: this.frames.length };
-    const { job: progress, lost, problem = "" } = await ask("job", known);
-    if (turn !== this.#asked) return;
+  #take({ job: progress, lost, problem = "" }) {
     const [before, outline] = [this.#appearance(), this.#outline()];
     this.lost = Boolean(lost);
     if (problem || this.problem === this.#unreadable) this.problem = problem;
@@ -96,11 +95,7 @@ export class Following {
       this.frames = progress ? [...this.frames.slice(0, progress.since), ...progress.frames] : [];
       this.progress = progress;
     }
-    clearTimeout(this.#timer);
-    this.#timer = null;
     if (!document.querySelector(`[data-follows="${this.kind}"]`)) return;
-    const isMoving = isActive(progress) || progress?.is_stopping;
-    this.#soon(progress?.more ? 0 : lost || problem ? 2000 : isMoving ? 400 : AT_REST);
     if (this.#outline() !== outline) dispatchEvent(new Event("lab-work"));
     if (this.#outline() !== outline && Object.keys(this.progress?.models ?? {}).length)
       go({}); // the model picker is drawn by the server

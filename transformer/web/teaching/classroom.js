@@ -6,6 +6,7 @@
 import { go, openPage, preview } from "../address/link.js";
 import { askInTime, postInTime } from "../requests/in_time.js";
 import { deliver, onReply, unsent } from "../requests/outbox.js";
+import { polling } from "../requests/polling.js";
 import { showArriving } from "./arriving.js";
 import { openStop, position } from "./steps.js";
 
@@ -133,32 +134,27 @@ function keepLeading() {
   if (JSON.stringify([lesson, number, revealed]) !== told) send({ lesson, number, revealed }, false);
 }
 
-const pause = (time) => new Promise((done) => setTimeout(done, time));
-
-/** A hidden tab asks nothing: a browser has only six connections to a server. */
-async function listen() {
-  for (;;) {
-    if (document.hidden) {
-      await new Promise((done) => document.addEventListener("visibilitychange", done, { once: true }));
-      continue;
-    }
+// The server holds a request until the room changes. Only a teacher who counts votes is answered at once.
+const listening = polling({
+  async ask() {
     const [turn, isCounting] = [acted, isTeacher && room?.open];
     const answer = await askInTime(
       "room",
       isCounting ? {} : { known: revision, student: Number(!isTeacher) },
     );
-    if (answer.revision && turn === acted) take(answer);
-    if (answer.revision) keepLeading(); // again, if the last move was lost
-    if (!answer.revision && !answer.unchanged) await pause(RETRY_AFTER);
-    else if (isCounting) await pause(TALLY_EVERY);
-  }
-}
+    return { answer, isCounting, isOutdated: turn !== acted };
+  },
+  take({ answer, isOutdated }) {
+    if (!answer.revision) return;
+    if (!isOutdated) take(answer);
+    keepLeading(); // again, if the last move was lost
+  },
+  pause: ({ answer, isCounting }) =>
+    !answer.revision && !answer.unchanged ? RETRY_AFTER : isCounting ? TALLY_EVERY : 0,
+});
 
 /** The top bar calls this as it draws, in a classroom. */
 export function watchRoom(now) {
-  const isFirst = !state;
   state = now;
-  if (!isFirst) return;
-  addEventListener("lab-moved", keepLeading);
-  listen();
+  if (listening.start()) addEventListener("lab-moved", keepLeading);
 }
