@@ -6,6 +6,7 @@ import { h } from "../../web/draw/dom.js";
 import { arrowKeys, box, drawing, line, paragraph, text } from "../../web/draw/draw.js";
 import { firstNumbers, headline, word, wrapped } from "../../web/draw/large.js";
 import { extent, fixed, range } from "../../web/draw/numbers.js";
+import { scale } from "../../web/draw/scale.js";
 import { spelled } from "../../web/draw/tokens.js";
 import { tabulate, tabulateVectors } from "../../web/save/save_picture.js";
 
@@ -127,12 +128,7 @@ function chart({ sublayers, with_norm, without_norm, norm_first }, at, width, t)
   const [left, right, top, base] = [48, width - 62, 96, HEIGHT - 48];
   const pitch = (right - left) / sublayers.length;
   const x = (index) => left + pitch * (index + 0.5);
-  const share = (size) => (log ? Math.log10(Math.max(size, 0.1) * 10) / Math.log10(most * 10) : size / most);
-  const y = (size) => base - (base - top) * share(size);
-  const stride = log ? Math.ceil(Math.log10(most) / 4) : [1, 2, 5, 10, 20, 50].find((one) => most / one <= 5);
-  const ticks = range(6)
-    .map((n) => (log ? 10 ** (n * stride) : n * stride))
-    .filter((tick) => tick <= most);
+  const { at: y, ticks } = scale([log ? 0.1 : 0, most], [base, top], { log });
 
   const ends = curves.map(({ sizes }) => (Number.isFinite(sizes.list.at(-1)) ? y(sizes.list.at(-1)) : top));
   if (Math.abs(ends[0] - ends[1]) < 22) ends[0] = ends[1] + (ends[0] <= ends[1] ? -22 : 22);
@@ -168,10 +164,12 @@ function chart({ sublayers, with_norm, without_norm, norm_first }, at, width, t)
   const keys = { tabindex: 0, role: "application", "aria-label": t("choose_sublayer") };
   return [
     text(16, 24, t(norm_first ? "size_read" : "size_through"), `bold ${width < 500 ? "large" : "big"}`),
-    ticks.map((tick) => [
-      line(left, y(tick), right, y(tick), "rule"),
-      text(left - 6, y(tick), fixed(tick, 0), "end muted"),
-    ]),
+    ticks
+      .filter(Number.isInteger)
+      .map((tick) => [
+        line(left, y(tick), right, y(tick), "rule"),
+        text(left - 6, y(tick), fixed(tick, 0), "end muted"),
+      ]),
     range(layers).map(
       (n) =>
         (n + 1) % Math.ceil(layers / 8) === 0 &&

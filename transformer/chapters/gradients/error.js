@@ -8,7 +8,8 @@ import { barTable } from "../../web/draw/bar_table.js";
 import { h } from "../../web/draw/dom.js";
 import { box, drawing, line, pressable, text } from "../../web/draw/draw.js";
 import { headline } from "../../web/draw/large.js";
-import { percent, precise, range } from "../../web/draw/numbers.js";
+import { percent, precise } from "../../web/draw/numbers.js";
+import { scale } from "../../web/draw/scale.js";
 import { spelled } from "../../web/draw/tokens.js";
 import { tabulate } from "../../web/save/save_picture.js";
 
@@ -70,7 +71,7 @@ function flow(stops, chosen, t) {
     .flatMap(({ leaves, intact }) => [leaves, intact].map(Math.log10))
     .filter(Number.isFinite);
   const [low, high] = [Math.floor(Math.min(...powers, -1) - 0.2), Math.ceil(Math.max(...powers, 0))];
-  const y = (size) => bottom - (bottom - top) * Math.max(0, (Math.log10(size) - low) / (high - low));
+  const { at: y, ticks } = scale([10 ** low, 10 ** high], [bottom, top], { log: true });
   const pitch = (width - left) / stops.length;
   const switched = stops.some(({ leaves, intact }) => leaves !== intact);
   const bar = (stop, index) => {
@@ -104,7 +105,6 @@ function flow(stops, chosen, t) {
       ]
     );
   };
-  const every = Math.ceil((high - low) / 5);
   tabulate(t("flow"), () => ({
     columns: ["", ...t("flow_columns")],
     rows: stops.map((stop) => [named(stop, t), stop.arrives, stop.through, stop.leaves, stop.intact]),
@@ -112,18 +112,15 @@ function flow(stops, chosen, t) {
   return drawing(
     { width, fits: width, height: bottom + 30, label: t("flow") },
     text(0, 9, t(switched ? "flow_switched" : "flow"), "bold"),
-    range(Math.floor((high - low) / every) + 1).map((index) => {
-      const size = Number(`1e${high - index * every}`);
-      return [
-        line(left, y(size), width, y(size), "rule"),
-        text(
-          left - 4,
-          y(size),
-          size < 0.001 || size > 1000 ? size.toExponential() : String(size),
-          "end muted tiny",
-        ),
-      ];
-    }),
+    ticks.map((size) => [
+      line(left, y(size), width, y(size), "rule"),
+      text(
+        left - 4,
+        y(size),
+        size < 0.001 || size > 1000 ? size.toExponential() : String(size),
+        "end muted tiny",
+      ),
+    ]),
     stops.map(bar),
     stack(
       "in_decoder",

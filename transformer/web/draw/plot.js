@@ -4,7 +4,8 @@ import { tabulate } from "../save/save_picture.js";
 import { h } from "./dom.js";
 import { box, line, text, textWidth } from "./draw.js";
 import { grouped } from "./grouped.js";
-import { clamp, fixed, range, sum } from "./numbers.js";
+import { fixed, sum } from "./numbers.js";
+import { scale } from "./scale.js";
 
 const short = (value) => {
   const size = Math.abs(value);
@@ -13,23 +14,14 @@ const short = (value) => {
   return size >= 1e4 ? `${value / 1000}k` : String(Number(value.toPrecision(4)));
 };
 
-/** From values to pixels, with about `count` round ticks. */
-function scale(values, { log, min, max }, [from, to], count) {
+/** A scale that holds all of `values`. It starts from 0 at most, or on a `log` axis from a power of ten. */
+function fitted(values, { log, min, max }, pixels, count) {
   const usable = values.filter((value) => Number.isFinite(value) && (!log || value > 0));
-  const through = log ? Math.log10 : (value) => value;
-  let low = through(min ?? (usable.length ? Math.min(...usable, log ? Infinity : 0) : Number(Boolean(log))));
-  let high = through(max ?? (usable.length ? Math.max(...usable) : log ? 10 : 1));
-  if (!(high > low)) high = low + 1;
-  const power = 10 ** Math.floor(Math.log10((high - low) / count));
-  let step = [1, 2, 5, 10].map((n) => n * power).find((size) => (high - low) / size <= count);
-  if (log) [step, low, high] = [Math.ceil(step), Math.floor(low), high - low < 1 ? Math.ceil(high) : high];
-  const first = Math.ceil(low / step);
-  const ticks = range(Math.floor(high / step + 1e-9) - first + 1).map((n) => (first + n) * step);
-  return {
-    at: (value) =>
-      from + (to - from) * clamp((through(log ? Math.max(value, 1e-300) : value) - low) / (high - low), 0, 1),
-    ticks: ticks.map((tick) => (log ? 10 ** tick : tick)),
-  };
+  if (!usable.length) usable.push(1, log ? 10 : 0);
+  const [low, high] = [min ?? Math.min(...usable, log ? Infinity : 0), max ?? Math.max(...usable)];
+  if (!log) return scale([low, high], pixels, { count });
+  const start = 10 ** Math.floor(Math.log10(low));
+  return scale([start, Math.max(high, 10 * start)], pixels, { log, count });
 }
 
 /**
@@ -39,13 +31,13 @@ function scale(values, { log, min, max }, [from, to], count) {
 export function plot([left, top, width, height], { title, x, y, curves, cursor }) {
   const points = curves.flatMap((curve) => curve.points);
   const [x0, x1, y0, y1] = [left + 44, left + width - 16, top + height - 36, top + 28];
-  const across = scale(
+  const across = fitted(
     points.map(([value]) => value),
     x,
     [x0, x1],
     5,
   );
-  const up = scale(
+  const up = fitted(
     points.flatMap(([, ...values]) => values),
     y,
     [y0, y1],
