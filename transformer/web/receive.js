@@ -20,7 +20,7 @@ const pages = new Map(); // what the messages of each page share, by stamp, olde
 const newest = new WeakMap(); // each element's last message
 
 function pageOf(stamp) {
-  const page = pages.get(stamp) ?? { replacements: {} };
+  const page = pages.get(stamp) ?? { originals: {}, replacements: {} };
   page.shared ??= new Promise((resolve) => Object.assign(page, { resolve }));
   pages.delete(stamp);
   pages.set(stamp, page);
@@ -59,6 +59,12 @@ export async function receive(parent, message) {
   }
 
   const own = message.views.filter(({ replaces }) => !replaces);
+  for (const { key, data } of own) {
+    // The same address can give another page later, say once a model is trained.
+    const text = JSON.stringify(data);
+    if ((page.originals[key] ?? text) !== text) delete page.replacements[key];
+    page.originals[key] = text;
+  }
   const drawings = placesFor(parent, own).map((place, index) => [place, own[index].key, own[index]]);
   for (const view of message.views.filter(({ replaces }) => replaces)) {
     page.replacements[view.key] = view;
@@ -79,7 +85,10 @@ const app = document.querySelector(".stApp");
 const isConnected = () => app.dataset.testConnectionState === "CONNECTED";
 
 export function sendWith(setStateValue) {
-  onRequest((address) => isConnected() && setStateValue("link", { address, number: ++requests }));
+  onRequest((address) => {
+    if (isConnected()) setStateValue("link", { address, number: ++requests });
+    return isConnected();
+  });
 }
 
 // What was typed or chosen while the connection was down is sent when it returns.

@@ -31,7 +31,16 @@ function forget() {
 function write(url, isNewEntry = false) {
   forget();
   changes = [...changes.filter((time) => time > Date.now() - PERIOD), Date.now()];
-  history[isNewEntry ? "pushState" : "replaceState"](null, "", url);
+  try {
+    history[isNewEntry ? "pushState" : "replaceState"](null, "", url);
+  } catch {
+    writeLater(url); // an arrow key that is held down can still reach Safari's limit
+  }
+}
+
+function writeLater(url) {
+  waiting = url;
+  timer ??= setTimeout(flush, INTERVAL);
 }
 
 const flush = () => waiting && write(waiting);
@@ -42,10 +51,8 @@ export function toAddressBar(address, isTyping) {
   else if (address.isNewEntry) {
     flush(); // so that Back finds the last sentence whole
     write(url, true);
-  } else if (isTyping && changes.length >= AT_ONCE) {
-    waiting = url;
-    timer ??= setTimeout(flush, INTERVAL);
-  } else write(url);
+  } else if (isTyping && changes.length >= AT_ONCE) writeLater(url);
+  else write(url);
 }
 
 // Whoever leaves the box or presses a shortcut may be about to copy the address, or to reload.

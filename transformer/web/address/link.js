@@ -9,14 +9,14 @@ const TYPING_PAUSE = 120; // ms after which a keystroke is sent though an earlie
 let now = rules.loaded(...inAddressBar());
 let sent = null; // the address that the server was last asked for
 let sendTimer;
-let send = () => {};
+let send = () => false;
 let redraw = () => {};
 
 export function onChoice(callback) {
   redraw = callback;
 }
 
-/** `callback(text)` asks the server for the page at an address. */
+/** `callback(text)` asks the server for the page at an address, and says whether it could. */
 export function onRequest(callback) {
   send = callback;
 }
@@ -35,8 +35,7 @@ export const address = (changes = {}, where = {}) => urlOf(rules.changed(now, ch
 
 function request() {
   clearTimeout(sendTimer);
-  sent = rules.spelled(now);
-  send(sent);
+  if (send(rules.spelled(now))) sent = rules.spelled(now);
 }
 
 /** Ask again, unless the page on the screen is the address's. */
@@ -86,11 +85,12 @@ export function heard(link) {
 /** The attributes of a real link, which also opens in a new tab. `changes` may be a function. */
 export function linkTo(changes, where) {
   const newest = () => (changes instanceof Function ? changes() : changes);
+  const bringUpToDate = ({ currentTarget: link }) =>
+    link.setAttribute("href", address(rules.withConsequences(now, newest(), where), where));
   return {
     href: address(newest(), where),
-    onpointerdown(event) {
-      event.currentTarget.setAttribute("href", address(rules.withConsequences(now, newest(), where), where));
-    },
+    onpointerdown: bringUpToDate,
+    onfocus: bringUpToDate,
     onclick(event) {
       if (event.ctrlKey || event.metaKey || event.shiftKey) return;
       event.preventDefault();

@@ -12,8 +12,8 @@ export const loaded = (page, query) => ({
   reply: null, // the newest link from the server, with the rules of page/state/parameters.py
   corrections: {}, // the server's replacements for values that made no sense
   opening: null, // the example that a page opened on, until the learner does something with it
-  model: null, // the one that the text picked when the server last answered
-  sinceText: [], // the names of what has been chosen since the text last changed
+  model: null, // the one that switches and other choices were made for, if that is known
+  unanswered: [], // the names of what was chosen since the last answer, keystroke or change of page
   isNewEntry: false, // whether the last action earns an entry in the browser's history
 });
 
@@ -37,11 +37,13 @@ export function answers(address, link) {
 }
 
 /** The state in a reply, with the choices that it does not know of laid over it. */
-export function current({ chosen, frame }, link) {
+export function current({ query, chosen, frame }, link) {
   const state = { ...link.state };
   for (const [name, value] of Object.entries(chosen)) {
-    const isKnown = link.asked.query[name] === (value === null ? undefined : String(value));
-    if (!isKnown) state[name] = value ?? link.defaults[name] ?? state[name];
+    const text = value === null ? undefined : String(value);
+    // A choice no longer holds once it was corrected, or left behind on another page.
+    if (query[name] === text && link.asked.query[name] !== text)
+      state[name] = value ?? link.defaults[name] ?? state[name];
   }
   return { ...state, ...frame };
 }
@@ -68,44 +70,52 @@ const picksModel = (address, page) => address.reply.pick_their_model.includes(pa
 const crossesModels = (address, page) =>
   page !== undefined && picksModel(address, page) !== picksModel(address, address.page);
 
-/** `changes`, and the removal of all that they make stale. What they set themselves stays. */
-export function withConsequences(address, changes, { page } = {}) {
-  const { query, reply } = address;
-  const stale = [];
-  if (crossesModels(address, page)) stale.push(...dependents(address, "text"));
-  if ("text" in changes && changes.text !== query.text) stale.push(...dependents(address, "sentence"));
-  if ("model" in changes && changes.model !== current(address, reply).model) {
-    stale.push(...dependents(address, "model"));
-  }
+/** The reply on the screen may be to another address, and then says nothing of this one's model. */
+function changesModel(address, changes) {
+  const { query, reply, model } = address;
+  const open = answers(address, reply) ? reply.state.model : (model ?? query.model);
+  return "model" in changes && changes.model !== open;
+}
+
+/** Whether the sentence stays behind, so that the page opens on its own example. */
+function leavesText(address, changes, page) {
+  const { query, reply, opening } = address;
   // Someone who only leafs through the pages sees each page's own example.
-  const leafs = page !== undefined && !Object.keys(changes).length;
-  if (leafs && address.opening === query.text) stale.push("text");
+  const leafs = page !== undefined && !Object.keys(changes).length && opening === query.text;
   // On a page that has no box, nobody can have meant the sentence to be empty.
-  if (!reply.has_sentence && query.text === "") stale.push("text");
+  const isLeftOver = !reply.has_sentence && query.text === "";
   // Only BERT reads [MASK], so the sentence stays behind unless BERT comes along.
   const leavesBert =
     crossesModels(address, page) &&
     !picksModel(address, page) &&
     (changes.model ?? query.model) !== reply.state.model;
-  if (leavesBert && query.text?.includes("[MASK]")) stale.push("text", "target");
-  return { ...without(stale), ...changes };
+  return leafs || isLeftOver || (leavesBert && query.text?.includes("[MASK]"));
+}
+
+/** `given`, and the removal of all that those changes make stale. What they set themselves stays. */
+export function withConsequences(address, given, { page } = {}) {
+  const changes = leavesText(address, given, page) ? { text: null, ...given } : given;
+  const causes = [
+    crossesModels(address, page) && "text",
+    "text" in changes && changes.text !== address.query.text && "sentence",
+    changesModel(address, changes) && "model",
+  ];
+  return { ...without(causes.filter(Boolean).flatMap((cause) => dependents(address, cause))), ...changes };
 }
 
 function written(address, changes, where) {
   const names = Object.keys(changes);
-  const pageChooses =
-    crossesModels(address, where.page) || ("view" in changes && picksModel(address, address.page));
-  const isOwn = names.some((name) => !ONLY_LOOKING.includes(name));
+  const staysOnPage = where.page === undefined;
   return {
     ...address,
     ...changed(address, changes, where),
-    // The old page's views stay as they are until the new page comes.
-    chosen: where.page === undefined ? { ...address.chosen, ...changes } : {},
+    // The old page's views are not shown what is meant for the new page.
+    chosen: staysOnPage ? { ...address.chosen, ...changes } : address.chosen,
     frame: {},
     corrections: {},
-    opening: isOwn ? null : address.opening,
-    model: where.fresh || "model" in changes || pageChooses ? null : address.model,
-    sinceText: "text" in changes ? names : [...new Set([...address.sinceText, ...names])],
+    opening: names.every((name) => ONLY_LOOKING.includes(name)) ? address.opening : null,
+    model: where.fresh ? null : changesModel(address, changes) ? changes.model : address.model,
+    unanswered: staysOnPage && !("text" in changes) ? [...new Set([...address.unanswered, ...names])] : names,
   };
 }
 
@@ -141,11 +151,18 @@ export function heard(address, reply) {
   return followedModel(next);
 }
 
-/** With no model named, the text picks one, which only the reply tells. Later choices stay. */
+/** The text or the page may pick another model, which only the reply tells. Later choices stay. */
 function followedModel(address) {
   const { model, text } = address.reply.state;
+  const belonging = dependents(address, "model");
+  const older = belonging.filter((name) => !address.unanswered.includes(name));
+  const settled = { ...address, model, unanswered: [] };
+  if (picksModel(address, address.page)) {
+    // Such a page keeps another model's switches for the way back, until its own model is given some.
+    const lasting = belonging.filter((name) => !dependents(address, "text").includes(name));
+    return lasting.some((name) => !older.includes(name)) ? settled : address;
+  }
   if (!/\p{L}/u.test(text)) return address; // an emptied box is in no language yet
-  const isAnother = address.model && address.model !== model;
-  const stale = isAnother ? dependents(address, "model").filter((n) => !address.sinceText.includes(n)) : [];
-  return { ...(stale.length ? written(address, without(stale), {}) : address), model };
+  if (!address.model || address.model === model || !older.length) return settled;
+  return { ...written(settled, without(older), {}), unanswered: [] };
 }

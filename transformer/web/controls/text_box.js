@@ -7,8 +7,9 @@ import { h } from "../draw/dom.js";
 let composing = null; // the box in which an input method is spelling a word
 let isTypedOver = false; // the coming input replaces all that the box holds
 
-function noteSelection({ target: { selectionStart, selectionEnd, value } }) {
-  if (!composing) isTypedOver = value.length > 0 && selectionEnd - selectionStart === value.length;
+function noteSelection({ target: box }) {
+  const selected = box.selectionEnd - box.selectionStart;
+  if (box !== composing) isTypedOver = selected > 0 && selected === box.value.length;
 }
 
 /** A text area grows with the hidden copy of its text: see `.text-box` in widgets.css. */
