@@ -95,10 +95,11 @@ export async function show(root, { script, data, link, words }) {
   newest.set(root, data);
   const { default: view } = await modules.get(script);
   if (newest.get(root) !== data) return;
-  const name = script.split("/").at(-1);
+  const [top, folder, name] = script.split("/");
+  const chapter = top === "chapters" ? folder : ""; // its style sheet applies only within its own views
   if (root.dataset.view !== name) root.replaceChildren();
   root.classList.add("lab");
-  Object.assign(root.dataset, { view: name, text: link.state.text });
+  Object.assign(root.dataset, { view: name, chapter, text: link.state.text });
   for (const old of mounted.keys()) if (!old.isConnected) mounted.delete(old);
   const unpacked = unpack(data);
   mounted.set(root, { view, data: unpacked, link, words, overflowed: hasOverflowed(unpacked) });

@@ -16,11 +16,11 @@ import {
   thread,
 } from "../../web/draw/draw.js";
 import { clipped, word, wrapped } from "../../web/draw/large.js";
+import { leaveChoice, sorted, took } from "../../web/draw/left_out.js";
 import { percent } from "../../web/draw/numbers.js";
+import { deepest, shadedText } from "../../web/draw/shaded_text.js";
 import { chip, spelled, spreadRows } from "../../web/draw/tokens.js";
 import { tabulate, tabulateTokens } from "../../web/save/save_picture.js";
-import { leaveChoice, sorted, took } from "../heads/left_out.js";
-import { deepest, shadedText } from "../heads/shaded_text.js";
 
 const [LEFT, CARD, TOP, TALL, ACROSS] = [200, 216, 250, 196, 4];
 

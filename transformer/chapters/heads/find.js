@@ -7,14 +7,14 @@ import { availableWidth } from "../../web/draw/available_width.js";
 import { h } from "../../web/draw/dom.js";
 import { drawing, paragraph, plain, text } from "../../web/draw/draw.js";
 import { headline } from "../../web/draw/large.js";
+import { leaveChoice, sorted, took } from "../../web/draw/left_out.js";
 import { isMasked } from "../../web/draw/matrix.js";
 import { clamp, fixed, range } from "../../web/draw/numbers.js";
+import { deepest, shadedText } from "../../web/draw/shaded_text.js";
 import { spelled } from "../../web/draw/tokens.js";
 import { tabulate, tabulateTokens } from "../../web/save/save_picture.js";
 import { pinButton } from "./head.js";
-import { leaveChoice, sorted, took } from "./left_out.js";
 import { counterpart, ranked, tellingPair, tokensOf } from "./ranking.js";
-import { deepest, shadedText } from "./shaded_text.js";
 
 const TOP_HEAD = { layer: null, head: null }; // with no head in the address, the first is shown
 

@@ -6,11 +6,11 @@ import { button } from "../../web/controls/widgets.js";
 import { availableWidth } from "../../web/draw/available_width.js";
 import { h } from "../../web/draw/dom.js";
 import { drawing, sideCurve, text, thread } from "../../web/draw/draw.js";
+import { reduced, sorted, took } from "../../web/draw/left_out.js";
 import { headroom, isMasked, matrix } from "../../web/draw/matrix.js";
 import { clamp, range } from "../../web/draw/numbers.js";
 import { attentionAxes, label, widest } from "../../web/draw/tokens.js";
 import { tabulateMatrix } from "../../web/save/save_picture.js";
-import { reduced, sorted, took } from "./left_out.js";
 import { tokensOf } from "./ranking.js";
 
 const [FITS, TALL] = [550, 410];

@@ -6,12 +6,12 @@ import { availableWidth } from "../../web/draw/available_width.js";
 import { h } from "../../web/draw/dom.js";
 import { arrowKeys, box, drawing, pressable, text } from "../../web/draw/draw.js";
 import { headline } from "../../web/draw/large.js";
+import { leaveChoice } from "../../web/draw/left_out.js";
 import { isMasked, legend, thumbnails } from "../../web/draw/matrix.js";
 import { argmax, percent, range } from "../../web/draw/numbers.js";
 import { attentionAxes, spelled } from "../../web/draw/tokens.js";
 import { placed, tabulate } from "../../web/save/save_picture.js";
 import { drawnPart, enlarged, pinButton } from "./head.js";
-import { leaveChoice } from "./left_out.js";
 import { tokensOf } from "./ranking.js";
 
 const [FITS, MARGIN] = [530, 34];

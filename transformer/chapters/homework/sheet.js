@@ -1,11 +1,11 @@
 // A student's side: a name or a code, and then the tasks. The server marks them.
 
 import { preview } from "../../web/address/link.js";
+import { resultBox, toleranceOf } from "../../web/controls/result_box.js";
 import { button, prose } from "../../web/controls/widgets.js";
 import { h } from "../../web/draw/dom.js";
 import { problemOf } from "../../web/requests/api.js";
 import { deliver, flush, isCut, unsent } from "../../web/requests/outbox.js";
-import { resultBox, toleranceOf } from "../questions/exercises.js";
 import { send, troubles } from "./requests.js";
 
 const drafts = new Map(); // what is in a box but not yet sent, by sheet and item

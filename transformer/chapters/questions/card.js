@@ -16,7 +16,7 @@ export const proof = ({ changes, page, source }, t) =>
     ? h("span.muted", t("no_view", { source }))
     : h("a", linkTo(changes, { page, fresh: true }), t("see_it"));
 
-export const modelAnswer = (question, t) => [
+const modelAnswer = (question, t) => [
   h("p.conclusion", h("strong", t("short_answer")), " ", prose(question.because), " ", proof(question, t)),
   question.code && h("pre", question.code),
   question.practice &&

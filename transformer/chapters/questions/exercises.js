@@ -1,5 +1,6 @@
 // Pencil exercises: work one out, type the result, and compare with the worked answer.
 
+import { resultBox, toleranceOf } from "../../web/controls/result_box.js";
 import { prose } from "../../web/controls/widgets.js";
 import { h } from "../../web/draw/dom.js";
 import { keep, recall, watch } from "./record.js";
@@ -10,18 +11,6 @@ function verdict(typed, { answer, tolerance }) {
   if (value === null) return "no_number";
   return Math.abs(value - answer) <= tolerance + 1e-6 ? "correct" : "incorrect";
 }
-
-export const toleranceOf = ({ tolerance }, t) => (tolerance ? t("within", { tolerance }) : t("exactly"));
-
-/** The box in which the result of the exercise `title` is typed. */
-export const resultBox = (title, t, more) =>
-  h("input", {
-    "aria-label": `${title}: ${t("result")}`,
-    placeholder: t("result"),
-    size: 12,
-    maxlength: 40,
-    ...more,
-  });
 
 export default function exercises({ exercises: all }, state, t, read) {
   watch(state);

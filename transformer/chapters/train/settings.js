@@ -7,7 +7,7 @@ import { h } from "../../web/draw/dom.js";
 let unfolded = false;
 
 /** `KEY:VALUE,…` as an object. */
-export const parsed = (changes) =>
+const parsed = (changes) =>
   Object.fromEntries(
     changes
       .split(",")

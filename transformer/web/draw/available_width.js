@@ -15,7 +15,7 @@ const watcher = new ResizeObserver((entries) => {
   }
 });
 
-/** main.js calls this before each view. `again(element)` draws that view once more. */
+/** show.js calls this before each view. `again(element)` draws that view once more. */
 export function beginMeasuring(element, again) {
   [root, redraw] = [element, again];
 }

@@ -9,7 +9,7 @@ const [ENCODER, DECODER, WIDE] = [54, 158, 76];
 // A view may light parts of its own, such as the stop of a followed token.
 let litByView = null;
 // Or it may describe another model, such as one in training: JSON of { design, credit }.
-let described;
+export let described;
 
 function relight() {
   for (const part of document.querySelectorAll(".lab [data-part]")) {

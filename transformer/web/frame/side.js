@@ -3,7 +3,7 @@
 import { textBox } from "../controls/text_box.js";
 import { menu } from "../controls/widgets.js";
 import { h } from "../draw/dom.js";
-import { map } from "./map.js";
+import { described, map } from "./map.js";
 
 const LINES = {
   words: (words) =>
@@ -16,16 +16,18 @@ const LINES = {
 };
 
 export default function side({ target, card, ...model }, state, t) {
-  const about = target && [
-    menu("lab-target", target.title, [
-      h("p", h("strong", target.label), " · ", target.about),
-      textBox(target),
-    ]),
-    menu(
-      "lab-card",
-      card.title,
-      card.lines.map(([kind, line]) => LINES[kind](line)),
-    ),
-  ];
+  // While the map describes a model in training, the buttons of the open model would mislead.
+  const about = target &&
+    !described && [
+      menu("lab-target", target.title, [
+        h("p", h("strong", target.label), " · ", target.about),
+        textBox(target),
+      ]),
+      menu(
+        "lab-card",
+        card.title,
+        card.lines.map(([kind, line]) => LINES[kind](line)),
+      ),
+    ];
   return [map(model, state, t), h("div.about-model", about)];
 }

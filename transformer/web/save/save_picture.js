@@ -13,7 +13,7 @@ let remarks = { own: [], ofTheRun: true };
 let alterations = [];
 let t;
 
-/** main.js calls this before each view. */
+/** show.js calls this before each view. */
 export function beginView(words) {
   [tables, remarks, t] = [[], { own: [], ofTheRun: true }, words];
 }

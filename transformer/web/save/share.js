@@ -7,7 +7,7 @@ import { h } from "../draw/dom.js";
 import { apiUrl, ask } from "../requests/api.js";
 
 /** The app's address in this browser, with its prefix and no final slash. */
-export const ownBase = () => new URL(".", location.href).href.slice(0, -1);
+const ownBase = () => new URL(".", location.href).href.slice(0, -1);
 
 /** All that another browser might decide differently is spelled out. */
 export function exactLink({ lang, model }, base, more = {}) {

@@ -1,9 +1,9 @@
 // Heads with nothing to read park their weight on [CLS], [SEP], a first token or a full stop.
 // Those keys can be left out of a drawing. The weights that remain are never rescaled.
 
-import { choice } from "../../web/controls/widgets.js";
-import { percent, range, sum, Tensor } from "../../web/draw/numbers.js";
-import { spelled } from "../../web/draw/tokens.js";
+import { choice } from "../controls/widgets.js";
+import { percent, range, sum, Tensor } from "./numbers.js";
+import { spelled } from "./tokens.js";
 
 const LEVELS = ["none", "special", "punctuation"]; // each leaves out what those before it do
 

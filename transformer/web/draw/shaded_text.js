@@ -1,9 +1,9 @@
 // One row of attention as a sentence: the more weight a token gets, the darker it is.
 
-import { h } from "../../web/draw/dom.js";
-import { box, plain, pressable, text, textWidth } from "../../web/draw/draw.js";
-import { fixed, sum } from "../../web/draw/numbers.js";
-import { described, spelled } from "../../web/draw/tokens.js";
+import { h } from "./dom.js";
+import { box, plain, pressable, text, textWidth } from "./draw.js";
+import { fixed, sum } from "./numbers.js";
+import { described, spelled } from "./tokens.js";
 
 const DEEPEST = 0.9;
 
