@@ -104,8 +104,8 @@ class Learner {
     }
     if (!isAnswer || !tab.reply.has_sentence || !text) return;
     this.waiting.clear();
-    if (rules.pick_their_model.includes(page)) return void (this.answeredModel = null);
-    this.answeredModel = model;
+    this.answeredModel = rules.pick_their_model.includes(page) ? null : model;
+    if (!this.answeredModel) return;
     for (const value of WITH_MODEL.map((name) => query[name]).filter((one) => this.madeFor.has(one))) {
       if (!this.seenWith.has(value)) this.seenWith.set(value, model);
       assert.equal(model, this.seenWith.get(value), `${value} outlived its model`);

@@ -63,6 +63,8 @@ function draw(root) {
   beginView(t);
   beginMeasuring(root, drawAgain);
   root.toggleAttribute("data-current", answers(link));
+  root.classList.toggle("new-text", root.dataset.text !== link.state.text);
+  root.dataset.text = link.state.text;
   const warning = overflowed && h("p.warn.overflowed", t("overflowed"));
   patch(root, [view(data, current(link), t, link.state), warning].flat(Infinity).filter(Boolean));
 }
@@ -99,10 +101,14 @@ export async function show(root, { script, data, link, words }) {
   const chapter = top === "chapters" ? folder : ""; // its style sheet applies only within its own views
   if (root.dataset.view !== name) root.replaceChildren();
   root.classList.add("lab");
-  Object.assign(root.dataset, { view: name, chapter, text: link.state.text });
+  Object.assign(root.dataset, { view: name, chapter });
   for (const old of mounted.keys()) if (!old.isConnected) mounted.delete(old);
-  const unpacked = unpack(data);
-  mounted.set(root, { view, data: unpacked, link, words, overflowed: hasOverflowed(unpacked) });
-  draw(root);
-  settle();
+  const [unpacked, json] = [unpack(data), JSON.stringify(data)];
+  const before = mounted.get(root);
+  mounted.set(root, { view, data: unpacked, json, link, words, overflowed: hasOverflowed(unpacked) });
+  // A view with nothing new, such as the map after a keystroke, waits until the others are painted.
+  if (before?.view === view && before.json === json && before.link.state.text !== link.state.text) {
+    await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
+  }
+  drawAgain(root);
 }

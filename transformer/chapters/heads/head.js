@@ -57,9 +57,10 @@ export function enlarged(grid, layer, head, state, t, prefix = "") {
 
 function heatmap({ weights, mask, fits }, rows, columns, titles, table) {
   const x = widest(rows) + 14;
-  const wide = clamp((fits - x - 40) / columns.length, 13, 52);
+  // In whole pixels, so that most keystrokes leave the cells where they are.
+  const wide = clamp(Math.floor((fits - x - 40) / columns.length), 13, 52);
   const y = 20 + headroom(columns, wide);
-  const cell = [wide, clamp((TALL - y - 24) / rows.length, 13, wide)];
+  const cell = [wide, clamp(Math.floor((TALL - y - 24) / rows.length), 13, wide)];
   const bottom = y + rows.length * cell[1];
   const marks = [
     text(fits < FITS ? 0 : x, 9, `${titles[1]} →`, "bold k"),

@@ -2,7 +2,7 @@
 
 const [WIDEST, NARROW] = [1100, 700];
 
-const widths = new WeakMap(); // what each view that asked was told
+const widths = new WeakMap(); // of each view that asked; measuring while drawing would force a layout
 let root;
 let redraw = () => {};
 
@@ -10,8 +10,13 @@ const measured = (element) => Math.min(WIDEST, element.clientWidth || innerWidth
 
 const watcher = new ResizeObserver((entries) => {
   for (const { target } of entries) {
-    if (!target.isConnected) watcher.unobserve(target);
-    else if (measured(target) !== widths.get(target)) requestAnimationFrame(() => redraw(target));
+    if (!target.isConnected) {
+      watcher.unobserve(target);
+      widths.delete(target);
+    } else if (measured(target) !== widths.get(target)) {
+      widths.set(target, measured(target));
+      requestAnimationFrame(() => redraw(target));
+    }
   }
 });
 
@@ -25,8 +30,10 @@ export function beginMeasuring(element, again) {
  * Pass it to `drawing` as both `width` and `fits`. `narrow` is true on a phone.
  */
 export function availableWidth() {
-  if (!widths.has(root)) watcher.observe(root);
-  const width = measured(root);
-  widths.set(root, width);
+  if (!widths.has(root)) {
+    watcher.observe(root);
+    widths.set(root, measured(root));
+  }
+  const width = widths.get(root);
   return { width, narrow: width < NARROW };
 }

@@ -17,7 +17,7 @@ export function light(next) {
   }
 }
 
-export const relight = () => light(names);
+export const relight = () => names.length > 0 && light(names);
 
 export function showTip(text, event) {
   tip ??= document.body.appendChild(Object.assign(document.createElement("div"), { id: "lab-tip" }));

@@ -168,11 +168,17 @@ export function matrix(options) {
     cells(options),
     !options.bare && cell[0] >= 25 && cell[1] >= 13 && numbers({ ...options, limit, maskedText }, hidden),
     box(x, y, width, height, `outline ${colour}`),
-    rows?.map((entry, row) => box(x, y + row * cell[1], width, cell[1], "band", { "data-lit": entry.lit })),
-    columns?.map((entry, i) => box(x + i * cell[0], y, cell[0], height, "band", { "data-lit": entry.lit })),
+    h(
+      "g",
+      rows?.map((entry, row) => box(x, y + row * cell[1], width, cell[1], "band", { "data-lit": entry.lit })),
+    ),
+    h(
+      "g",
+      columns?.map((entry, i) => box(x + i * cell[0], y, cell[0], height, "band", { "data-lit": entry.lit })),
+    ),
     chosen && box(x + chosen[1] * cell[0], y + chosen[0] * cell[1], ...cell, "cursor moves"),
     box(x, y, width, height, "surface", surface),
-    rows && labels.includes("rows") && rowLabels(options),
+    rows && labels.includes("rows") && h("g", rowLabels(options)),
     columns && labels.includes("columns") && columnLabels(options),
     title && caption(x + width / 2, y + height + 13, title, data.whole ?? data.shape, colour),
   );
@@ -187,7 +193,7 @@ export const caption = (x, y, title, shape, colour = "") =>
   );
 
 function numbers({ x, y, data, cell, limit, maskedText, digits }, hidden) {
-  return range(data.values.length).map((index) => {
+  const printed = range(data.values.length).map((index) => {
     const [row, column] = [Math.floor(index / data.shape[1]), index % data.shape[1]];
     const value = data.values[index];
     const size = Math.abs(value);
@@ -200,12 +206,14 @@ function numbers({ x, y, data, cell, limit, maskedText, digits }, hidden) {
     const dark = !hidden(row, column) && strength(value, limit) > 0.66;
     const style = `middle number ${lost ? "on-chequers" : dark ? "inverse" : strength(value, limit) < 0.05 ? "muted" : ""}`;
     return text(
-      x + (column + 0.5) * cell[0],
-      y + (row + 0.5) * cell[1],
+      (column + 0.5) * cell[0],
+      (row + 0.5) * cell[1],
       hidden(row, column) ? maskedText : shown,
       style,
     );
   });
+  // Laying out text is slow, so a matrix that moves takes its numbers along as one group.
+  return h("g", { transform: `translate(${x} ${y})` }, printed);
 }
 
 const sized = (pitch) => (pitch < 13 ? "tiny" : pitch < 15 ? "small" : "");
