@@ -111,3 +111,24 @@ def test_after_any_sequence_the_page_is_the_one_that_its_address_opens(slow, vis
         fresh.box.wait_for()
         assert fresh.settle().evaluate(SHOWN) == page.evaluate(SHOWN)
         assert page.evaluate("requests") == requests
+
+
+# Under the open page's stamp, a view and perhaps its late replacement. Returns what then shows.
+RECEIVE = """async ([early, late]) => {
+  const styles = document.querySelector('link[href$="styles.css"]').href;
+  const { receive } = await import(new URL("web/receive.js", styles));
+  const { stamp } = document.querySelector("[data-key]").dataset;
+  window.places ??= [0, 1].map(() => document.body.appendChild(document.createElement("div")));
+  for (const [index, text] of [early, late].entries()) {
+    const view = { script: "web/draw/notice", key: "row", data: { text }, replaces: index > 0 };
+    if (text) await receive(places[index], { stamp, views: [view] });
+  }
+  return places[0].textContent;
+}"""
+
+
+def test_a_late_replacement_does_not_hide_what_the_same_address_gives_later(visit):
+    page = visit.open("heads")
+    assert page.evaluate(RECEIVE, ["…", "finished"]) == "finished"
+    assert page.evaluate(RECEIVE, ["…", None]) == "finished"
+    assert page.evaluate(RECEIVE, ["with a new model", None]) == "with a new model"

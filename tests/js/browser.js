@@ -1,4 +1,4 @@
-// As much of a browser as web/address/ touches: an address bar, a history, events and a clock.
+// As much of a browser as the scripts under test touch: an address bar, a history, events and a clock.
 
 export function installBrowser(url) {
   const entries = [url];

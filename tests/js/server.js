@@ -1,5 +1,5 @@
 // A server that only reads addresses. Its rules and its tour are the real ones, which
-// tests/test_address.py writes to server.json.
+// tests/test_javascript.py writes to server.json.
 
 import { readFileSync } from "node:fs";
 

@@ -1,4 +1,4 @@
-"""Runs tests/js/ with Node: what learners do, against the browser's rules for the address."""
+"""Runs tests/js/ with Node: the address under random use, polling, and the charts' scale."""
 
 import json
 import shutil
@@ -53,7 +53,7 @@ FAULTS = {
 @pytest.fixture
 def folder(tmp_path):
     """A copy of the scripts, which Node is told are modules, with the server's real rules."""
-    for part in ("tests/js", "transformer/web/address"):
+    for part in ("tests/js", "transformer/web"):
         shutil.copytree(ROOT / part, tmp_path / part)
     (tmp_path / "package.json").write_text('{"type": "module"}')
     served = {
@@ -66,12 +66,12 @@ def folder(tmp_path):
 
 
 def run(folder, name):
-    command = [NODE, "--test", f"tests/js/{name}.test.js"]
+    command = [NODE, "--test", f"tests/js/{name}"]
     return subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", check=False)
 
 
-@pytest.mark.parametrize("name", ["sequences", "mishaps"])
-def test_the_address_keeps_its_promises(folder, name):
+@pytest.mark.parametrize("name", [path.name for path in sorted(ROOT.glob("tests/js/*.test.js"))])
+def test_the_scripts_pass_their_tests(folder, name):
     done = run(folder, name)
     assert done.returncode == 0, done.stdout
 
@@ -84,5 +84,5 @@ def test_the_random_sequences_find_a_planted_fault(folder, fault):
     source = script.read_text(encoding="utf-8")
     assert source.count(right) == 1
     script.write_text(source.replace(right, wrong), encoding="utf-8")
-    done = run(folder, "sequences")
+    done = run(folder, "sequences.test.js")
     assert done.returncode == 1 and "Seed " in done.stdout
