@@ -15,6 +15,7 @@ from tests.hub import BERT, GPT2
 from tests.test_decoding import searched
 from tests.test_variants import CHOICES, fresh
 from transformer.model.decoding import Beam
+from transformer.model.parts.rounding import Rounding
 from transformer.model.parts.sampling import Sampler
 from transformer.page.host import Host
 from transformer.page.requests import together
@@ -22,6 +23,7 @@ from transformer.runs.batching import pass_queue
 from transformer.runs.batching.batcher import Batcher
 from transformer.runs.model import Lengths, ids_of
 from transformer.runs.request import Decoding
+from transformer.runs.stepped_models import Descent
 from transformer.runs.studies import Hiding
 from transformer.runs.switches import Switch, edits_for
 from transformer.server.models.workers import ModelWorkers
@@ -183,6 +185,11 @@ def test_workers_share_a_run_survive_a_bad_request_and_are_replaced(zh_en, tmp_p
         assert trace.output == right.output and torch.allclose(
             trace["logits"], right["logits"], atol=1e-4
         )
+
+        descent = Descent(asked.given, tuple(right.written), (), 0, 0.01)
+        for copied in (replace(asked, rounding=Rounding(3)), replace(asked, descent=descent)):
+            [there], [here] = workers.submit([copied]), Host().results([copied])
+            assert_close(there.result(120).trace["logits"], here.trace["logits"], atol=1e-2, rtol=0)
 
         beyond = replace(asked, given=(asked.given[0]._replace(id=10**6),))
         with pytest.raises(transformer.InputError, match="could not be run"):

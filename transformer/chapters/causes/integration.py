@@ -38,7 +38,7 @@ def integrate(sample: Callable[[tuple[float, ...]], Findings]) -> Integral:
     while True:
         more = sample(tuple(new))
         found |= zip(new, zip(more["log_p"], more["slopes"], strict=True), strict=True)
-        places = torch.tensor(sorted(found))
+        places = torch.tensor(sorted(found), dtype=torch.float64)
         log_p, slopes = map(torch.stack, zip(*(found[at] for at in sorted(found)), strict=True))
         widths = places[::2].diff()
         shares = widths[:, None] * (slopes[:-1:2] + 4 * slopes[1::2] + slopes[2::2]) / 6
@@ -48,11 +48,9 @@ def integrate(sample: Callable[[tuple[float, ...]], Findings]) -> Integral:
         if not missed > _TOLERANCE or len(found) >= MOST_POINTS:  # NaN ends it too
             break
         worst = misses.abs().topk(2).indices
-        new = (
-            (places[2 * worst, None] + widths[worst, None] * torch.tensor([0.25, 0.75]))
-            .flatten()
-            .tolist()
-        )
+        quarters = places[2 * worst, None] + widths[worst, None] * torch.tensor([0.25, 0.75])
+        new = quarters.flatten().tolist()
     sizes = torch.nn.functional.normalize(shares.abs(), p=1, dim=1)
     corrected = shares - misses[:, None] * sizes
-    return Integral(corrected.sum(0), blank, real, len(found), float(shares.sum()), missed > _ROUGH)
+    points, sampled = len(found), float(shares.sum())
+    return Integral(corrected.sum(0).float(), blank, real, points, sampled, missed > _ROUGH)
