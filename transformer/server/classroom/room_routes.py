@@ -26,7 +26,7 @@ from .teacher import require_teacher
 
 _LONGEST_WAIT = 5  # seconds; a server that is told to stop waits for these requests
 _NO_ROOM = "none"  # as a revision
-_GLANCE = 0.1  # seconds between looks at the database, where another server may have written
+_LOOK_EVERY = 0.1  # seconds between reads of the database, where another server may have written
 _TabName = Annotated[str, Field(max_length=40)]  # made up by each of the teacher's tabs
 
 
@@ -45,12 +45,12 @@ class _Watch:
     """The room's revision, and what students see of it, each read once for all who wait."""
 
     def __init__(self) -> None:
-        self.revision, self.due = "", 0.0
+        self.revision, self.next_look = "", 0.0
         self._news: dict[str, asyncio.Future[tuple[Data, dict[str, int]]]] = {}  # by language
 
     async def has(self, revision: str, at_once: bool = False) -> bool:
-        if at_once or time.monotonic() >= self.due:
-            self.due = time.monotonic() + _GLANCE
+        if at_once or time.monotonic() >= self.next_look:
+            self.next_look = time.monotonic() + _LOOK_EVERY
             live = await run_in_threadpool(room.now)
             if (now := live.revision if live else _NO_ROOM) != self.revision:
                 self.revision, self._news = now, {}
@@ -78,7 +78,7 @@ async def _listen(request: Request, known: str = "", student: bool = False) -> D
     while known and await _WATCH.has(known):
         if time.monotonic() >= until:
             return {"unchanged": True}
-        await asyncio.sleep(_GLANCE)
+        await asyncio.sleep(_LOOK_EVERY)
     if known and student:
         return await _WATCH.news(lang(request), owner_in(request.cookies))
     return await run_in_threadpool(_seen, request)
@@ -149,7 +149,7 @@ def _lead(
         if starts or (live and live.leader == leader):
             sitting = live.sitting if live else sittings.begin(lesson, plan)
             room.lead(sitting, plan, step, revealed, leader)
-    _WATCH.due = 0
+    _WATCH.next_look = 0
     return _seen(request)
 
 
@@ -165,21 +165,21 @@ def _resume(request: Request, lesson: str, sitting: WholeNumber, leader: _TabNam
         room.lead(
             sitting, plan, step, plan.polls.get(step) in sittings.closed_polls(sitting), leader
         )
-    _WATCH.due = 0
+    _WATCH.next_look = 0
     return _seen(request)
 
 
 def _end(request: Request) -> Data:
     require_teacher(request)
     room.end()
-    _WATCH.due = 0
+    _WATCH.next_look = 0
     return _seen(request)
 
 
 def _ask_again(request: Request, poll: str) -> Data:
     require_teacher(request)
     room.ask_again(poll)
-    _WATCH.due = 0
+    _WATCH.next_look = 0
     return _seen(request)
 
 

@@ -97,6 +97,7 @@ class JobQueue:
             self._idle.pop().close()
 
     def _may_start(self, cost: float) -> bool:
+        """With all workers busy, a job may take an extra one if it is much shorter than theirs."""
         now, beyond = time.monotonic(), len(self._running) - self.size
         if beyond < 0:
             return True

@@ -20,7 +20,7 @@ from ..hosting import workspaces
 from ..http.routing import Handler, WholeNumber, lang, table
 from . import orders
 from .tables import WORK, frames_of
-from .work_routes import found, workspace_of
+from .work_routes import existing_workspace, workspace_of
 
 _TASKS = (*TASKS, *TEXTS, "corpus", "text")
 _MOST_FRAMES = 60  # in one answer
@@ -38,7 +38,7 @@ def routes() -> list[Route]:
 
 def _job(request: Request, kind: str, id: str = "", since: WholeNumber = 0) -> Data:
     """One of this browser's jobs, with its frames from `since` on if it is still the job `id`."""
-    workspace, language = found(request), lang(request)
+    workspace, language = existing_workspace(request), lang(request)
     if not workspace or not (subscription := workspace.jobs.get(kind)):
         return {"job": None}
     job, shown, status = subscription.job, subscription.shown, subscription.status

@@ -60,8 +60,11 @@ def keep(
     experiment: str = "",
     number: int = 0,
 ) -> int:
-    """Copy a model file in, as newer weights for model `number` if that is still there."""
-    copy = workspace_folder(owner) / f"{secrets.token_hex(8)}.safetensors"  # caches go by path
+    """Copy a model file in, as newer weights for model `number` if that is still there.
+
+    The copy always gets a new name, since open models and their results are cached by path.
+    """
+    copy = workspace_folder(owner) / f"{secrets.token_hex(8)}.safetensors"
     query = "SELECT file FROM saved_models WHERE owner = ? AND number = ?"
     replaced = [copy.with_name(name) for (name,) in db.execute(query, (owner, number))]
     when_over(lambda is_committed: _unlink(replaced if is_committed else [copy]))

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from statistics import fmean
 from threading import Event
-from typing import Any
 
 import torch
 
@@ -22,8 +21,8 @@ from ...training.train_command import TrainCommand
 from ...training.trainer import Trainer
 from ..storage.data_folder import DiskError, writing_files
 from . import weights
+from .tables import Json
 
-Json = dict[str, Any]
 _BASE = "base.safetensors"  # what a recorded command calls a learner's own model
 _SAVE_EVERY = 3  # seconds of work that a dying worker can lose, unless saving is slow
 

@@ -40,7 +40,7 @@ def routes() -> list[Route]:
     return table(gets, posts)
 
 
-def found(request: Request) -> UserWorkspace | None:
+def existing_workspace(request: Request) -> UserWorkspace | None:
     return workspaces().find(owner_in(request.cookies))
 
 
@@ -49,7 +49,7 @@ def workspace_of(request: Request) -> UserWorkspace:
 
 
 def _work(request: Request) -> Data:
-    if not (workspace := found(request)):
+    if not (workspace := existing_workspace(request)):
         return {"models": [], "uploads": [], "trouble": ""}
     models = [
         {
@@ -126,7 +126,7 @@ def _choose_columns(request: Request, source: WholeNumber, target: WholeNumber) 
 
 
 def _model_file(request: Request, name: str) -> Response:
-    workspace = found(request)
+    workspace = existing_workspace(request)
     model = workspace.model(name) if workspace else None
     title = model.title[lang(request)] if model else name
     title = re.sub(r"[^\w=.()+-]+", " ", title).strip(" .")[:100] or name
@@ -136,7 +136,7 @@ def _model_file(request: Request, name: str) -> Response:
 
 
 def _uploaded_file(request: Request, kind: str, index: WholeNumber = 0) -> Response:
-    workspace = found(request)
+    workspace = existing_workspace(request)
     upload = workspace.upload(kind) if workspace else None
     [file, *_] = [*(upload.job.files if upload else [])[index:], None]
     return _file(request, file, file.name if file else "", Message("requests.no_upload"))

@@ -11,7 +11,6 @@ import traceback
 from collections.abc import Iterator
 from queue import SimpleQueue
 from threading import Event, Thread
-from typing import Any
 
 from ...errors import InputError
 from ...messages import Message, languages
@@ -20,8 +19,7 @@ from ...text.corpus import read_corpus
 from ...text.corpus.table import Remark
 from ...text.plain_text import read_plain_text
 from ..storage.data_folder import DiskError
-
-Json = dict[str, Any]
+from .tables import Json
 
 
 def _read(spec: Json) -> Iterator[Json]:
