@@ -29,7 +29,7 @@ def test_every_views_file_opens_offline(browser, published, tmp_path, model, lan
         page.goto(file.as_uri())
         page.wait_for_function(DRAWN)
         title = page.locator("h1").inner_text()
-        if slug != "questions":  # whose words speak of NaN
+        if slug not in ("questions", "experiments"):  # whose words speak of NaN
             visit.problems += filter(None, [page.evaluate(NONSENSE)])
         page.get_by_role("button", name=other, exact=True).first.click()
         expect(page.locator("h1")).not_to_have_text(title)
