@@ -18,44 +18,19 @@ const newest = new WeakMap(); // the data that each element was last given
 followColourScheme();
 
 // For all drawings: hatching for what is masked, chequers for what is no number, an arrow's head.
-patch(document.body.appendChild(document.createElement("div")), [
-  h(
-    "svg",
-    { width: 0, height: 0, style: "position:absolute", "aria-hidden": true },
-    h(
-      "pattern",
-      {
-        id: "lab-hatch",
-        width: 5,
-        height: 5,
-        patternUnits: "userSpaceOnUse",
-        patternTransform: "rotate(45)",
-      },
-      h("rect", { width: 5, height: 5, fill: "#8a8f9c", "fill-opacity": 0.18 }),
-      h("rect", { width: 1.3, height: 5, fill: "#8a8f9c", "fill-opacity": 0.7 }),
-    ),
-    h(
-      "pattern",
-      { id: "lab-chequers", width: 6, height: 6, patternUnits: "userSpaceOnUse" },
-      h("rect", { width: 6, height: 6, fill: "#e83fd0" }),
-      h("path", { d: "M0 0h3v6h3v-3h-6z", fill: "#3b0a35" }),
-    ),
-    h(
-      "marker",
-      {
-        id: "lab-arrow",
-        viewBox: "0 0 8 8",
-        refX: 7,
-        refY: 4,
-        markerWidth: 7,
-        markerHeight: 7,
-        markerUnits: "userSpaceOnUse",
-        orient: "auto",
-      },
-      h("path", { d: "M0 0L8 4L0 8z", fill: "#8a8f9c" }),
-    ),
-  ),
-]);
+const SHARED_MARKS = `<svg width="0" height="0" style="position:absolute" aria-hidden="true">
+  <pattern id="lab-hatch" width="5" height="5" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">
+    <rect width="5" height="5" fill="#8a8f9c" fill-opacity="0.18"/>
+    <rect width="1.3" height="5" fill="#8a8f9c" fill-opacity="0.7"/>
+  </pattern>
+  <pattern id="lab-chequers" width="6" height="6" patternUnits="userSpaceOnUse">
+    <rect width="6" height="6" fill="#e83fd0"/>
+    <path d="M0 0h3v6h3v-3h-6z" fill="#3b0a35"/>
+  </pattern>
+  <marker id="lab-arrow" viewBox="0 0 8 8" refX="7" refY="4" markerWidth="7" markerHeight="7"
+    markerUnits="userSpaceOnUse" orient="auto"><path d="M0 0L8 4L0 8z" fill="#8a8f9c"/></marker>
+</svg>`;
+document.body.insertAdjacentHTML("beforeend", SHARED_MARKS);
 
 function draw(root) {
   const { view, data, link, words, overflowed } = mounted.get(root);

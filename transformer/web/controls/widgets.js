@@ -115,10 +115,10 @@ function toggleMenu({ currentTarget: opener }) {
   opener.setAttribute("aria-expanded", true);
   const list = opener.nextSibling;
   const { top, bottom, right } = opener.getBoundingClientRect();
-  const room = innerWidth - 8 - list.offsetWidth;
+  const spareWidth = innerWidth - 8 - list.offsetWidth;
   const fitsBelow = bottom + 6 + list.offsetHeight < innerHeight;
   list.style.top = `${fitsBelow ? bottom + 6 : Math.max(8, top - 6 - list.offsetHeight)}px`;
-  list.style.right = `${clamp(innerWidth - right, 8, Math.max(8, room))}px`;
+  list.style.right = `${clamp(innerWidth - right, 8, Math.max(8, spareWidth))}px`;
 }
 
 addEventListener("pointerdown", ({ target }) => {
