@@ -115,7 +115,7 @@ def main() -> int:
                     open_page(browser, url, "[data-view=quiz]").close()
             memory = peak_megabytes(running.pids[0])
             print(f"server, after every view on 64 tokens too: {memory:.0f} MB at most")
-    too_slow = times["heads"] > 0.15 * baseline or max(times.values()) > baseline / 2
+    too_slow = times["heads"] > 0.10 * baseline or max(times.values()) > baseline / 2
     return int(too_slow or another >= 100 or memory >= 600)
 
 

@@ -78,7 +78,7 @@ _RULES: dict[str, list[tuple[str, str]]] = {
 }
 
 
-@lru_cache(256)
+@lru_cache(8192)  # enough for every single token, beside the sentences of a class
 def pinyin(labels: tuple[str, ...]) -> list[str]:
     """Nothing for all but Chinese. A token of several characters gets all their sounds."""
     if not any(map(has_chinese, labels)) or any(map(has_kana, labels)):
