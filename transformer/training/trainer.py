@@ -113,10 +113,6 @@ class Trainer:
         self._batches = islice(objective.batches(), self.step, None)
 
     @property
-    def pairs(self) -> list[Any]:
-        return getattr(self.objective, "pairs", [])
-
-    @property
     def trained_parameters(self) -> int:
         return sum(p.numel() for group in self.optimizer.param_groups for p in group["params"])
 
