@@ -119,4 +119,7 @@ def chromium() -> Iterator[Browser]:
     with sync_playwright() as playwright:
         names = "MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
         flags = ["--disable-gpu", f"--host-resolver-rules={names}"]
+        # The first two make every new window slow. The flag replaces Playwright's own list.
+        unwanted = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,HttpsUpgrades,PaintHolding,MediaRouter"
+        flags.append(f"--disable-features={unwanted}")
         yield playwright.chromium.launch(executable_path=installed_browser(), args=flags)

@@ -28,7 +28,7 @@ def first_picture(browser: Browser) -> float:
     page, began = browser.new_page(), time.monotonic()
     with server(*APP) as running:
         page.goto(running.url, wait_until="commit")
-        page.wait_for_selector(".drawing", timeout=120_000)
+        page.wait_for_function("document.querySelector('.drawing')", timeout=120_000)  # each frame
         seconds = time.monotonic() - began
     page.close()
     return seconds

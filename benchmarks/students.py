@@ -60,7 +60,6 @@ class Student:
         self.cookie = {"Cookie": f"attention_lab={secrets.token_hex(16)}"}
         self._socket: ClientConnection
         self._carrier = ""  # the component that takes the address to the server
-        self._cached: dict[str, ForwardMsg] = {}  # large messages, which a browser keeps too
 
     async def arrive(self, text: str) -> Answer:
         self._socket = await connect(
@@ -89,17 +88,12 @@ class Student:
         rerun = message.rerun_script
         query = urlencode({"model": "zh-en", "lang": "en", "text": text, **self.choices})
         rerun.query_string, rerun.context_info.url = query, f"{self.url}/{self.page}"
-        rerun.cached_message_hashes.extend(self._cached)
         if self._carrier:
             sent = json.dumps({"link": {"address": f"{self.page}?{query}"}})
             rerun.widget_states.widgets.add(id=self._carrier, json_value=sent)
         await self._socket.send(message.SerializeToString())
-        kept, self._cached = self._cached, {}
         while True:
             heard = ForwardMsg.FromString(await self._socket.recv(decode=False))
-            heard = kept[heard.ref_hash] if heard.ref_hash else heard
-            if heard.metadata.cacheable:
-                self._cached[heard.hash] = heard
             if heard.HasField("script_finished"):
                 break
             self._read(heard, answer)

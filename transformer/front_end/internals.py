@@ -1,6 +1,6 @@
 """The only module that touches Streamlit's private parts. Its version is pinned for them.
 
-All but `browsers_url` are here for speed, which `benchmarks.load` and `benchmarks.room` measure.
+All but `browsers_url` are here for speed, which the benchmarks `load`, `room` and `start` measure.
 """
 
 import asyncio
@@ -11,6 +11,7 @@ from contextvars import ContextVar
 from typing import Any
 
 import streamlit as st
+from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.proto.BidiComponent_pb2 import BidiComponent
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -23,6 +24,12 @@ _flush: ContextVar[Callable[[], None]] = ContextVar("flush")
 
 def _context() -> Any:
     return get_script_run_ctx()
+
+
+def skip_the_search_for_components() -> None:
+    """As it starts, Streamlit reads every installed package's description. We use none of them."""
+    manager: Any = BidiComponentManager
+    manager.discover_and_register_components = lambda *_, **__: None
 
 
 def browsers_url() -> str:

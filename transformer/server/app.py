@@ -14,6 +14,7 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
+from ..families.names import shipped_names
 from ..front_end import internals
 from ..front_end.component import web_folder
 from ..front_end.screen import StreamlitScreen, browsers_address
@@ -81,7 +82,6 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     keep_freed_memory()
     jobs, internals.loop = workspaces(), asyncio.get_running_loop()
     recovery.repair()
-    warming = asyncio.create_task(asyncio.to_thread(_warm_up))
 
     def tidy() -> None:
         if recovery.is_up_to_date():
@@ -90,34 +90,47 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
             recovery.repair()
 
     chores = [asyncio.create_task(_every(*chore)) for chore in ((20, tidy), (1, database.fold_log))]
+    chores.append(asyncio.create_task(_warm_up()))
     try:
         yield
     finally:  # on Ctrl-C and on SIGTERM
         for chore in chores:
             chore.cancel()
-        await asyncio.wait([warming, *chores])
+        await asyncio.wait(chores)
         jobs.close()
         WORKERS.close()
         database.close()
 
 
-def _warm_up() -> None:
-    """Load what pages will need, while the first browser is still loading Streamlit's scripts."""
-    try:
-        host = Host()
-        WORKERS.submit([host.request(name, "0") for name in HOME_MODEL.values()])
+async def _warm_up() -> None:
+    """What the first page needs is loaded while its browser loads Streamlit's scripts. The rest
+    waits, since it would slow that page."""
+
+    def for_the_first_page() -> None:
+        WORKERS.submit([Host().request(name, "0") for name in HOME_MODEL.values()])
         for slug in PAGES:
             chapter(slug)
+
+    def for_later_pages() -> None:
         pinyin(("好",))  # its tables load on first use
-        WORKERS.submit([host.request(name, "0") for name in host.names()])
+        WORKERS.submit([Host().request(name, "0") for name in shipped_names()])
+
+    try:
+        await _in_a_thread(for_the_first_page)
+        await asyncio.sleep(2)
+        await _in_a_thread(for_later_pages)
     finally:
         gc.freeze()  # torch's millions of objects would slow every collection
         gc.enable()  # `serve` stopped it for the imports
 
 
 async def _every(seconds: float, chore: Callable[[], None]) -> None:
-    """Once it is cancelled, it waits for the chore that is under way."""
+    while True:
+        await asyncio.sleep(seconds)
+        await _in_a_thread(chore)
+
+
+async def _in_a_thread(chore: Callable[[], None]) -> None:
+    """Even when it is cancelled, it waits for the chore to end."""
     with ThreadPoolExecutor(1) as thread:
-        while True:
-            await asyncio.sleep(seconds)
-            await asyncio.wrap_future(thread.submit(chore))
+        await asyncio.wrap_future(thread.submit(chore))

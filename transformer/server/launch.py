@@ -16,6 +16,7 @@ from ..errors import InputError
 from ..experiments.plan import find
 from ..families.loading import load
 from ..families.names import OFFERS, shipped_names, short_name
+from ..front_end.internals import skip_the_search_for_components
 from ..page.scripts import app_folder
 from ..system.allocator import keep_freed_memory
 from .classroom.browser_library import offer
@@ -58,6 +59,7 @@ def serve(
     flags.append("--logger.hideWelcomeMessage=true")  # it would ask the internet for our address
     if OFFERED.url:  # for a proxy that does not pass on the Host header
         flags.append(f"--server.corsAllowedOrigins={'/'.join(OFFERED.url.split('/')[:3])}")
+    skip_the_search_for_components()
     streamlit(["run", str(app_folder() / "app.py"), *flags], prog_name="streamlit")
 
 
