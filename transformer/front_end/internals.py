@@ -51,7 +51,7 @@ def show_component(name: str, script: str, data: bytes, key: str) -> None:
 
 
 @contextmanager
-def recording() -> Iterator[Elements]:
+def capturing() -> Iterator[Elements]:
     """Yields a list that gets the elements which are drawn within."""
     context, elements = _context(), Elements()
     enqueue = context.enqueue
@@ -68,7 +68,7 @@ def recording() -> Iterator[Elements]:
 
 
 def replay(elements: Iterable[ForwardMsg]) -> None:
-    """Send what another rerun recorded. It must have been drawn from the same `next_row()`."""
+    """Send what another rerun captured. It must have been drawn from the same `next_row()`."""
     context, cursor = _context(), _cursor()
     for element in elements:
         context.enqueue(element)

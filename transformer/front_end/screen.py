@@ -28,8 +28,8 @@ from . import component
 from .internals import (
     Elements,
     browsers_url,
+    capturing,
     next_row,
-    recording,
     replay,
     send_now,
     stop_if_outdated,
@@ -84,7 +84,7 @@ class StreamlitScreen:
             case Heading(card=None) | Fold(blocks=None):
                 if elements := _remembered.get(key := (block, next_row())):
                     return replay(elements)
-                with recording() as elements:
+                with capturing() as elements:
                     self._draw(block)
                 if len(_remembered) < _MOST_REMEMBERED:
                     _remembered[key] = elements

@@ -48,7 +48,7 @@ def run_page() -> None:
         host = BrowserHost(st.context.cookies, address.query.get("model", ""))
 
         def draw() -> internals.Elements | None:
-            with host.queue.turn(), internals.recording() as elements:
+            with host.queue.turn(), internals.capturing() as elements:
                 internals.stop_if_outdated()
                 page = render(address, host, StreamlitScreen())
             return None if page.refusal or host.is_personal else elements

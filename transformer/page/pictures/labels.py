@@ -77,7 +77,7 @@ def sentence(model: Model | None, trace: Trace) -> Sentence:
 
 
 def at_step(model: Model, trace: Trace, step: int) -> Data:
-    """What kit/steps.js needs, to choose the token of an output that a page is about."""
+    """What web/controls/steps.js needs, to choose the token of an output that a page is about."""
     return {"tokens": labels(model, trace.predicted_tokens, "target"), "step": step}
 
 
