@@ -7,6 +7,7 @@ from types import CodeType
 
 from .address import Address
 from .blocks import Screen
+from .chapter import chapter
 from .frame import VISIT, PageEndsError, Visit
 from .host import Host
 from .page import Page
@@ -21,6 +22,9 @@ def app_folder() -> Path:
 
 @cache
 def _script(slug: str) -> CodeType:
+    # Two threads can deadlock if one imports a chapter while the other imports one of its files.
+    for one in PAGES:
+        chapter(one)
     file = app_folder() / "pages" / f"{slug or 'start'}.py"
     return compile(file.read_bytes(), file, "exec")
 
