@@ -41,9 +41,8 @@ def _offer_practice(options: Namespace) -> str:
     print(verdict := practice.check(file), end="\n\n", flush=True)
     if not verdict.runs:
         raise InputError.of("practice.cannot_open", name=file.name)
-    OFFERED.models[practice_model.NAME] = model_file.load(
-        exercise.model
-    )  # for its tokens and weights
+    # The page reads the tokens and weights of the model that the exercise goes into.
+    OFFERED.models[practice_model.NAME] = model_file.load(exercise.model)
     return f"/heads?model={practice_model.NAME}"
 
 

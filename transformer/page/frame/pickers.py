@@ -10,6 +10,7 @@ from ...errors import InputError
 from ...families.names import OFFERS
 from ...messages import fill
 from ...runs.model import Model
+from ...runs.rounded_models import count_weights
 from ...text.languages import guess_language
 from ..host import Host
 from ..page import Page
@@ -35,6 +36,9 @@ def pickers(page: Page) -> Data:
     ]
     names = [name for name in page.host.names() if name == state.model or name not in _UNLISTED]
     entries = {name: _entry(page, name) for name in names}
+    is_own, typed = not state.example and bool(state.text.strip()), guess_language(state.text)
+    for name, entry in entries.items():
+        entry["keeps_text"] = is_own and _could_read(page.host, name, state.text, typed)
     models, chosen = list(entries.values()), entries[state.model]["title"]
     if not OFFERS.keys() <= page.host.published.keys():
         title, about = page.words["more_models"]
@@ -60,7 +64,6 @@ def _entry(page: Page, name: str) -> Data:
         title, about = words["shipped"].get(name, (name, words["offered_model_about"]))
     changes = {"model": name} if name == state.model else opening(name)
     entry: Data = {"title": title, "about": about, "changes": changes}
-    entry["keeps_text"] = not state.example and _could_read(host, name, state.text)
     if shown := state.chapter.families:  # a view that cannot show this model gives way
         able = [view for view in shown if family in shown[view]]
         if not able:
@@ -70,11 +73,8 @@ def _entry(page: Page, name: str) -> Data:
     return entry
 
 
-def _could_read(host: Host, name: str, text: str) -> bool:
-    """Whether a sentence of the learner's own should go with them to this model."""
-    typed = guess_language(text)
-    if not text.strip():
-        return False
+def _could_read(host: Host, name: str, text: str, typed: str) -> bool:
+    """Whether the learner's own sentence, in the language `typed`, should go to this model."""
     if published := host.published.get(name):
         fills_gaps = published.family == "bert"
         return (typed != "zh" or published.reads_chinese) and (fills_gaps or "[MASK]" not in text)
@@ -113,7 +113,7 @@ def card(page: Page) -> list[tuple[str, str]]:
     """Lines of "words", "text" or "code". A model file's own lines are never read as Markdown."""
     model, facts, words = page.model, page.model.card, page.words
     if model not in _weight_counts:
-        _weight_counts[model] = sum(weights.numel() for weights in model.network.parameters())
+        _weight_counts[model] = count_weights(model)
     learned = {"pairs": facts.pairs, "characters": facts.characters}
     lines: list[tuple[str, str]] = []
 
