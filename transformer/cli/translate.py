@@ -22,14 +22,17 @@ if TYPE_CHECKING:
 def declare(parser: ArgumentParser) -> None:
     parser.add_argument("file", nargs="?", type=Path, help="default: standard input")
     parser.add_argument("--beam", type=int, default=1, help="beam width (default: 1, greedy)")
+    most = "the most tokens to write for a line (default: 12 for a language model, else by length)"
+    parser.add_argument("--max-new-tokens", type=int, metavar="N", help=most)
     add_model(parser)
 
 
 def run(options: Namespace) -> int:
-    from ..runs.model import check_beam
+    from ..runs.model import check_beam, check_max_new_tokens
     from ..text.corpus import read_text
 
     check_beam(options.beam)
+    check_max_new_tokens(options.max_new_tokens)
     model, total = load(options.model), None
     if options.file in (None, Path("-")):
         arrivals: Iterable[list[str]] = _as_they_arrive(cast(io.BufferedReader, sys.stdin.buffer))
@@ -45,7 +48,7 @@ def run(options: Namespace) -> int:
         for lines in arrivals:
             for start in range(0, len(lines), size):
                 group = dict(enumerate(lines[start : start + size], start=done + 1))
-                refused += _translate(model, group, options.beam)
+                refused += _translate(model, group, options.beam, options.max_new_tokens)
                 done += len(group)
                 bar.update(len(group))
     return int(refused > 0)
@@ -67,7 +70,7 @@ def _as_they_arrive(stream: io.BufferedReader) -> Iterator[list[str]]:
         yield read_text(rest, "stdin")
 
 
-def _translate(model: "Model", lines: dict[int, str], beam: int) -> int:
+def _translate(model: "Model", lines: dict[int, str], beam: int, max_new_tokens: int | None) -> int:
     """Returns how many lines were refused. They come out empty, so that the rest stay in step."""
     from ..text.cleaning import clean
 
@@ -79,11 +82,12 @@ def _translate(model: "Model", lines: dict[int, str], beam: int) -> int:
         except InputError as error:
             say(Message("cli.line", number=number, cause=error))
             refused += 1
-    written = dict(zip(sources, model.decode([*sources.values()], beam), strict=True))
+    decoded = model.decode([*sources.values()], beam, max_new_tokens)
+    written = dict(zip(sources, decoded, strict=True))
     texts = (" ".join(model.spell(written.get(number, ())).splitlines()) for number in lines)
     with tqdm.external_write_mode():
         print(*texts, sep="\n", flush=True)
     for number, ids in written.items():
-        if not model.finished(ids):
+        if model.was_cut_short(ids, max_new_tokens):
             say(Message("cli.line", number=number, cause=Message("cli.hit_limit")))
     return refused

@@ -115,10 +115,18 @@ class Bert(Family):
             source = checked(text, lambda _: both, Message("runner.both"), self.limit)
         return source, []
 
-    def decode(self, sources: Rows, beam: int = 1) -> list[Sequence[int]]:
+    def decode(
+        self, sources: Rows, beam: int = 1, max_new_tokens: int | None = None
+    ) -> list[Sequence[int]]:
         return [[token.id for token in self.write(source)] for source in sources]
 
-    def write(self, source: Sequence[Token], edits: Edits | None = None, choose: Any = None) -> Any:
+    def write(
+        self,
+        source: Sequence[Token],
+        edits: Edits | None = None,
+        choose: Any = None,
+        max_new_tokens: int | None = None,
+    ) -> Any:
         return self.record([source], [[]], edits)[0].written
 
     def hidden(self, token: Token) -> Token:

@@ -28,8 +28,8 @@ class OwnChatModel(OwnLanguageModel):
         tokens = self.vocabulary.prompt([Turn("user", text)])
         return [] if all(token.is_control for token in tokens) else tokens
 
-    def most_to_write(self, source: Sequence[Token]) -> int:
-        return self.config.max_positions + 1 - len(source)
+    def usual_length(self, source: Sequence[Token]) -> int:
+        return self.room_to_write(source)
 
     def finished(self, ids: Sequence[int]) -> bool:
         return self.vocabulary.end in ids[-1:]

@@ -27,9 +27,8 @@ class OwnLanguageModel(LanguageModel):
         """It writes to the end of the line, and not a fixed number of tokens."""
         return isinstance(self.vocabulary, LineVocabulary)
 
-    def most_to_write(self, source: Sequence[Token]) -> int:
-        room = self.config.max_positions + 1 - len(source)
-        return min(_LONGEST_LINE if self.by_line else self.continuation, room)
+    def usual_length(self, source: Sequence[Token]) -> int:
+        return _LONGEST_LINE if self.by_line else self.continuation
 
     @torch.inference_mode()
     def sample(

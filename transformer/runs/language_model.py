@@ -1,7 +1,7 @@
 """A decoder alone as a `Model`: the same calls and the same traces as a translator."""
 
 from collections.abc import Collection, Mapping, Sequence
-from functools import partial
+from functools import cache
 from typing import Any, ClassVar
 
 from torch import Tensor
@@ -11,7 +11,7 @@ from ..model.decoding import Drafts
 from ..model.parts.continuations import Continuations, possible
 from ..model.probe import UNWATCHED, Probe
 from ..text.vocabulary import Token
-from .model import Lengths, Model, Rows, checked, ids_of
+from .model import Lengths, Model, Rows, check_max_new_tokens, checked, ids_of
 from .trace import Edits, Trace
 
 LIKELIEST = Token(-2, "")  # as the last token written: whichever the recorded pass predicts
@@ -28,17 +28,22 @@ class LanguageModel(Model):
     network: Any  # a `DecoderOnly`
     vocabulary: Any
 
-    def run(self, text: str, target: str | None = None, edits: Edits | None = None) -> Trace:
+    def run(
+        self,
+        text: str,
+        target: str | None = None,
+        edits: Edits | None = None,
+        max_new_tokens: int | None = None,
+    ) -> Trace:
         """The trace ends with the text, and writing on from there costs several times as much."""
         if target is not None or edits:
-            return super().run(text, target, edits)
+            return super().run(text, target, edits, max_new_tokens)
+        check_max_new_tokens(max_new_tokens)
         [trace] = self.record([source := self.read(text)], [[LIKELIEST]])
-        trace.output = partial(self._go_on, source)
+        written = cache(lambda: self.write(source, max_new_tokens=max_new_tokens))
+        trace.output = lambda: self.vocabulary.text(written())
+        trace.hit_limit = lambda: self.was_cut_short([t.id for t in written()], max_new_tokens)
         return trace
-
-    def _go_on(self, source: Sequence[Token]) -> str:
-        text: str = self.vocabulary.text(self.write(source))
-        return text
 
     @property
     def limit(self) -> int:
@@ -62,8 +67,16 @@ class LanguageModel(Model):
         whole: list[Token] = self.vocabulary.tokens([*(token.id for token in source), *ids])
         return whole[len(source) :]
 
-    def most_to_write(self, source: Sequence[Token]) -> int:
-        return min(self.continuation, self.config.max_positions + 1 - len(source))
+    def usual_length(self, source: Sequence[Token]) -> int:
+        return self.continuation
+
+    def room_to_write(self, source: Sequence[Token]) -> int:
+        """The last token that it writes is never fed, and so needs no position."""
+        return self.config.max_positions + 1 - len(source)
+
+    def was_cut_short(self, ids: Sequence[int], max_new_tokens: int | None = None) -> bool:
+        """Its usual few tokens are a sample, and lack nothing."""
+        return not self.finished(ids) if max_new_tokens is None else ids[-1] not in self.ends
 
     def finished(self, ids: Sequence[int]) -> bool:
         return True  # it has no sentence to finish

@@ -1,7 +1,9 @@
 """A network with its vocabulary: text in, text and traces out."""
 
+import sys
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from numbers import Integral
 from typing import ClassVar, NamedTuple
 
 import torch
@@ -54,21 +56,32 @@ class Model:
     def config(self) -> Config:
         return self.network.config
 
-    def run(self, text: str, target: str | None = None, edits: Edits | None = None) -> Trace:
+    def run(
+        self,
+        text: str,
+        target: str | None = None,
+        edits: Edits | None = None,
+        max_new_tokens: int | None = None,
+    ) -> Trace:
         """Decode greedily, or take `target`, then record one pass over the result."""
+        check_max_new_tokens(max_new_tokens)
         source, written = self.read_both(text, target)
         if written is not None:
             return self.record([source], [written], edits)[0]
-        decoded = self.write(source, edits)
+        decoded = self.write(source, edits, max_new_tokens=max_new_tokens)
         [trace] = self.record([source], [self.to_record(decoded)], edits)
         trace.output = self.vocabulary.text(decoded)
+        trace.hit_limit = self.was_cut_short([token.id for token in decoded], max_new_tokens)
         return trace
 
-    def translate(self, texts: Iterable[str], beam: int = 1) -> list[str]:
+    def translate(
+        self, texts: Iterable[str], beam: int = 1, max_new_tokens: int | None = None
+    ) -> list[str]:
         """One translation for each text."""
         check_beam(beam)
+        check_max_new_tokens(max_new_tokens)
         sources = [self.read(text) for text in ([texts] if isinstance(texts, str) else texts)]
-        return [self.spell(ids) for ids in self.decode(sources, beam)]
+        return [self.spell(ids) for ids in self.decode(sources, beam, max_new_tokens)]
 
     def gradients(
         self,
@@ -145,9 +158,22 @@ class Model:
 
     # Decoding.
 
-    def most_to_write(self, source: Sequence[Token]) -> int:
+    def most_to_write(self, source: Sequence[Token], max_new_tokens: int | None = None) -> int:
         """How many tokens decoding may write, </s> included."""
-        return min(MAX_TOKENS, 2 * len(source) + 12)
+        wanted = self.usual_length(source) if max_new_tokens is None else int(max_new_tokens)
+        return min(wanted, self.room_to_write(source))
+
+    def usual_length(self, source: Sequence[Token]) -> int:
+        """The most tokens that it writes when no number is asked for."""
+        return min(self.limit, 2 * len(source) + 12)
+
+    def room_to_write(self, source: Sequence[Token]) -> int:
+        """How many tokens it has positions for. A learned table ends, and a formula does not."""
+        return self.config.max_positions if self.config.positions == "learned" else sys.maxsize
+
+    def was_cut_short(self, ids: Sequence[int], max_new_tokens: int | None = None) -> bool:
+        """Whether a limit, and not the model, ended a decoding."""
+        return not self.finished(ids)
 
     def finished(self, ids: Sequence[int]) -> bool:
         return ids[-1] in self.ends
@@ -158,13 +184,16 @@ class Model:
     def drafts(self, sources: Rows, probe: Probe = UNWATCHED, use_cache: bool = True) -> Drafts:
         return Drafts(self.network, ids_of(sources).to(self.device), probe, use_cache)
 
-    def decode(self, sources: Rows, beam: int = 1) -> list[Sequence[int]]:
+    def decode(
+        self, sources: Rows, beam: int = 1, max_new_tokens: int | None = None
+    ) -> list[Sequence[int]]:
         """Many sentences at once. A result that does not end in </s> hit the length limit."""
         results: dict[int, Sequence[int]] = {}
         by_length = sorted(range(len(sources)), key=lambda index: len(sources[index]))
         size = min(_BATCH, _BEAM_ROWS // beam)
         for start in range(0, len(sources), size):
-            limits = {at: self.most_to_write(sources[at]) for at in by_length[start : start + size]}
+            group = by_length[start : start + size]
+            limits = {at: self.most_to_write(sources[at], max_new_tokens) for at in group}
             searches = {
                 at: Beam(limit, beam, self.ends)
                 if beam > 1
@@ -180,8 +209,9 @@ class Model:
         source: Sequence[Token],
         edits: Edits | None = None,
         choose: Callable[[Tensor], Tensor] = decoding.most_likely,
+        max_new_tokens: int | None = None,
     ) -> list[Token]:
-        path = TokenByToken(self.most_to_write(source), choose, self.ends)
+        path = TokenByToken(self.most_to_write(source, max_new_tokens), choose, self.ends)
         self._write_to_the_end([source], [path], edits)
         return self.tokens_after(source, path.best())
 
@@ -287,6 +317,12 @@ class Model:
 def check_beam(beam: int) -> None:
     if not isinstance(beam, int) or not 1 <= beam <= MAX_BEAM:
         raise InputError.of("runner.beam", most=MAX_BEAM, beam=repr(beam))
+
+
+def check_max_new_tokens(count: object) -> None:
+    is_count = isinstance(count, Integral) and not isinstance(count, bool) and int(count) >= 1
+    if not (count is None or is_count):
+        raise InputError.of("runner.max_new_tokens", count=repr(count)[:40])
 
 
 def check_heads(d_model: int, heads: int) -> None:

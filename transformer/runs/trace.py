@@ -40,7 +40,7 @@ class Trace(Mapping[str, Tensor]):
         self.target_tokens, self.target = target, [token.text for token in target]
         self.predicted_tokens, self.predicted = predicted, [token.text for token in predicted]
         self.given, self.written = given, written  # `Model.record` makes this pass from these
-        self.hit_limit = hit_limit
+        self._hit_limit: bool | Callable[[], bool] = hit_limit
         self._output: str | Callable[[], str] = output
 
     @property
@@ -53,6 +53,14 @@ class Trace(Mapping[str, Tensor]):
     @output.setter
     def output(self, text: str | Callable[[], str]) -> None:
         self._output = text
+
+    @property
+    def hit_limit(self) -> bool:
+        return self._hit_limit() if callable(self._hit_limit) else self._hit_limit
+
+    @hit_limit.setter
+    def hit_limit(self, was_cut: bool | Callable[[], bool]) -> None:
+        self._hit_limit = was_cut
 
     def __getitem__(self, name: str) -> Tensor:
         return self._tensors[name]
