@@ -18,6 +18,7 @@ def declare(parser: ArgumentParser) -> None:
     parser.add_argument("--url", help="the address that students open, when behind a proxy")
     parser.add_argument("--data", metavar="DIR", help="keep users' work in this folder")
     parser.add_argument("--keep-days", metavar="N", help="after its last use (default: 180)")
+    parser.add_argument("--max-tokens", type=int, metavar="N", help="of a text (default: 512)")
     parser.add_argument("--practice", metavar="FILE", help="open a model with your exercise in it")
     parser.add_argument("--model", action="append", default=[], help="offer this model to all")
     parser.add_argument(
@@ -58,12 +59,18 @@ def run(options: Namespace) -> None:
 
 
 def _serve(options: Namespace) -> None:
+    from ..runs.model import MAX_PUBLISHED_TOKENS, MAX_TOKENS
     from ..server.classroom import teacher
+    from ..server.hosting import OFFERED
     from ..server.launch import serve
     from ..server.storage.data_folder import DAYS_VARIABLE, FOLDER_VARIABLE
 
     if options.address and not options.classroom:
         raise InputError.of("cli.address_alone")
+    if options.max_tokens is not None:
+        if not MAX_TOKENS <= options.max_tokens <= MAX_PUBLISHED_TOKENS:
+            raise InputError.of("cli.max_tokens", least=MAX_TOKENS, most=MAX_PUBLISHED_TOKENS)
+        OFFERED.tokens = options.max_tokens
     for variable, value in ((FOLDER_VARIABLE, options.data), (DAYS_VARIABLE, options.keep_days)):
         if value:
             os.environ[variable] = value

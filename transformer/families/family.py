@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from ..errors import InputError
 from ..model.config import Config
 from ..model.parts.uninitialised import uninitialised
-from ..runs.model import MAX_TOKENS, Model
+from ..runs.model import MAX_PUBLISHED_TOKENS, Model
 from .chat import Template
 from .files import Json, Unsupported, setting
 from .pieces import Published
@@ -19,6 +19,7 @@ from .pieces import Published
 _GELU_TANH = ("gelu_new", "gelu_fast", "gelu_pytorch_tanh")
 ACTIVATIONS = {"relu": "relu", "gelu": "gelu"} | dict.fromkeys(_GELU_TANH, "gelu_tanh")
 GATES = {"silu": "swiglu", "swish": "swiglu"} | dict.fromkeys(_GELU_TANH, "geglu")
+WINDOWS = ("sliding_window", "attention_chunk_size")
 _LAYER = re.compile(r"(?<=\.)\d+(?=\.)")
 
 
@@ -101,7 +102,7 @@ class Family(Model):
 
     @property
     def limit(self) -> int:
-        return min(super().limit, self.config.max_positions)
+        return min(MAX_PUBLISHED_TOKENS, self.config.max_positions)
 
     @property
     def ends(self) -> Collection[int]:
@@ -112,14 +113,17 @@ def in_layers(theirs: str, ours: str, names: Mapping[str, str]) -> dict[str, str
     return {f"{theirs}.#.{their}": f"{ours}.#.{our}" for their, our in names.items()}
 
 
-def require_causal_mask(published: Json) -> None:
-    """`transformers` lets the configuration of any decoder lift its mask, or narrow it."""
+def require_causal_mask(published: Json, reach: float) -> None:
+    """`transformers` lets the configuration of any decoder lift its mask, or narrow it.
+
+    A window that is at least `reach` positions wide hides nothing.
+    """
     if not published.get("is_causal", True):
         raise Unsupported(setting(published, "is_causal"))
     if other := set(published.get("layer_types") or ()) - {"full_attention"}:
         raise Unsupported(f"layer_types {min(other)}")
-    for window in ("sliding_window", "attention_chunk_size"):
-        if 0 < (published.get(window) or 0) < 2 * MAX_TOKENS:  # no run reaches a wider one's edge
+    for window in WINDOWS:
+        if 0 < (published.get(window) or 0) < reach:
             raise Unsupported(setting(published, window))
 
 

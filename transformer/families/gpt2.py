@@ -34,7 +34,7 @@ class Gpt2(Family, LanguageModel):
     @staticmethod
     def config_of(published: Json) -> Config:
         require(published, add_cross_attention=False, scale_attn_by_inverse_layer_idx=False)
-        require_causal_mask(published)
+        require_causal_mask(published, published.get("n_positions", 1024))
         get = published.get
         return Config(
             vocab_size=published["vocab_size"],

@@ -6,7 +6,7 @@ from typing import Any
 from ..model.config import Config
 from ..model.parts.single_stack import DecoderOnly
 from ..runs.language_model import LanguageModel
-from .family import GATES, Family, activation, in_layers, require_causal_mask
+from .family import GATES, WINDOWS, Family, activation, in_layers, require_causal_mask
 from .files import Json, Unsupported, require
 from .pieces import Published, prompt_pieces
 
@@ -19,6 +19,7 @@ _LAYER = {
     "mlp.up_proj": "feed_forward.sublayer.w_3",
 }
 _NAMES = {"embed_tokens": "embedding", "norm": "decoder_norm", "lm_head": "output"}
+_LEAST_WINDOW = 128  # a model with a wider one is run only as far as its edge
 _BIASES = (("none", "ffn"), ("attention", "all"))  # by attention_bias, then by mlp_bias
 
 
@@ -29,8 +30,9 @@ class Llama(Family, LanguageModel):
 
     @staticmethod
     def config_of(published: Json) -> Config:
-        require_causal_mask(published)
+        require_causal_mask(published, _LEAST_WINDOW)
         get, heads = published.get, published["num_attention_heads"]
+        windows = [width for option in WINDOWS if (width := get(option) or 0) > 0]
         return Config(
             vocab_size=published["vocab_size"],
             d_model=published["hidden_size"],
@@ -40,7 +42,7 @@ class Llama(Family, LanguageModel):
             d_ff=published["intermediate_size"],
             encoder_layers=0,
             decoder_layers=published["num_hidden_layers"],
-            max_positions=get("max_position_embeddings", 2048),
+            max_positions=min([get("max_position_embeddings", 2048), *windows]),
             norm="pre",
             norm_kind="rms",
             norm_eps=get("rms_norm_eps", 1e-6),

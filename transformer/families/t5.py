@@ -1,5 +1,6 @@
 """T5 (Raffel et al., 2020): both of the paper's stacks, told their task in words."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -12,7 +13,7 @@ from ..model.decoding import Drafts
 from ..model.parts.continuations import possible
 from ..model.parts.text_to_text import TextToText, TextToTextDrafts
 from ..model.probe import UNWATCHED, Probe
-from ..runs.model import Rows, checked, ids_of
+from ..runs.model import MAX_PUBLISHED_TOKENS, Rows, checked, ids_of
 from ..text.vocabulary import Token
 from .family import ACTIVATIONS, GATES, Family, activation, in_layers, require_causal_mask
 from .files import Json
@@ -101,7 +102,7 @@ class T5(Family):
 
     @staticmethod
     def config_of(published: Json) -> Config:
-        require_causal_mask(published)
+        require_causal_mask(published, math.inf)
         get = published.get
         return Config(
             vocab_size=published["vocab_size"],
@@ -112,6 +113,7 @@ class T5(Family):
             encoder_layers=published["num_layers"],
             decoder_layers=get("num_decoder_layers") or published["num_layers"],
             positions="relative",
+            max_positions=MAX_PUBLISHED_TOKENS,
             relative_buckets=get("relative_attention_num_buckets", 32),
             relative_reach=get("relative_attention_max_distance", 128),
             scaling=False,

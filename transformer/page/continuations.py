@@ -6,6 +6,7 @@ So the two are asked for apart, and only what reads the continuation waits for i
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ..runs.excerpt import Excerpt, whole_of
 from ..runs.language_model import LIKELIEST
 from ..runs.model import Lengths
 from ..runs.request import Decoding, Request, Result
@@ -51,7 +52,9 @@ def _joined(host: Host, state: State, request: Request, result: Result) -> Resul
     model, first = state.opened, result.trace.written
     if "\ufffd" in model.vocabulary.text(first):  # part of a character, which later tokens name
         first = written()[:1]
-    lengths = Lengths(target=len(result.trace.target))
+    lengths = Lengths(target=len(whole_of(result.trace).target))
     trace = model.trace_of(result.trace, request.given, tuple(first), lengths)
+    if isinstance(result.trace, Excerpt):
+        trace = Excerpt(result.trace, trace.without_tensors(), result.trace.spans)
     trace.output = lambda: model.vocabulary.text(written())
     return replace(result, trace=trace)

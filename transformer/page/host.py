@@ -3,15 +3,17 @@
 from collections.abc import Container, Mapping, Sequence
 from typing import Literal, Protocol
 
+from ..errors import InputError
 from ..experiments.plan import Plan, shipped
 from ..families import model_file
 from ..families.names import Description, is_stage, shipped_names
 from ..messages import Message
 from ..runs.batching.batcher import Batcher
 from ..runs.card import Card
-from ..runs.model import Model
+from ..runs.excerpt import Window
+from ..runs.model import MAX_TOKENS, Model
 from ..runs.request import Request, Result
-from ..text.vocabulary import Vocabulary
+from ..text.vocabulary import Token, Vocabulary
 from .limits import ALONE
 from .teaching.library import LessonLibrary
 
@@ -101,7 +103,16 @@ class Host:
         """Greedy, with nothing switched off. Raises InputError if the model refuses the text."""
         text = (model := self.open(name)).task_prefix(text) + text
         given, written = model.read_both(text, target if target.strip() else None)
-        return Request(self.source(name), tuple(given), None if written is None else tuple(written))
+        self.check_length(model, given, written or ())
+        words = None if written is None else tuple(written)
+        window = Window() if model.limit > MAX_TOKENS else None
+        return Request(self.source(name), tuple(given), words, window=window)
+
+    def check_length(self, model: Model, given: Sequence[Token], written: Sequence[Token]) -> None:
+        """A class's server may take less than the model does."""
+        count = max(len(given), *map(len, model.axes(given, written)[:2]))
+        if self.limits.tokens < min(count, model.limit):
+            raise InputError.of("runner.server_tokens", count=count, limit=self.limits.tokens)
 
     def results(self, requests: Sequence[Request]) -> list[Result]:
         return Batcher(self.open).results(requests)

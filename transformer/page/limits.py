@@ -3,11 +3,13 @@
 import os
 from dataclasses import dataclass
 
+from ..runs.model import MAX_PUBLISHED_TOKENS
 from ..text.plain_text import MAX_MEGABYTES
 
 
 @dataclass(frozen=True)
 class Limits:
+    tokens: int = MAX_PUBLISHED_TOKENS  # of a text, unless its model takes fewer
     corpus_megabytes: int = 100
     model_megabytes: int = 64
     minutes: float = 30  # of one training

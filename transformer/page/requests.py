@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from ..model.parts.sampling import Sampler
+from ..runs.excerpt import Window
 from ..runs.request import Decoding, Request
 from .host import Host
 from .state import State
@@ -10,6 +11,9 @@ from .state import State
 
 def request_of(state: State, host: Host) -> Request:
     plain = host.request(state.model, state.text, state.target)
+    if plain.window:
+        firsts = (first - 1 if first else None for first in (state.from_source, state.from_target))
+        plain = replace(plain, window=Window(*firsts))
     return state.chapter.request(state, replace(plain, off=state.switches))
 
 

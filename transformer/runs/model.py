@@ -22,7 +22,7 @@ from .card import Card
 from .gradients import Gradients, as_node, backward, tracking
 from .trace import Edits, Recorder, Trace
 
-MAX_TOKENS = 64
+MAX_TOKENS, MAX_PUBLISHED_TOKENS = 64, 512  # that a model of ours reads, and a published one
 MAX_CHARACTERS = 100_000  # longer text is refused without being counted in tokens
 MAX_BEAM = 64
 _BATCH, _BEAM_ROWS = 64, 256  # the most sentences that are decoded together, and their drafts

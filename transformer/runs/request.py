@@ -11,9 +11,11 @@ from ..model.decoding import Beam, Hypothesis, TokenByToken
 from ..model.parts.rounding import Rounding
 from ..model.parts.sampling import Sampler
 from ..text.vocabulary import Token
+from .excerpt import Window
 from .model import MAX_TOKENS, UNPADDED, Lengths
 from .stepped_models import Descent
 from .studies import Findings, Study
+from .survey import Survey
 from .switches import LOOKING_AHEAD, Switch
 from .trace import Trace
 
@@ -58,7 +60,8 @@ class Request:
     alone: bool = False  # share no batch, since its other rows change the rounding
     rounding: Rounding | None = None  # run a copy of the model with fewer bits
     descent: Descent | None = None  # run a copy that has taken these steps
-    study: Study | None = None  # find this out about the written words, in place of a trace
+    study: Study | Survey | None = None  # find this out about the written words, and trace nothing
+    window: Window | None = None  # what to keep, if the text is long. None keeps all of it.
 
     @property
     def weights(self) -> tuple[str, Rounding | None, Descent | None]:
@@ -68,7 +71,7 @@ class Request:
     @property
     def to_decode(self) -> "Request":
         """The request without all that concerns only the recorded pass."""
-        request = self.words_of or self
+        request = replace(self.words_of or self, window=None)
         return replace(request, brief=False, words_only=False, every_step=False, alone=False)
 
     @property

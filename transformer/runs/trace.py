@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from copy import copy
 
 import torch
 from torch import Tensor
@@ -80,6 +81,11 @@ class Trace(Mapping[str, Tensor]):
 
     def _repr_html_(self) -> str:
         return notebook.draw(self)
+
+    def without_tensors(self) -> "Trace":
+        bare = copy(self)
+        bare._tensors = {}
+        return bare
 
     def confidence(self) -> Tensor:
         """The probability that the model gave to each token of `predicted`."""

@@ -4,7 +4,7 @@ import ipaddress
 import re
 import socket
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -32,6 +32,7 @@ class Offered:
     """What `attention-lab serve` was asked for. It is set before the server starts."""
 
     classroom: bool = False
+    tokens: int = ALONE.tokens  # the most that a text may have
     url: str = ""  # that students open, with no final slash
     models: dict[str, Model] = field(default_factory=dict)
     files: dict[str, str] = field(default_factory=dict)  # of those models, by name
@@ -56,7 +57,7 @@ def is_classroom() -> bool:
 
 @cache
 def workspaces() -> Workspaces:
-    return Workspaces(CLASSROOM if is_classroom() else ALONE)
+    return Workspaces(replace(CLASSROOM if is_classroom() else ALONE, tokens=OFFERED.tokens))
 
 
 @cache

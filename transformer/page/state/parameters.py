@@ -8,7 +8,7 @@ from ... import lessons
 from ...model.config import Config
 from ...model.parts.training_cost import KEEPING, PRECISIONS
 from ...practice.exercise import exercises
-from ...runs.model import MAX_TOKENS
+from ...runs.model import MAX_PUBLISHED_TOKENS
 from ...runs.sites import KINDS, SUBLAYERS, depth
 from ...runs.stepped_models import MOST_STEPS
 from ...text.plain_text import TEXTS
@@ -16,7 +16,7 @@ from ...text.tasks import TASKS
 from ..chapter import chapter
 from ..sections import PAGES
 
-_MOST_TOKENS = MAX_TOKENS + 16  # with <s>, or with what GPT-2 adds
+_MOST_TOKENS = 2 * MAX_PUBLISHED_TOKENS  # a text, and what is written after it
 
 
 # What a parameter can depend on. When that changes, the parameter is dropped from the address.
@@ -86,13 +86,16 @@ class Parameters:
     view: str = _local()
     #: The chosen token
     token: int = _number(0, 0, _MOST_TOKENS, local=False, on=TEXT)
+    #: The first token shown of a long text: in the encoder, and in the decoder
+    from_source: int = _number(0, 0, _MOST_TOKENS, local=False, on=SENTENCE)
+    from_target: int = _number(0, 0, _MOST_TOKENS, local=False, on=SENTENCE)
     #: For sampling, shuffling, exercises and experiments
     seed: int = _number(1, 0, 10**6)
     #: The sentence that a view compares with
     other: str = _typed(local=True, on=MODEL)
     #: The chosen row and column, or the two tokens of Find the head
-    query: int = _number(0, 0, MAX_TOKENS + 1, local=False, on=TEXT, selection=True)
-    key: int = _number(0, 0, MAX_TOKENS + 1, local=False, on=TEXT, selection=True)
+    query: int = _number(0, 0, _MOST_TOKENS, local=False, on=TEXT, selection=True)
+    key: int = _number(0, 0, _MOST_TOKENS, local=False, on=TEXT, selection=True)
     #: The 18 numbers of Q, K and V, row by row, separated by `;`; whether to scale, and to mask
     pencil: str = _typed()
     pencil_scale: int = _number(1, 0, 1)
@@ -125,7 +128,7 @@ class Parameters:
     heads: int = _number(0, 1, 32)
     d_ff: int = _number(0, 1, 4096)
     #: The decoding step, and how its token is chosen
-    step: int = _number(0, 0, MAX_TOKENS + 1, on=TEXT)
+    step: int = _number(0, 0, _MOST_TOKENS, on=TEXT)
     method: str = _one_of("greedy", "sample", "top-k", "top-p", "beam", local=True)
     temperature: float = _number(1.0, 0, 3)
     top_k: int = _number(5, 1, 50)

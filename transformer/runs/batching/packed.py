@@ -1,7 +1,7 @@
 """A trace's tensors in a form that is quick to hand to another process."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
@@ -11,10 +11,20 @@ from torch import Tensor
 from ..model import Lengths
 
 Array = NDArray[Any]
+Side = TypeVar("Side", int, range)
 Layout = dict[str, tuple[int, int, int, tuple[int, ...]]]  # each name's array, start, end and shape
 _BY_KEY = ("scores", "position_bias", "scaled", "mask", "weights")  # a column for each key
 # A tensor with this many numbers a row is sent as it is: packing it would only copy it again.
 _LARGE = 10_000
+
+
+def sides_of(name: str, source: Side, target: Side) -> tuple[Side, Side | None]:
+    """Which side's positions lie along a point's last two axes. Most have none along the last."""
+    point = name.rpartition(".")[2]
+    queries = source if name.startswith("encoder") or not target else target
+    keys = source if ".cross." in name else queries
+    rows = keys if point in ("k", "v", "k_normed", "k_rotated") else queries
+    return rows, keys if point in _BY_KEY else None
 
 
 class Packed(Mapping[str, Tensor]):
@@ -30,14 +40,9 @@ class Packed(Mapping[str, Tensor]):
 
     def __getitem__(self, name: str) -> Tensor:
         index, start, end, shape = self.layout[name]
-        source, target = self.lengths
-        point = name.rpartition(".")[2]
-        queries = source if name.startswith("encoder") or not target else target
-        keys = source if ".cross." in name else queries
-        rows = keys if point in ("k", "v", "k_normed", "k_rotated") else queries
-        columns = keys if point in _BY_KEY else None
+        rows, columns = sides_of(name, *self.lengths)
         numbers = self.arrays[index][start:end].reshape(shape)[..., :rows, :columns]
-        return torch.from_numpy(numbers != 0 if point == "mask" else numbers)
+        return torch.from_numpy(numbers != 0 if name.endswith(".mask") else numbers)
 
     def __contains__(self, name: object) -> bool:
         return name in self.layout

@@ -8,9 +8,11 @@ from ..gradients import tracking
 from ..model import Lengths, Model
 from ..request import Request, Result
 from ..studies import Run
+from ..survey import Survey
 from ..switches import Switch, edits_for
 from ..trace import Trace
 from .batch import Decoded
+from .long_pass import attention_in, is_long, record_long
 from .packed import pack
 from .row_switches import RowSwitches
 
@@ -23,12 +25,25 @@ class _Row(NamedTuple):
 
 def record(model: Model, decodings: dict[Request, Decoded]) -> dict[Request, Result]:
     """One pass. Requests that have come to the same tokens share a row."""
-    row_of = {}
+    row_of, results = {}, {}
     for request, (tokens, _) in sorted(decodings.items(), key=lambda item: item[0].brief):
         whole = request.written is not None or request.every_step
         written = tokens if whole else model.to_record(tokens)
-        row_of[request] = _Row(request.given, tuple(written), request.switches)
-    rows, least = list(dict.fromkeys(row_of.values())), next(iter(decodings)).padded_to
+        if is_long(model, request, written):
+            results[request] = Result(*record_long(model, request, written))
+        else:
+            row_of[request] = _Row(request.given, tuple(written), request.switches)
+    if row_of:
+        results |= _record_short(model, row_of)
+    for request, (tokens, beam) in decodings.items():
+        if request.written is None:
+            results[request].trace.output = model.vocabulary.text(tokens)
+        results[request].beam.extend(beam)
+    return results
+
+
+def _record_short(model: Model, row_of: dict[Request, _Row]) -> dict[Request, Result]:
+    rows, least = list(dict.fromkeys(row_of.values())), next(iter(row_of)).padded_to
     probe = RowSwitches([row.switches for row in rows], model.config, records=True)
     model.run_network([row.given for row in rows], [row.written for row in rows], probe, least)
 
@@ -38,14 +53,12 @@ def record(model: Model, decodings: dict[Request, Decoded]) -> dict[Request, Res
     in_full = len({row for request, row in row_of.items() if not request.brief})
     full = pack(probe.tensors, lengths[:in_full])
     kept = {name: probe.tensors[name] for name in probe.tensors.keys() & {"probabilities"}}
-    brief = pack(kept, lengths) if any(request.brief for request in decodings) else []
+    brief = pack(kept, lengths) if any(request.brief for request in row_of) else []
     results = {}
     for request, row in row_of.items():
         tensors = (brief if request.brief else full)[rows.index(row)]
         trace = model.trace_of(tensors, row.given, row.written, tensors.lengths)
-        if request.written is None:
-            trace.output = model.vocabulary.text(decodings[request].tokens)
-        results[request] = Result(trace, tensors.size, decodings[request].beam)
+        results[request] = Result(trace, tensors.size)
     return results
 
 
@@ -53,7 +66,10 @@ def study(model: Model, request: Request) -> Result:
     assert request.study and request.written is not None
     with tracking():  # tensors that are made in inference mode cannot be part of a backward pass
         edits = edits_for(request.switches, model.config)
-    found = request.study(Run(model, request.given, request.written, edits))
+    if isinstance(request.study, Survey):
+        found = request.study(attention_in(model, request))
+    else:
+        found = request.study(Run(model, request.given, request.written, edits))
     # Copies, since pickling a part of a tensor would send the whole of it.
     found = {name: tensor.clone() for name, tensor in found.items()}
     size = sum(1000 + tensor.nbytes for tensor in found.values())

@@ -1,0 +1,75 @@
+"""The part of a long run that a page shows.
+
+The model reads the whole text. But BERT's whole trace of 512 tokens would take nearly 1 GB, and no
+picture of single tokens has room for so many, so only the numbers of a few neighbours are kept.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from torch import Tensor
+
+from ..text.vocabulary import Token
+from .trace import Trace
+
+LONG = 80  # a side with more tokens than this is cut
+SHOWN = 16  # to so many
+
+
+class Window(NamedTuple):
+    """The first position to keep on each side, from 0. None leaves that to the run."""
+
+    source: int | None = None
+    target: int | None = None
+
+
+class Spans(NamedTuple):
+    """The positions kept on each side. A side that the model lacks has none."""
+
+    source: range
+    target: range
+
+
+class Excerpt(Trace):
+    """A trace whose tensors and labels are those of `spans` alone, counted from 0.
+
+    A row of weights therefore adds up to less than 1. `given`, `written` and `output` are those of
+    the whole run, and `whole` has all of its labels, but no tensors.
+    """
+
+    def __init__(self, tensors: Mapping[str, Tensor], whole: Trace, spans: Spans) -> None:
+        super().__init__(
+            tensors,
+            _within(whole.source_tokens, spans.source),
+            _within(whole.target_tokens, spans.target),
+            _within(whole.predicted_tokens, spans.target or spans.source),
+            whole.given,
+            whole.written,
+            whole.output,
+            whole.hit_limit,
+        )
+        self.whole, self.spans = whole, spans
+
+
+def whole_of(trace: Trace) -> Trace:
+    """For the labels of all its tokens."""
+    return trace.whole if isinstance(trace, Excerpt) else trace
+
+
+def spans_of(trace: Trace) -> Spans:
+    """Where the trace's positions lie in the whole text."""
+    if isinstance(trace, Excerpt):
+        return trace.spans
+    return Spans(range(len(trace.source)), range(len(trace.target)))
+
+
+def span(length: int, first: int | None, telling: int) -> range:
+    """With no `first`, it lies around the `telling` position."""
+    if length <= LONG:
+        return range(length)
+    first = max(0, min(telling - SHOWN // 2 if first is None else first, length - SHOWN))
+    return range(first, first + SHOWN)
+
+
+def _within(tokens: Sequence[Token], kept: range) -> Sequence[Token]:
+    return tokens[kept.start : kept.stop]
