@@ -1,6 +1,6 @@
 """One run of a model: what is asked for, and what comes back."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 
@@ -12,7 +12,7 @@ from ..model.parts.rounding import Rounding
 from ..model.parts.sampling import Sampler
 from ..text.vocabulary import Token
 from .excerpt import Window
-from .model import MAX_TOKENS, UNPADDED, Lengths
+from .model import UNPADDED, Lengths
 from .stepped_models import Descent
 from .studies import Findings, Study
 from .survey import Survey
@@ -28,19 +28,33 @@ class Decoding:
     seed: int = 0
     forced: tuple[tuple[int, int], ...] = ()  # (step, from 1; the token that it must take)
     beam: int = 0
-    most: int = MAX_TOKENS  # tokens to write, for a picture that shows only a few
+    most: int | None = None  # tokens to write. None leaves that to the model.
 
-    def search(self, limit: int, ends: Collection[int]) -> Beam | TokenByToken:
-        limit = min(limit, self.most)
+    @property
+    def can_go_on(self) -> bool:
+        """Whether it begins as a shorter one does. A beam may change its mind about any token."""
+        return self.most is not None and not self.beam
+
+    def search(
+        self, limit: int, ends: Collection[int], begun: Sequence[int] = ()
+    ) -> Beam | TokenByToken:
+        """After the tokens that it has `begun` with, it chooses as if it had never stopped."""
         if self.beam:
             return Beam(limit, self.beam, ends)
-        dice, steps, forced = torch.Generator().manual_seed(self.seed), count(1), dict(self.forced)
+        dice, forced = torch.Generator().manual_seed(self.seed), dict(self.forced)
+        steps, thrown = count(len(begun) + 1), iter(begun)
 
         def choose(chances: Tensor) -> Tensor:
+            for _ in thrown if self.sampler else ():  # any throw moves the dice on equally far
+                torch.multinomial(chances, 1, generator=dice)
             drawn = self.sampler.draw(chances, dice) if self.sampler else chances.argmax(-1)
             return torch.tensor([forced[step]]) if (step := next(steps)) in forced else drawn
 
-        return TokenByToken(limit, choose, ends)
+        search = TokenByToken(limit, choose, ends)
+        search.written = [*begun[:limit]]
+        if begun and (len(begun) >= limit or begun[-1] in ends):
+            search.rows = 0
+        return search
 
 
 @dataclass(frozen=True)
@@ -74,6 +88,14 @@ class Request:
         request = replace(self.words_of or self, window=None)
         return replace(request, brief=False, words_only=False, every_step=False, alone=False)
 
+    def at_most(self, tokens: int | None) -> "Request":
+        return replace(self, decoding=replace(self.decoding, most=tokens))
+
+    @property
+    def at_any_length(self) -> "Request":
+        """Equal for all requests that write the same text, however much of it each wants."""
+        return self.to_decode.at_most(None)
+
     @property
     def switches(self) -> tuple[Switch, ...]:
         """Those that have an effect: the padding mask has none without padding."""
@@ -86,6 +108,13 @@ class Request:
     @property
     def keeps_the_cache(self) -> bool:
         return not any(switch.part in ("causal", "padding") for switch in self.switches)
+
+
+@dataclass(frozen=True)
+class Abandoned:
+    """Nobody waits for this request any longer."""
+
+    request: Request
 
 
 @dataclass(frozen=True)

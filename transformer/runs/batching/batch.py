@@ -27,14 +27,22 @@ class Decoded(NamedTuple):
 
 
 class Batch:
-    def __init__(self, model: Model, requests: list[Request]) -> None:
-        """Reads the sources, and takes the first step."""
+    def __init__(self, model: Model, requests: list[Request], begun: Sequence[int] = ()) -> None:
+        """Reads the sources, and takes the first step.
+
+        A single request may have `begun` with some tokens, which that step reads all at once.
+        """
         self.model = model
         self.searches = {
-            r: r.decoding.search(model.most_to_write(r.given), model.ends) for r in requests
+            r: r.decoding.search(model.most_to_write(r.given, r.decoding.most), model.ends, begun)
+            for r in requests
         }
+        if not self.rows:
+            return
         sources = [model.padded(r.given, r.padded_to.source) for r in requests]
         self._drafts = model.drafts(sources, self._probe(), requests[0].keeps_the_cache)
+        for token in begun:
+            self._drafts.extend([0], [token])
         self.advance(steps=1, seconds=0)
 
     @property
@@ -52,6 +60,14 @@ class Batch:
         for _ in islice(write(self._drafts, searches), steps):
             if time.monotonic() > enough:
                 break
+
+    def drop(self, request: Request) -> None:
+        """Take its rows out, though it has not finished."""
+        owners = [r for r, search in self.searches.items() for _ in range(search.rows)]
+        del self.searches[request]
+        if kept := [row for row, owner in enumerate(owners) if owner != request]:
+            self._drafts.extend(kept, [0] * len(kept))
+            self._drafts.target = self._drafts.target[:, :-1]  # no token was to be added
 
     def take_finished(self) -> dict[Request, Decoded]:
         finished = {}

@@ -10,7 +10,8 @@ import torch
 from cachetools import LRUCache
 
 from ...errors import InputError
-from ..model import Model
+from ...text.vocabulary import Token
+from ..model import MAX_TOKENS, Model
 from ..request import Request, Result
 from ..rounded_models import rounded_model
 from ..stepped_models import stepped_model
@@ -33,6 +34,8 @@ class Batcher:
         self._passes = PassQueue(self._model)
         # Decodings are remembered: each is most of a run's cost, and takes only a few ids.
         self._remembered: LRUCache[Request, Decoded] = LRUCache(2048)
+        # The most that has been written of each text, so that a longer request goes on from there.
+        self._begun: LRUCache[Request, Sequence[int]] = LRUCache(256)
 
     @property
     def busy(self) -> bool:
@@ -48,6 +51,31 @@ class Batcher:
         else:
             self._readers[to_decode] = [request]
             self._waiting.append(to_decode)
+
+    def abandon(self, request: Request) -> None:
+        """It gets no outcome, and its decoding stops unless another request waits for that too."""
+        self._passes.drop(request)
+        if request not in (readers := self._readers.get(decoding := request.to_decode, [])):
+            return
+        readers.remove(request)
+        if readers:
+            return
+        del self._readers[decoding]
+        if decoding in self._waiting:
+            return self._waiting.remove(decoding)
+        batch = self._batches[lane := _lane(decoding)]
+        batch.drop(decoding)
+        if not batch.searches:
+            del self._batches[lane]
+
+    def written_so_far(self) -> Iterator[tuple[Request, Sequence[Token]]]:
+        """For each request that is being decoded, and that wants the words alone."""
+        for batch in self._batches.values():
+            for decoding, search in batch.searches.items():
+                if decoding.decoding.can_go_on:
+                    for request in self._readers[decoding]:
+                        if request.words_only:
+                            yield request, batch.model.tokens_after(request.given, search.best())
 
     def results(self, requests: Sequence[Request]) -> list[Result]:
         """All of these, now and in this thread."""
@@ -93,19 +121,27 @@ class Batcher:
                 and (rows := rows + max(1, request.decoding.beam)) <= _MOST_ROWS
             ):
                 requests.append(request)
-        if not requests:
-            return
-        self._waiting = [request for request in self._waiting if request not in requests]
-        try:
-            batch = Batch(self._model(requests[0]), requests)
-        except Exception as error:
-            yield from self._failed_decoding(requests, error)
-            return
-        self._collect(batch)
-        if not running:
-            self._batches[lane] = batch
-        elif batch.searches:
-            running.join(batch)
+        for group, begun in self._groups(requests):
+            if (running := self._batches.get(lane)) and not running.is_cached:
+                return
+            self._waiting = [request for request in self._waiting if request not in group]
+            try:
+                batch = Batch(self._model(group[0]), group, begun)
+            except Exception as error:
+                yield from self._failed_decoding(group, error)
+                continue
+            self._collect(batch)
+            if batch.searches and running:
+                running.join(batch)
+            elif batch.searches:
+                self._batches[lane] = batch
+
+    def _groups(self, requests: list[Request]) -> list[tuple[list[Request], Sequence[int]]]:
+        """Those that take their first step together. Padding to a long text would cost too much."""
+        begun = {r: self._begun.get(r.at_any_length, ()) for r in requests if r.decoding.can_go_on}
+        single = [r for r in requests if begun.get(r) or len(r.given) > MAX_TOKENS]
+        others = [request for request in requests if request not in single]
+        return [(others, ())] * bool(others) + [([r], begun.get(r, ())) for r in single]
 
     def _decode(self, lane: Hashable, seconds: float) -> Iterator[Outcome]:
         if not (batch := self._batches.pop(lane, None)):
@@ -120,6 +156,10 @@ class Batcher:
             self._batches[lane] = batch
 
     def _collect(self, batch: Batch) -> None:
+        for request, search in batch.searches.items():
+            if request.decoding.can_go_on:
+                known = self._begun.get(text := request.at_any_length, ())
+                self._begun[text] = max(known, tuple(search.best()), key=len)
         finished = batch.take_finished()
         self._remembered.update(finished)
         for decoding, decoded in finished.items():
@@ -131,8 +171,13 @@ class Batcher:
 
 
 def _lane(request: Request) -> Hashable:
-    """Requests of one lane can be decoded in one batch."""
-    return (request.weights, request.keeps_the_cache) if request.shares_a_batch else request
+    """Requests of one lane can be decoded in one batch.
+
+    Nobody can join a batch that has no cache, so a text that may be long does not occupy one.
+    """
+    if not request.shares_a_batch or (request.decoding.most and not request.keeps_the_cache):
+        return request
+    return request.weights, request.keeps_the_cache
 
 
 def _raise_if_refused(outcome: Result | InputError) -> Result:

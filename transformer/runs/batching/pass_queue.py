@@ -32,6 +32,11 @@ class PassQueue:
         else:
             self._waiting[request] = decoded
 
+    def drop(self, request: Request) -> None:
+        self._waiting.pop(request, None)
+        if request in self._studies:
+            self._studies.remove(request)
+
     def record(self) -> Iterator[Outcome]:
         """All that are waiting, in as few passes as they fit in."""
         for request in [request for request in self._waiting if request.words_only]:
