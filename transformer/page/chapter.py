@@ -20,6 +20,7 @@ class Chapter:
     shares_tab: Mapping[str, str] = field(default_factory=dict)
     clears: tuple[str, ...] = ()  # parameters that go when the view changes
     without_target: tuple[str, ...] = ()  # views that set the learner's own translation aside
+    whole_text: tuple[str, ...] = ()  # views that show all of a long text, and so have no window
     # What the host must be able to do: for the whole chapter, or for the views that are named.
     needs: Ability | Mapping[str, Ability] | None = None
 

@@ -30,6 +30,14 @@ class Spans(NamedTuple):
     target: range
 
 
+class Stretch(list[Token]):
+    """Neighbouring tokens of a text, which know where in it they lie."""
+
+    def __init__(self, whole: Sequence[Token] = (), kept: range = range(0)) -> None:
+        super().__init__(whole[kept.start : kept.stop])
+        self.whole, self.kept = whole, kept
+
+
 class Excerpt(Trace):
     """A trace whose tensors and labels are those of `spans` alone, counted from 0.
 
@@ -40,9 +48,9 @@ class Excerpt(Trace):
     def __init__(self, tensors: Mapping[str, Tensor], whole: Trace, spans: Spans) -> None:
         super().__init__(
             tensors,
-            _within(whole.source_tokens, spans.source),
-            _within(whole.target_tokens, spans.target),
-            _within(whole.predicted_tokens, spans.target or spans.source),
+            Stretch(whole.source_tokens, spans.source),
+            Stretch(whole.target_tokens, spans.target),
+            Stretch(whole.predicted_tokens, spans.target or spans.source),
             whole.given,
             whole.written,
             whole.output,
@@ -71,5 +79,11 @@ def span(length: int, first: int | None, telling: int) -> range:
     return range(first, first + SHOWN)
 
 
-def _within(tokens: Sequence[Token], kept: range) -> Sequence[Token]:
-    return tokens[kept.start : kept.stop]
+def first_of(tokens: Sequence[Token]) -> int:
+    """How many tokens of the text come before these."""
+    return tokens.kept.start if isinstance(tokens, Stretch) else 0
+
+
+def index_of(tokens: Sequence[Token], place: int) -> int:
+    """Which of them is the whole text's token number `place`, from 1, or is nearest to it."""
+    return max(0, min(place - 1 - first_of(tokens), len(tokens) - 1))

@@ -6,5 +6,6 @@ CHAPTER = Chapter(
     views=("hide", "inputs", "patch"),
     needs={"inputs": "gradients"},
     implies={"step": "inputs"},
+    whole_text=("hide", "inputs", "patch"),
     without_target=("hide",),
 )

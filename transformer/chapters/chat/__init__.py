@@ -28,5 +28,10 @@ def _request(state: State, request: Request) -> Request:
 
 
 CHAPTER = Chapter(
-    views=("turn",), without_target=("turn",), suits=_chats, stand_in=_stand_in, request=_request
+    views=("turn",),
+    without_target=("turn",),
+    whole_text=("turn",),
+    suits=_chats,
+    stand_in=_stand_in,
+    request=_request,
 )

@@ -15,6 +15,7 @@ def _settle(state: State, _reader: Reader, _host: Host) -> None:
 CHAPTER = Chapter(
     views=("jobs", "grid", "find"),
     implies=dict.fromkeys(_OF_THE_GRID, "grid"),
+    whole_text=("grid", "find"),
     selects="kind",
     settle=_settle,
 )

@@ -4,4 +4,5 @@ from ...page.chapter import Chapter
 
 CHAPTER = Chapter(
     views=("merges", "learn", "compare", "bytes"),
+    whole_text=("merges", "learn", "compare", "bytes"),
 )

@@ -20,7 +20,7 @@ from ..sections import PAPER
 from ..state import State, read_state
 from ..state.parameters import rules
 from ..teaching import card, slides
-from . import notes, path, pickers
+from . import notes, path, pickers, window
 from .practice_notes import unlike_reference
 
 
@@ -98,6 +98,8 @@ def frame(
         page.show(row := _sentence(page, "…" if is_late else _output(page), remarks))
         visit.unfinished = row if is_late else None
     page.show(notes.view(page, remarks, with_switches=has_sentence))
+    if has_sentence and (control := window.view(page)):
+        page.show(control)
     page.show(_side(page, lit))
     page.blocks.append(_heading(page, address))
     if slide:

@@ -6,6 +6,7 @@ from ...families.names import OFFERS
 from ...messages import Message
 from ...model.parts.variant import departures
 from ...runs.doubt import RULE
+from ...runs.excerpt import whole_of
 from ...runs.switches import Switch
 from ...text.cleaning import FINAL_MARKS, HAN
 from ...text.languages import guess_language
@@ -13,6 +14,7 @@ from ..host import needs_full_app
 from ..page import Page
 from ..pictures.view import Data, View
 from ..state import HOME_DECODER, HOME_MODEL
+from . import window
 from .practice_notes import unlike_reference
 from .task_notes import about_digits
 
@@ -42,6 +44,7 @@ def alterations(page: Page) -> list[str]:
         words["own"] if is_own else "",
         _way_of_choosing(page),
         _forced(page),
+        window.for_files(page),
     ]
     return [line for line in lines if line]
 
@@ -156,7 +159,7 @@ def about_pieces(page: Page) -> list[Data]:
 
 
 def about_run(page: Page) -> list[Data]:
-    trace = page.trace
+    trace = whole_of(page.trace)
     words, state, card = page.words["note"], page.state, page.model.card
     notes: list[Data] = about_digits(card, state.text, state.lang)
     if forced := _forced(page):
@@ -182,7 +185,7 @@ def about_run(page: Page) -> list[Data]:
     if any(token.text in FINAL_MARKS for token in trace.source_tokens[1:-2]):
         reasons.append(words["several"])
     # Under a switch the model is broken on purpose, and the page shows by how much.
-    unsure = [] if state.off else RULE.unsure(trace.confidence().tolist())
+    unsure = [] if state.off else RULE.unsure(page.trace.confidence().tolist())
     if unsure:
         written = trace.predicted_tokens
         named = [words["ending"] if written[at].is_control else written[at].text for at in unsure]

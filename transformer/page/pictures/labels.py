@@ -1,13 +1,14 @@
 """Tokens as the pictures label them."""
 
 from collections.abc import Sequence
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 from weakref import WeakKeyDictionary
 
 from torch import Tensor
 
 from ...families.own_language_model import OwnLanguageModel
 from ...runs.card import Card
+from ...runs.excerpt import Stretch
 from ...runs.model import Model
 from ...runs.trace import Trace
 from ...text.cleaning import has_chinese
@@ -24,6 +25,7 @@ class Label(TypedDict):
     unknown: bool
     padding: bool
     continues: bool  # a later piece of a word
+    place: NotRequired[int]  # in the whole text and from 1, where only a part of that is shown
 
 
 class Sentence(TypedDict):
@@ -37,6 +39,9 @@ _labels: WeakKeyDictionary[Model, dict[tuple[int, str], Label]] = WeakKeyDiction
 
 def labels(model: Model | None, tokens: Sequence[Token], side: str) -> list[Label]:
     """A sentence of the "source" or "target" side, with the help that a reader may need."""
+    if isinstance(tokens, Stretch) and len(tokens) < len(tokens.whole):
+        every = labels(model, tokens.whole, side)
+        return [every[at] | {"place": at + 1} for at in tokens.kept]
     card = model.card if model else Card()
     lexicon = card.glosses[side == "target"]
     if side == "source" and card.languages[1] not in ("en", "zh"):

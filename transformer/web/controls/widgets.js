@@ -106,7 +106,7 @@ export const offSwitch = (state, code, words) =>
 
 // A menu is open while its button is marked as expanded: see widgets.css.
 const openMenuButton = () => document.querySelector('.lab .opens-menu[aria-expanded="true"]');
-const closeMenu = () => openMenuButton()?.setAttribute("aria-expanded", false);
+export const closeMenu = () => openMenuButton()?.setAttribute("aria-expanded", false);
 
 function toggleMenu({ currentTarget: opener }) {
   const wasOpen = opener === openMenuButton();

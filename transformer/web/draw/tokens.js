@@ -3,10 +3,20 @@
 import { isolated } from "./direction.js";
 import { h } from "./dom.js";
 import { box, plain, pressable, text, textWidth } from "./draw.js";
-import { sum } from "./numbers.js";
+import { clamp, sum } from "./numbers.js";
 
 /** A piece that continues a word is shown with a leading hyphen. */
 export const spelled = (token) => isolated(token.continues ? `‑${token.text}` : token.text);
+
+/** How many tokens of the text come before these. It is 0 unless they are a window on a long text. */
+export const before = ([first]) => ((first?.token ?? first)?.place ?? 1) - 1;
+
+/** The address counts a token from 1, and from the start of the whole text. */
+export const placeOf = (tokens, index) => before(tokens) + index + 1;
+
+/** Which of `tokens` is at `place`, or nearest to it. With no place, the `opening` one, from 1. */
+export const indexOf = (tokens, place, opening = 1) =>
+  clamp(place ? place - before(tokens) : opening, 1, tokens.length) - 1;
 
 const help = (token) => isolated([token.pinyin, token.gloss].filter(Boolean).join(" "));
 

@@ -4,6 +4,7 @@ import { showDialog } from "../controls/dialog.js";
 import { isolated } from "../draw/direction.js";
 import { h } from "../draw/dom.js";
 import { fixed, range } from "../draw/numbers.js";
+import { before } from "../draw/tokens.js";
 import { asCsv, asPng, asSvg, save } from "./files.js";
 
 const [MOST_ROWS, MOST_COLUMNS] = [200, 130]; // on screen; a file has them all
@@ -55,7 +56,9 @@ export const placed = (index, text = "") => `[${index + 1}] ${isolated(text)}`.t
  */
 export function tabulateMatrix(title, data, rows, columns, hidden = () => false, from = 1) {
   const names = (axis, side) =>
-    range(data.shape[side]).map((i) => placed(i * (data.strides?.[side] ?? 1) + from - 1, axis?.[i].label));
+    range(data.shape[side]).map((i) =>
+      placed(before(axis ?? []) + i * (data.strides?.[side] ?? 1) + from - 1, axis?.[i].label),
+    );
   tabulate(title, () => ({
     columns: ["", ...names(columns, 1)],
     rows: names(rows, 0).map((name, row) => [
@@ -70,7 +73,7 @@ export function tabulateTokens(title, tokens, lists) {
   tabulate(title, () => ({
     columns: ["", ...Object.keys(lists)],
     rows: tokens.map((token, i) => [
-      placed(i, token.label ?? token.text),
+      placed(before(tokens) + i, token.label ?? token.text),
       ...Object.values(lists).map((list) => list.at(i)),
     ]),
   }));

@@ -1,0 +1,39 @@
+"""Which tokens of a long text the pictures show, and the control that moves on to others."""
+
+from ...runs.excerpt import Excerpt
+from ..page import Page
+from ..pictures.view import Data, View
+
+
+def view(page: Page) -> View | None:
+    sides = _sides(page)
+    return View("web/frame/window", {"sides": sides}, needs_app=True) if sides else None
+
+
+def for_files(page: Page) -> str:
+    """Whatever is saved leaves the control behind."""
+    words = page.words["note"]
+    parts = words["and"].join(side["title"] for side in _sides(page))
+    return words["part_shown"].format(parts=parts) if parts else ""
+
+
+def _sides(page: Page) -> list[Data]:
+    """Those of which only a part is shown."""
+    if page.refusal or page.state.view in page.state.chapter.whole_text:
+        return []
+    if not isinstance(trace := page.trace, Excerpt):
+        return []
+    texts = {"source": trace.whole.source_tokens, "target": trace.whole.target_tokens}
+    return [
+        {
+            "name": f"from_{side}",
+            "title": page.words["note"][
+                f"{side if all(texts.values()) else 'tokens'}_shown"
+            ].format(first=span.start + 1, last=span.stop, count=len(tokens)),
+            "first": span.start + 1,
+            "shown": len(span),
+            "pieces": [" " * token.opens_word + token.text for token in tokens],
+        }
+        for (side, tokens), span in zip(texts.items(), trace.spans, strict=True)
+        if len(span) < len(tokens)
+    ]

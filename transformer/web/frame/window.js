@@ -1,0 +1,48 @@
+// Which tokens of a long text the pictures show, and ways to move on to others.
+
+import { go } from "../address/link.js";
+import { button, closeMenu, menu } from "../controls/widgets.js";
+import { h } from "../draw/dom.js";
+import { clamp } from "../draw/numbers.js";
+
+const PAUSE = 250; // ms for which the slider must rest, since each move runs the whole text again
+let waiting;
+
+function side({ name, title, first: drawn, shown, pieces }, state, t, read) {
+  const last = pieces.length - shown + 1;
+  // A second press may come before the server has answered the first.
+  const first = clamp((state[name] !== read[name] && state[name]) || drawn, 1, last);
+  const move = (to) => go({ [name]: clamp(to, 1, last) });
+  const step = (sign, words, to) =>
+    button(sign, () => to === first || move(to), {
+      "aria-label": words,
+      "aria-disabled": to === first, // a button that was really disabled would lose the keyboard
+      title: words,
+    });
+  const text = pieces.map((piece, at) =>
+    h("span", { "data-at": at + 1, class: at + 1 >= first && at + 1 < first + shown ? "shown" : "" }, piece),
+  );
+  const onclick = ({ target }) => {
+    if (!target.dataset.at) return;
+    closeMenu();
+    move(target.dataset.at - shown / 2);
+  };
+  const oninput = ({ target }) => {
+    clearTimeout(waiting);
+    waiting = setTimeout(move, PAUSE, Number(target.value));
+  };
+  return h(
+    "div.window",
+    { role: "group", "aria-label": title, "data-control": name },
+    step("‹", t("earlier_tokens"), Math.max(1, first - shown)),
+    step("›", t("later_tokens"), Math.min(last, first + shown)),
+    menu(`lab-${name}`, title, [h("p.muted", t("choose_window")), h("p.whole-text", { onclick }, text)]),
+    h("input", { type: "range", min: 1, max: last, value: first, "aria-label": t("first_shown"), oninput }),
+  );
+}
+
+export default ({ sides }, ...rest) =>
+  h(
+    "div.windows",
+    sides.map((one) => side(one, ...rest)),
+  );
