@@ -28,7 +28,7 @@ ORDER = [
     {"experiments", "practice"},
     {"page"},
     {"chapters"},
-    {"front_end"},
+    {"front_end", "notebook"},
     {"server", "static_site", "__init__"},
     {"cli"},
     {"__main__"},
@@ -41,13 +41,19 @@ FILES = {
 
 
 def imports(module):
-    """Every module that this one imports, relatively or not, at its top or inside a function."""
+    """Every module that this one imports, relatively or not, at its top or inside a function.
+
+    The one exception to the order is left out: a result imports its drawing when it is first drawn.
+    """
     package = ".".join(FILES[module].parent.relative_to(run.ROOT).parts)
     for node in ast.walk(ast.parse(FILES[module].read_text(encoding="utf-8"))):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
             base = resolve_name("." * node.level + (node.module or ""), package)
+            is_late = part_of(module) == "runs" and node.col_offset > 0
+            if is_late and base.startswith("transformer.notebook."):
+                continue
             names = (f"{base}.{alias.name}" for alias in node.names)
             yield from (name if name in FILES else base for name in names)
 
@@ -82,9 +88,18 @@ def test_no_view_or_page_runs_a_model():
             assert not running.intersection(called), path
 
 
-def test_importing_the_package_loads_no_streamlit():
-    code = "import sys, transformer.chapters.heads.atlas; print('streamlit' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+@pytest.mark.parametrize(
+    ("module", "unwanted"),
+    [
+        ("transformer", {"torch", "numpy"}),
+        ("transformer.runs.model", {"pandas", "plotly", "transformer.notebook"}),
+        ("transformer.notebook.heads", {"streamlit", "pandas", "plotly"}),
+    ],
+)
+def test_an_import_loads_only_what_it_needs(module, unwanted):
+    code = f"import sys, {module}; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert unwanted.isdisjoint(loaded)
 
 
 def test_reading_an_address_needs_no_hub_and_no_chapter():

@@ -8,16 +8,15 @@ docs/interface.md lists what is public.
 """
 
 import os
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from .errors import InputError
-from .runs import notebook
 
 if TYPE_CHECKING:
+    from .notebook.drawing import Drawing
     from .runs.model import Model
-    from .runs.trace import Trace
 
-__all__ = ["InputError", "load"]
+__all__ = ["InputError", "load", "show"]
 
 
 def load(name: str | os.PathLike[str]) -> "Model":
@@ -29,10 +28,14 @@ def load(name: str | os.PathLike[str]) -> "Model":
     return loading.load(name)
 
 
-def _in_notebook(trace: "Trace") -> str:
-    from .chapters.heads.atlas import in_notebook
+def show(
+    attentions: Any, tokens: Any, key_tokens: Any = None, *, row: int | None = None
+) -> "Drawing":
+    """Draw any model's attentions, as `transformers` returns them, in a notebook.
 
-    return in_notebook(trace)
+    `tokens` label the queries, and the keys too unless cross-attention has `key_tokens`. For a
+    batch, give a list of tokens for each of its rows, or choose one `row`.
+    """
+    from .notebook.heads import of_attentions
 
-
-notebook.draw = _in_notebook
+    return of_attentions(attentions, tokens, key_tokens, row)

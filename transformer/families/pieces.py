@@ -171,19 +171,10 @@ class BytePieces(Published):
         return self.tokens([token_id])[0]
 
     def tokens(self, ids: Sequence[int]) -> list[Token]:
-        """A character that is cut into several tokens names them all: 爱 1/3, 爱 2/3, 爱 3/3."""
         pieces = [self._bytes(token_id) for token_id in ids]
-        owners = [index for index, piece in enumerate(pieces) for _ in piece]
-        characters = b"".join(pieces).decode(errors="surrogateescape")
-        ends = accumulate((len(c.encode(errors="surrogateescape")) for c in characters), initial=0)
-        labels = [""] * len(ids)
-        for character, (start, end) in zip(characters, pairwise(ends), strict=True):
-            sharers = sorted(set(owners[start:end]))
-            for part, index in enumerate(sharers, start=1):
-                labels[index] += _shown(character) + f" {part}/{len(sharers)} " * (len(sharers) > 1)
         return [
-            Token(i, label.strip() or "␣", piece[:1] == b" ", is_control=i in self.controls)
-            for i, label, piece in zip(ids, labels, pieces, strict=True)
+            Token(i, label, piece[:1] == b" ", is_control=i in self.controls)
+            for i, label, piece in zip(ids, byte_labels(pieces), pieces, strict=True)
         ]
 
     def text(self, tokens: Iterable[Token]) -> str:
@@ -192,9 +183,7 @@ class BytePieces(Published):
 
     def _bytes(self, token_id: int) -> bytes:
         piece = self.pieces[token_id]
-        if token_id in self._added or not {*piece} <= _BYTES.keys():  # saved as plain text
-            return piece.encode()
-        return bytes(map(_BYTES.__getitem__, piece))
+        return piece.encode() if token_id in self._added else from_byte_piece(piece)
 
     def _piece(self, character: str) -> str:
         return "".join(_CHARACTERS[byte] for byte in character.encode())
@@ -209,12 +198,34 @@ class SentencePieces(BytePieces):
         return self.tokens(whole[len(before) :]) if text.strip() else []
 
     def _bytes(self, token_id: int) -> bytes:
-        if byte := re.fullmatch("<0x([0-9A-F]{2})>", piece := self.pieces[token_id]):
-            return bytes.fromhex(byte[1])
-        return piece.replace("▁", " ").encode()
+        return from_sentence_piece(self.pieces[token_id])
 
     def _piece(self, character: str) -> str:
         return character.replace(" ", "▁")
+
+
+def from_byte_piece(piece: str) -> bytes:
+    is_plain_text = not {*piece} <= _BYTES.keys()
+    return piece.encode() if is_plain_text else bytes(map(_BYTES.__getitem__, piece))
+
+
+def from_sentence_piece(piece: str) -> bytes:
+    if byte := re.fullmatch("<0x([0-9A-F]{2})>", piece):
+        return bytes.fromhex(byte[1])
+    return piece.replace("▁", " ").encode()
+
+
+def byte_labels(pieces: Sequence[bytes]) -> list[str]:
+    """A character that is cut into several tokens names them all: 爱 1/3, 爱 2/3, 爱 3/3."""
+    owners = [index for index, piece in enumerate(pieces) for _ in piece]
+    characters = b"".join(pieces).decode(errors="surrogateescape")
+    ends = accumulate((len(c.encode(errors="surrogateescape")) for c in characters), initial=0)
+    labels = [""] * len(pieces)
+    for character, (start, end) in zip(characters, pairwise(ends), strict=True):
+        sharers = sorted(set(owners[start:end]))
+        for part, index in enumerate(sharers, start=1):
+            labels[index] += _shown(character) + f" {part}/{len(sharers)} " * (len(sharers) > 1)
+    return [label.strip() or "␣" for label in labels]
 
 
 def _spaced(continuation: str) -> str:

@@ -28,7 +28,9 @@ def page_file(address: Address, host: Host) -> str:
         views = [*pictures(page.blocks, whole=True)]
         if not any(view.name != "notes" for view in views):
             views.append(notice(why_undrawn(page)))
-        scenes.append(scene(page, {"lang": page.state.lang}, views))
+        scenes.append(one := scene(page, {"lang": page.state.lang}, views))
+        for tab in page.words["views"].values():  # a whole view may hold the page's other tabs
+            one["words"] = tab.get("draws", {}) | one["words"]
     return document(scenes, first.model.card.credit if first.has_sentence else "")
 
 

@@ -296,7 +296,7 @@ class Model:
         lengths: Lengths,
     ) -> Trace:
         source, target, predicted = self.axes(given, written)
-        return Trace(
+        trace = Trace(
             tensors,
             self.padded(source, lengths.source),
             self.padded(target, lengths.target),
@@ -306,6 +306,8 @@ class Model:
             output=self.vocabulary.text(written),
             hit_limit=not self.finished([token.id for token in written]),
         )
+        trace.vocabulary = self.vocabulary
+        return trace
 
     @torch.no_grad()
     def read_out(self, vectors: Tensor) -> Tensor:

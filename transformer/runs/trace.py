@@ -1,16 +1,20 @@
 """What one forward pass leaves behind: named tensors, and the tokens along their axes."""
 
 import difflib
-from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from copy import copy
+from typing import TYPE_CHECKING
 
 import torch
 from torch import Tensor
 
 from ..errors import InputError
 from ..model.probe import UNWATCHED, Probe
-from ..text.vocabulary import Token
-from . import notebook
+from ..text.vocabulary import Token, Vocabulary
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+    from plotly.graph_objects import Figure
 
 # A function of the tensor as the trace shows it, or the name of an earlier point to use instead.
 Edit = Callable[[Tensor], Tensor] | str
@@ -24,6 +28,10 @@ class Trace(Mapping[str, Tensor]):
     `predicted[t]` is the token that follows `target[t]`. `hit_limit` is true when decoding was
     stopped before the model ended its sentence.
     """
+
+    # What the last axis of `logits` runs over: a classifier's labels, or else the vocabulary.
+    labels: Sequence[str] = ()
+    vocabulary: Vocabulary | None = None
 
     def __init__(
         self,
@@ -76,11 +84,29 @@ class Trace(Mapping[str, Tensor]):
     __eq__ = object.__eq__
     __hash__ = object.__hash__
 
+    def __getstate__(self) -> dict[str, object]:
+        """A worker sends many traces, and the vocabulary would outweigh each of them."""
+        return vars(self) | {"vocabulary": None}
+
     def __repr__(self) -> str:
         return f"<Trace {self.source or self.target} → {self.output!r}, {len(self)} tensors>"
 
     def _repr_html_(self) -> str:
-        return notebook.draw(self)
+        from ..notebook.heads import of_trace
+
+        return of_trace(self)._repr_html_()
+
+    def frame(self, name: str, positions: bool = False) -> "DataFrame":
+        """One point as a table, labelled by head and token. `positions` numbers the tokens too."""
+        from ..notebook.tables import frame
+
+        return frame(self, name, positions)
+
+    def plot(self, name: str, head: int | None = None) -> "Figure":
+        """One point as a figure: one head of it, or all side by side."""
+        from ..notebook.figures import plot
+
+        return plot(self, name, head)
 
     def without_tensors(self) -> "Trace":
         bare = copy(self)
@@ -91,6 +117,11 @@ class Trace(Mapping[str, Tensor]):
         """The probability that the model gave to each token of `predicted`."""
         ids = [token.id for token in self.predicted_tokens]
         return self["probabilities"][range(len(ids)), ids]
+
+
+def no_such_point(name: object, names: Iterable[str]) -> InputError:
+    near = "".join(difflib.get_close_matches(str(name), names, 1, cutoff=0))
+    return InputError.of("runner.no_point", name=repr(name), near=repr(near))
 
 
 class _Row(Mapping[str, Tensor]):
@@ -139,8 +170,7 @@ class Recorder(Probe):
     def check_edits_were_used(self) -> None:
         for name in self.edits:
             if name not in self.tensors:
-                near = "".join(difflib.get_close_matches(str(name), self.tensors, 1, cutoff=0))
-                raise InputError.of("runner.no_point", name=repr(name), near=repr(near))
+                raise no_such_point(name, self.tensors)
 
     def edited(self, name: str, tensor: Tensor) -> Tensor:
         if name not in self.edits:

@@ -36,7 +36,7 @@ Files = dict[str, bytes]  # by their paths in a zip
 _ADAPTER = Path(__file__).with_name("adapter")
 _KINDS = (".py", ".toml", ".json")
 _DATA = ("METADATA", "unimathsymbols.txt")  # which latex2mathml reads as well
-_LEFT_OUT = ("app", "cli", "front_end", "server", "families/hub", "static_site/adapter")
+_LEFT_OUT = ("app", "cli", "front_end", "notebook", "server", "families/hub", "static_site/adapter")
 _AT_START = (
     "cachetools",
     "markdown-it-py",

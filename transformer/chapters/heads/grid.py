@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from itertools import count, takewhile
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 import torch
 from torch import Tensor
@@ -25,6 +25,7 @@ class Grid(TypedDict):
     tokens: Sentence
     kind: str
     parking: list[str]  # as `parking` gives it
+    counts: NotRequired[list[int]]  # the heads of each layer, where some have fewer than others
 
 
 class Find(TypedDict):

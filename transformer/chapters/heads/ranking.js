@@ -4,7 +4,7 @@ import { argmax, range } from "../../web/draw/numbers.js";
 
 /** The tokens along both axes. In cross-attention, a query is named by the token that it writes. */
 export const tokensOf = ({ tokens: { source, target, predicted }, kind }) => ({
-  queries: { encoder: source, decoder: target, cross: predicted }[kind],
+  queries: { encoder: source, decoder: target, cross: predicted.length ? predicted : target }[kind],
   keys: kind === "decoder" ? target : source,
 });
 

@@ -1,17 +1,26 @@
 // Marks the page as light or dark, for colours.css. The app follows the theme that is chosen in
-// Streamlit's menu, and an exported file follows the system.
+// Streamlit's menu, a picture in a notebook follows the notebook, and a file follows the system.
 
 const app = document.querySelector(".stApp");
 const system = matchMedia("(prefers-color-scheme: dark)");
 
+function isDark() {
+  if (app) return getComputedStyle(app).colorScheme === "dark";
+  if (!window.frameElement) return system.matches;
+  // Each kind of notebook names its themes differently, but a dark one always has light text.
+  const [red, green, blue] = (getComputedStyle(frameElement).color.match(/[\d.]+/g) ?? []).map(Number);
+  return red + green + blue > 3 * 128;
+}
+
 function mark() {
-  const dark = app ? getComputedStyle(app).colorScheme === "dark" : system.matches;
-  document.documentElement.dataset.scheme = dark ? "dark" : "light";
+  document.documentElement.dataset.scheme = isDark() ? "dark" : "light";
 }
 
 export function followColourScheme() {
   mark();
   system.addEventListener("change", mark);
+  window.frameElement?.addEventListener("transitionend", mark);
+  addEventListener("resize", mark); // a frame that was hidden heard of no change
   // Streamlit gives its root another class when the theme changes.
   if (app) new MutationObserver(mark).observe(app, { attributeFilter: ["class"] });
 }

@@ -1,7 +1,7 @@
 // Stands in for ../link.js in an exported file, where choices live in memory and no server answers.
 
 const NEED_A_SERVER = [
-  ...["off", "pin", "force", "side", "pencil", "view", "word", "tile", "preset", "context", "batch"],
+  ...["off", "pin", "force", "side", "pencil", "word", "tile", "preset", "context", "batch"],
   ...["precision", "n_layers", "n_heads", "kv_heads", "d_k", "latent", "window", "steps"],
 ];
 
@@ -14,7 +14,7 @@ export function onChoice(callback) {
   redraw = callback;
 }
 
-/** `open(query)` shows another scene; `refuse()` says that this needs the app. */
+/** `open(query)` shows another scene; `holds(view)` knows this one's tabs; `refuse()` asks for the app. */
 export function handle(given) {
   handlers = given;
 }
@@ -38,6 +38,7 @@ export function go(changes, where = {}) {
   if (where.fresh) chosen = {};
   if (where.fresh) handlers.open(changes);
   else if ("lang" in changes) handlers.open({ ...shown, ...changes });
+  else if ("view" in changes && !handlers.holds(changes.view)) handlers.refuse();
   else if (NEED_A_SERVER.some((name) => name in changes)) handlers.refuse();
   else if (!("tour" in changes)) preview(changes);
 }

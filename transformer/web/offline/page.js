@@ -22,16 +22,19 @@ function heading(notice = "") {
     button(language_name, () => go({ lang }), { lang: language_tag }),
   );
   top.className = "lab";
-  patch(top, [
-    h(
-      "div.controls.apart",
-      h("h1", title),
-      h("span.warn", { role: "status" }, notice),
-      h("div.controls.tight", others),
-    ),
-    h("div.pair", output !== null && [h("div", h("p", state.text)), h("div.after", h("p", output))]),
-    h("p.muted", words.recorded_file),
-  ]);
+  patch(
+    top,
+    [
+      h(
+        "div.controls.apart",
+        title ? h("h1", title) : h("p.muted", words.recorded_file),
+        h("span.warn", { role: "status" }, notice),
+        h("div.controls.tight", others),
+      ),
+      h("div.pair", output !== null && [h("div", h("p", state.text)), h("div.after", h("p", output))]),
+      title && h("p.muted", words.recorded_file),
+    ].filter(Boolean),
+  );
 }
 
 /** Show the last scene whose parameters are all in `query`. A revealed step follows its question. */
@@ -54,5 +57,14 @@ async function open(query) {
   );
 }
 
-handle({ open, refuse: () => heading(scene.words.needs_app) });
+// In a notebook the page is in a frame, which is kept as tall as the page.
+if (frameElement) {
+  document.body.classList.add("framed");
+  const fit = () =>
+    (frameElement.style.height = `${Math.ceil(document.body.getBoundingClientRect().height)}px`);
+  addEventListener("lab-drawn", () => new ResizeObserver(fit).observe(document.body), { once: true });
+}
+
+const holds = (view) => scenes[0].views.some(({ data }) => data.tabs?.includes(view));
+handle({ open, holds, refuse: () => heading(scene.words.needs_app) });
 await open(scenes[0].query);

@@ -1,0 +1,1 @@
+"""Pictures, tables and figures for a notebook. The library imports each when it is first used."""
