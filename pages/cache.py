@@ -35,7 +35,7 @@ elif state.view == "training":
         page.show(training(state, shape))
     else:
         page.why_not("no_plain_stack", "cache", {"preset": None, "view": "training"})
-elif not model.has("decoder"):
+elif model.writes == "gaps":
     page.controls(tabs)
     page.why_not("no_decoder", "cache", a_translator(page))
 elif not config.causal_mask or any(switch.part == "causal" for switch in state.switches):

@@ -104,7 +104,7 @@ def start_start(data, run, state):
     yield data["embedding"], run.trace[f"{run.first}.embedding"]
     yield data["mixing"], run.layers(run.first, "weights").mean((0, 1))
     yield data["memory"], run.top(run.first)
-    yield data["confidence"], run.trace.confidence()
+    yield data["confidence"], run.trace.confidence() if run.model.has("output layer") else None
     if data["looks"] is not None:
         yield data["looks"], run.at("cross", data["layer"], "weights")[data["head"] - 1]
 

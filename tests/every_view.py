@@ -1,11 +1,13 @@
 """Every view of every page, and a host with a model of each kind to show in them."""
 
 from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import torch
 
 import transformer
-from tests import hub
+from tests import hub, readers
 from tests.drawn import PAGES
 from transformer.families.folder import describe, read_folder
 from transformer.families.names import short_name
@@ -21,6 +23,7 @@ PUBLISHED = {
     for name in (hub.BERT, hub.GPT2, hub.LLAMA, hub.INSTRUCT, hub.QWEN2, hub.QWEN3, hub.T5)
 }
 MODELS = ["zh-en", "dates", "shakespeare", "experts", *PUBLISHED, "not-a-number", "sums-grpo"]
+MODELS += readers.NAMES
 
 
 @cache
@@ -40,6 +43,8 @@ class EveryModelHost(Host):
     def __init__(self, folder):
         super().__init__({"not-a-number": not_a_number()})
         self._folders = {name: folder / path for name, path in PUBLISHED.items()}
+        self._scratch = TemporaryDirectory()
+        self._folders |= readers.make_readers(Path(self._scratch.name))
         self.published = {name: describe(path) for name, path in self._folders.items()}
         self._lean = {name: read_folder(path, lean=True) for name, path in self._folders.items()}
         self.remembered = {}

@@ -5,6 +5,7 @@ import json
 import string
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from threading import Event, Thread
 
 import torch
@@ -110,8 +111,9 @@ def serving(root, faults=None):
         if not (root / repository).is_dir():
             return b""
         files = [
-            {"type": "file", "path": file.name, "size": file.stat().st_size, "oid": "2" * 40}
-            for file in (root / repository).iterdir()
+            {"type": "file", "path": file.relative_to(root / repository).as_posix()}
+            | {"size": file.stat().st_size, "oid": "2" * 40}
+            for file in filter(Path.is_file, (root / repository).rglob("*"))
         ]
         return json.dumps(files if "/tree/" in path else {"id": repository, "sha": COMMIT}).encode()
 

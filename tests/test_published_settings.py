@@ -97,7 +97,7 @@ def test_an_option_that_our_layers_lack_is_refused_by_name(copy_of, name, option
         (GPT2, "generation_config", "bad_words_ids", [[7]]),
         (QWEN2, "generation_config", "suppress_tokens", [7]),
         (BERT, "tokenizer_config", "word_tokenizer_type", "mecab"),
-        (GPT2, "tokenizer_config", "tokenizer_class", "RobertaTokenizer"),
+        (GPT2, "tokenizer_config", "tokenizer_class", "BlenderbotTokenizer"),
     ],
 )
 def test_so_is_a_rule_for_writing_or_splitting_text(copy_of, name, file, option, value):

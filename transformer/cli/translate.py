@@ -82,9 +82,13 @@ def _translate(model: "Model", lines: dict[int, str], beam: int, max_new_tokens:
         except InputError as error:
             say(Message("cli.line", number=number, cause=error))
             refused += 1
-    decoded = model.decode([*sources.values()], beam, max_new_tokens)
-    written = dict(zip(sources, decoded, strict=True))
-    texts = (" ".join(model.spell(written.get(number, ())).splitlines()) for number in lines)
+    if model.has("labels"):
+        written, said = {}, {number: model.run(lines[number]).output for number in sources}
+    else:
+        decoded = model.decode([*sources.values()], beam, max_new_tokens)
+        written = dict(zip(sources, decoded, strict=True))
+        said = {number: model.spell(ids) for number, ids in written.items()}
+    texts = (" ".join(said.get(number, "").splitlines()) for number in lines)
     with tqdm.external_write_mode():
         print(*texts, sep="\n", flush=True)
     for number, ids in written.items():

@@ -1,25 +1,21 @@
-"""BERT (Devlin et al., 2019): the encoder alone, which guesses hidden tokens."""
+"""BERT (Devlin et al., 2019): the encoder alone, which guesses hidden tokens or gives labels."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Self
 
 import torch
 from torch import Tensor
 
-from ..errors import InputError
-from ..messages import Message
 from ..model.config import Config
 from ..model.parts.single_stack import EncoderOnly
-from ..model.parts.uninitialised import uninitialised
+from ..model.parts.tops import Dense, ReaderConfig, Top
 from ..model.probe import Probe
-from ..runs.model import Lengths, Rows, checked, ids_of
-from ..runs.trace import Edits, Trace
+from ..runs.model import Rows, ids_of
 from ..text.vocabulary import Token
-from .family import Family, activation, in_layers
+from .family import LABELS, activation, in_layers
 from .files import Json, require
-from .pieces import Published, WordPieces
-from .tokenizer_files import read_tokenizer
+from .pieces import Published, marked_pieces
+from .reader import Reader
 
 _LAYER = {
     "attention.self.query": "self_attention.sublayer.w_q",
@@ -31,32 +27,37 @@ _LAYER = {
     "output.dense": "feed_forward.sublayer.w_2",
     "output.LayerNorm": "feed_forward.norm",
 }
-_NAMES = {
+EMBEDDINGS = {
     "embeddings.word_embeddings": "embedding",
     "embeddings.position_embeddings": "learned",
     "embeddings.token_type_embeddings": "segments",
     "embeddings.LayerNorm": "input_norm",
+}
+STACK = EMBEDDINGS | in_layers("encoder.layer", "encoder", _LAYER)
+POOLER = "top.pooler.steps.0.0"
+_TOPS = {
     "cls.predictions.transform.dense": "guess.0",
     "cls.predictions.transform.LayerNorm": "guess.2",
     "cls.predictions": "output",
     "cls.predictions.decoder": "output",
+    "pooler.dense": POOLER,
+    "classifier": LABELS,
 }
 _TIED = {"output.weight": "embedding.weight", "output.bias": "bias"}
 
 
-class Bert(Family):
+class Bert(Reader):
     """What it "writes" is the input with each [MASK] filled. `target` is a second segment."""
 
-    family, writes = "bert", "gaps"
-    vocabulary: WordPieces
+    family = "bert"
     network_type, prefix = EncoderOnly, "bert."
-    names = _NAMES | in_layers("encoder.layer", "encoder", _LAYER)
+    names = STACK | _TOPS
 
     @staticmethod
-    def config_of(published: Json) -> Config:
+    def config_of(published: Json) -> ReaderConfig:
         require(published, position_embedding_type="absolute", tie_word_embeddings=True)
         require(published, add_cross_attention=False, is_decoder=False, is_causal=False)
-        return Config(
+        return ReaderConfig(
             vocab_size=published["vocab_size"],
             d_model=published["hidden_size"],
             heads=published["num_attention_heads"],
@@ -72,12 +73,16 @@ class Bert(Family):
         )
 
     @staticmethod
-    def vocabulary_of(folder: Path, config: Config) -> Published:
-        return WordPieces(*read_tokenizer(folder), config.vocab_size)
+    def classifier(published: Json) -> Top:
+        return Top("labels", ("cls",), steps=(Dense(published["hidden_size"]),))
+
+    @classmethod
+    def has_head(cls, names: Collection[str]) -> bool:
+        return cls.their_name("guess.0.weight") in names
 
     @staticmethod
-    def has_head(names: Collection[str]) -> bool:
-        return "cls.predictions.transform.dense.weight" in names
+    def vocabulary_of(folder: Path, config: Config) -> Published:
+        return marked_pieces(folder, config)
 
     @classmethod
     def renamed(cls, stored: Mapping[str, Tensor]) -> Iterator[tuple[str, Tensor]]:
@@ -86,48 +91,11 @@ class Bert(Family):
             name = name.replace(".gamma", ".weight").replace(".beta", ".bias")
             yield _TIED.get(name, name), tensor
 
-    @classmethod
-    def assemble(cls, folder: Path, config: Config, weights: dict[str, Tensor]) -> Self:
-        network: Any = uninitialised(lambda: EncoderOnly(config))
-        if "guess.0.weight" not in weights:
-            del network.guess, network.bias
-        cls.put_in(network, weights)
-        return cls(network, cls.vocabulary_of(folder, config))
-
-    @property
-    def guesses(self) -> bool:
-        """A folder may hold the encoder alone."""
-        return hasattr(self.network, "guess")
-
     def features(self) -> dict[str, bool]:
-        return super().features() | {"output layer": self.guesses, "separator": True}
+        return super().features() | {"separator": True}
 
-    def finished(self, ids: Sequence[int]) -> bool:
-        return True  # it has no sentence to finish
-
-    def read_both(self, text: str, target: str | None) -> tuple[list[Token], list[Token] | None]:
-        source = self.read(text)
-        if target is not None:
-            if self.config.segments < 2:
-                raise InputError.of("runner.one_segment")
-            checked(target, self.vocabulary.source, Message("runner.second"), self.limit)
-            both = self.vocabulary.source(text, target)
-            source = checked(text, lambda _: both, Message("runner.both"), self.limit)
-        return source, []
-
-    def decode(
-        self, sources: Rows, beam: int = 1, max_new_tokens: int | None = None
-    ) -> list[Sequence[int]]:
-        return [[token.id for token in self.write(source)] for source in sources]
-
-    def write(
-        self,
-        source: Sequence[Token],
-        edits: Edits | None = None,
-        choose: Any = None,
-        max_new_tokens: int | None = None,
-    ) -> Any:
-        return self.record([source], [[]], edits)[0].written
+    def with_own_mask(self, text: str) -> str:
+        return text.replace("[MASK]", self.vocabulary.mask.text)
 
     def hidden(self, token: Token) -> Token:
         return self.vocabulary.mask._replace(segment=token.segment)
@@ -137,22 +105,14 @@ class Bert(Family):
 
     def _forward(self, encoded: Rows, decoded: Rows, probe: Probe) -> None:
         segments = torch.tensor([[token.segment for token in row] for row in encoded])
-        x = self.network(ids_of(encoded), segments, probe)
-        if self.guesses:
-            self.network.probabilities(x, probe)
+        x = self.network(ids := ids_of(encoded), segments, probe)
+        self._run_top(x, ids, probe)
 
-    def trace_of(
-        self,
-        tensors: Mapping[str, Tensor],
-        given: Sequence[Token],
-        written: Sequence[Token],
-        lengths: Lengths,
-    ) -> Trace:
-        """If nothing is `written`, the gaps are filled from this same pass."""
-        filled = written or [
+    def _filled(self, tensors: Mapping[str, Tensor], given: Sequence[Token]) -> Sequence[Token]:
+        guesses = self.has("output layer")
+        return [
             self.vocabulary.token(int(tensors["logits"][at].argmax()))
-            if self.guesses and token == self.hidden(token)
+            if guesses and token == self.hidden(token)
             else token
             for at, token in enumerate(given)
         ]
-        return super().trace_of(tensors, given, filled, lengths)

@@ -9,17 +9,22 @@ from typing import Any, ClassVar, Self
 from torch import Tensor, nn
 
 from ..errors import InputError
+from ..messages import Message
 from ..model.config import Config
+from ..model.parts.tops import Top, top_of, with_top
 from ..model.parts.uninitialised import uninitialised
 from ..runs.model import MAX_PUBLISHED_TOKENS, Model
 from .chat import Template
 from .files import Json, Unsupported, setting
 from .pieces import Published
+from .top_files import NOTHING, architecture, dense_weights, read_top, task
 
 _GELU_TANH = ("gelu_new", "gelu_fast", "gelu_pytorch_tanh")
 ACTIVATIONS = {"relu": "relu", "gelu": "gelu"} | dict.fromkeys(_GELU_TANH, "gelu_tanh")
 GATES = {"silu": "swiglu", "swish": "swiglu"} | dict.fromkeys(_GELU_TANH, "geglu")
 WINDOWS = ("sliding_window", "attention_chunk_size")
+LABELS = "top.linear"  # our name for the last map of a classifier
+_OF_THE_OUTPUT = ("guess.", "output.", "bias")
 _LAYER = re.compile(r"(?<=\.)\d+(?=\.)")
 
 
@@ -29,7 +34,7 @@ class Family(Model):
     network: Any
     vocabulary: Published
     network_type: ClassVar[type[nn.Module]]
-    prefix: ClassVar[str] = ""  # that a file may put before its names
+    prefix: ClassVar[str] = ""  # a pattern for what a file may put before its names
     names: ClassVar[dict[str, str]]  # theirs → ours, for modules; # stands for a layer's number
     aliases: ClassVar[dict[str, str]] = {}  # other names of options, which win over the usual ones
     template: Template | None = None  # how it was taught to read a conversation
@@ -44,15 +49,51 @@ class Family(Model):
         raise NotImplementedError
 
     @staticmethod
-    def has_head(names: Collection[str]) -> bool:
+    def classifier(published: Json) -> Top:
+        """How it labels a whole text. In a decoder, only the last token has seen all of it."""
+        return Top("labels", ("lasttoken",), bias=False, padding=published.get("pad_token_id"))
+
+    @classmethod
+    def topped(cls, folder: Path, published: Json, config: Config) -> Config:
+        """With the top that its small files describe."""
+        top = read_top(folder, published, cls.classifier(published))
+        if not top and task(published) == "Model" and not config.tied:
+            top = NOTHING
+        return with_top(config, top) if top else config
+
+    @classmethod
+    def has_head(cls, names: Collection[str]) -> bool:
         """Whether a file with these weights can guess a token. A classifier cannot."""
-        return not {"score.weight", "classifier.weight"} & {*names}
+        others = {"score.weight", "classifier.weight", "qa_outputs.weight"} & {*names}
+        return "lm_head.weight" in names or not others
+
+    @classmethod
+    def as_stored(cls, config: Config, names: Collection[str]) -> Config:
+        """Only the names of its weights tell for certain whether it has an output layer."""
+        lacks_it = top_of(config).kind == "output layer" and not cls.has_head(names)
+        return with_top(config, NOTHING) if lacks_it else config
+
+    @classmethod
+    def left_out(cls, published: Json, config: Config, names: Collection[str]) -> Message | None:
+        """Names a top that a file holds and we do not run, unless pre-training left it behind."""
+        is_labelled = bool(top_of(config).labels)
+        run = (name for name, ours in cls.names.items() if is_labelled or ours[:4] != "top.")
+        known = {*map(_outermost, run), "pooler"}
+        if task(published) not in ("ForPreTraining", "ForNextSentencePrediction"):
+            known.add("cls.seq_relationship")
+        parts = sorted({_outermost(cls.unprefixed(name)) for name in names} - known)
+        what = " ".join([architecture(published), f"({', '.join(parts)[:200]})"]).strip()
+        return Message("published.top_not_run", what=what) if parts else None
+
+    @classmethod
+    def unprefixed(cls, name: str) -> str:
+        return re.sub(f"^({cls.prefix})", "", name)
 
     @classmethod
     def renamed(cls, stored: Mapping[str, Tensor]) -> Iterator[tuple[str, Tensor]]:
-        """What we have no use for, such as BERT's pooler, is left out."""
+        """What we have no name for is left out."""
         for name, tensor in stored.items():
-            module, _, kind = name.removeprefix(cls.prefix).rpartition(".")
+            module, _, kind = cls.unprefixed(name).rpartition(".")
             if ours := cls.names.get(_LAYER.sub("#", module, count=1)):
                 layer = _LAYER.search(module)
                 yield f"{ours.replace('#', layer[0] if layer else '')}.{kind}", tensor
@@ -76,6 +117,14 @@ class Family(Model):
         return weights
 
     @classmethod
+    def fitted(cls, config: Config, weights: Mapping[str, Tensor]) -> dict[str, Tensor]:
+        """Without the weights of other tops than its own, which a file may hold too."""
+        top = top_of(config)
+        other = [*_OF_THE_OUTPUT] * (top.kind != "output layer")
+        other += ["top.pooler."] * (top.kind != "labels") + [LABELS] * (not top.labels)
+        return {name: one for name, one in weights.items() if not name.startswith((*other,))}
+
+    @classmethod
     def put_in(cls, network: nn.Module, weights: Mapping[str, Tensor]) -> None:
         shapes = {name: tensor.shape for name, tensor in network.state_dict().items()}
         for name in (*shapes, *weights):
@@ -86,8 +135,9 @@ class Family(Model):
         network.load_state_dict(weights, assign=True)
 
     @classmethod
-    def assemble(cls, folder: Path, config: Config, weights: dict[str, Tensor]) -> Self:
+    def network_of(cls, folder: Path, config: Config, weights: Mapping[str, Tensor]) -> Any:
         """A file holds a tied matrix under either of its names, or under both."""
+        weights = {**cls.fitted(config, weights), **dense_weights(folder)}
         if (output := weights.get("output.weight")) is not None and config.tied:
             if weights.setdefault("embedding.weight", output).equal(output):
                 del weights["output.weight"]
@@ -95,7 +145,11 @@ class Family(Model):
                 config = replace(config, tied=False)
         network: Any = uninitialised(lambda: cls.network_type(config))
         cls.put_in(network, weights)
-        return cls(network, cls.vocabulary_of(folder, config))
+        return network
+
+    @classmethod
+    def assemble(cls, folder: Path, config: Config, weights: dict[str, Tensor]) -> Self:
+        return cls(cls.network_of(folder, config, weights), cls.vocabulary_of(folder, config))
 
     def features(self) -> dict[str, bool]:
         return super().features() | {"card": False, "chat template": self.template is not None}
@@ -107,6 +161,11 @@ class Family(Model):
     @property
     def ends(self) -> Collection[int]:
         return self.vocabulary.ends
+
+
+def _outermost(name: str) -> str:
+    """The part of a model that a weight belongs to. BERT keeps two tops under "cls"."""
+    return ".".join(name.split(".")[: 1 + name.startswith("cls.")])
 
 
 def in_layers(theirs: str, ours: str, names: Mapping[str, str]) -> dict[str, str]:

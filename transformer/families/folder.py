@@ -14,11 +14,13 @@ from torch import Tensor
 from ..errors import InputError
 from ..messages import Message
 from ..model.config import Config
+from ..model.parts.tops import top_of
 from ..model.parts.uninitialised import uninitialised
 from ..model.parts.variant import check_choices
 from ..system import machine
 from .bert import Bert
 from .chat import read_template
+from .distilbert import DistilBert
 from .family import Family
 from .files import BrokenFile, Unsupported, parsing, read_json, require
 from .generation import advice, check_rules
@@ -27,15 +29,20 @@ from .llama import Llama
 from .names import Description
 from .precision import make_ready
 from .qwen import Qwen2, Qwen3
+from .reader import DecoderReader, Reader
+from .roberta import Roberta
 from .t5 import T5
 
 FAMILIES: dict[str, type[Family]] = {  # by config.json's model_type
     "bert": Bert,
+    "distilbert": DistilBert,
     "gpt2": Gpt2,
     "llama": Llama,
     "qwen2": Qwen2,
     "qwen3": Qwen3,
+    "roberta": Roberta,
     "t5": T5,
+    "xlm-roberta": Roberta,
 }
 _BESIDE_THE_WEIGHTS = 10**9  # bytes, for torch and a few traces
 WEIGHTS, INDEX = "model.safetensors", "model.safetensors.index.json"
@@ -85,13 +92,20 @@ def read_config(folder: Path, name: str) -> tuple[type[Family], Config]:
     with opening(name):
         require(published, quantization_config={}, per_layer_config={})
         require(published, transformers_weights=WEIGHTS)
-        if family.writes != "gaps":
-            check_rules(folder)
         try:
-            check_choices(config := family.config_of(published))
+            check_choices(config := family.topped(folder, published, family.config_of(published)))
         except KeyError as option:
             raise InputError.of("published.lacks_option", option=option.args[0]) from None
+        if not _reader(family, config):
+            check_rules(folder)
     return family, config
+
+
+def _reader(family: type[Family], config: Config) -> type[Reader] | None:
+    """What runs a model that writes nothing."""
+    if issubclass(family, Reader):
+        return family
+    return None if top_of(config).kind == "output layer" else DecoderReader
 
 
 def parameters(family: type[Family], config: Config) -> int:
@@ -125,10 +139,12 @@ def _describe(folder: Path, _changed: int) -> Description | None:
             with safe_open(folder / file, "pt") as weights:
                 names += weights.keys()
         reads_chinese = family.vocabulary_of(folder, config).reads_chinese
-        chats = family.writes == "continuation" and read_template(folder, {}) is not None
+        top = top_of(family.as_stored(config, names)).kind
+        writes_on = family.writes == "continuation" and top == "output layer"
+        chats = writes_on and read_template(folder, {}) is not None
     except Exception:  # `safetensors` and `tokenizers` raise nothing narrower
         return None
-    return Description(family.family, family.has_head(names), reads_chinese, chats)
+    return Description(family.family, top == "output layer", reads_chinese, chats, top)
 
 
 def weight_files(folder: Path) -> list[str]:
@@ -155,9 +171,14 @@ def read_folder(folder: Path, name: str = "", lean: bool = False) -> Family:
                 stored |= load_file(folder / file)
         if not 0 < config.encoder_layers + config.decoder_layers <= len(stored):
             raise InputError.of("published.lacks_layers")
-        model = family.assemble(folder, config, family.weights_of(stored))
-        model.template = read_template(folder, model.vocabulary.roles)
-        model.advice = advice(folder)
+        config, weights = family.as_stored(config, stored), family.weights_of(stored)
+        if reader := _reader(family, config):
+            model: Family = reader.of(family, folder, config, weights)
+        else:
+            model = family.assemble(folder, config, weights)
+            model.template = read_template(folder, model.vocabulary.roles)
+            model.advice = advice(folder)
+        model.not_run = family.left_out(read_json(folder / "config.json"), config, stored)
     check_memory(name, sum(weights.numel() for weights in model.network.parameters()))
     make_ready(model.network, lean)
     return model

@@ -8,7 +8,7 @@ from torch import Tensor
 from ..model.config import Config
 from ..model.parts.single_stack import DecoderOnly
 from ..runs.language_model import LanguageModel
-from .family import Family, activation, in_layers, require_causal_mask
+from .family import LABELS, Family, activation, in_layers, require_causal_mask
 from .files import Json, require
 from .pieces import Published, prompt_pieces
 
@@ -21,6 +21,7 @@ _LAYER = {
     "mlp.c_proj": "feed_forward.sublayer.w_2",
 }
 _NAMES = {"wte": "embedding", "wpe": "learned", "ln_f": "decoder_norm", "lm_head": "output"}
+_NAMES |= {"score": LABELS, "classifier": LABELS}
 _ALIASES = {"hidden_size": "n_embd", "max_position_embeddings": "n_positions"}
 _ALIASES |= {"num_attention_heads": "n_head", "num_hidden_layers": "n_layer"}
 

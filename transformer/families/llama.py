@@ -6,7 +6,7 @@ from typing import Any
 from ..model.config import Config
 from ..model.parts.single_stack import DecoderOnly
 from ..runs.language_model import LanguageModel
-from .family import GATES, WINDOWS, Family, activation, in_layers, require_causal_mask
+from .family import GATES, LABELS, WINDOWS, Family, activation, in_layers, require_causal_mask
 from .files import Json, Unsupported, require
 from .pieces import Published, prompt_pieces
 
@@ -19,13 +19,14 @@ _LAYER = {
     "mlp.up_proj": "feed_forward.sublayer.w_3",
 }
 _NAMES = {"embed_tokens": "embedding", "norm": "decoder_norm", "lm_head": "output"}
+_NAMES |= {"score": LABELS}
 _LEAST_WINDOW = 128  # a model with a wider one is run only as far as its edge
 _BIASES = (("none", "ffn"), ("attention", "all"))  # by attention_bias, then by mlp_bias
 
 
 class Llama(Family, LanguageModel):
     family = "llama"
-    network_type, prefix = DecoderOnly, "model."
+    network_type, prefix = DecoderOnly, "model.|transformer."
     names = _NAMES | in_layers("layers", "decoder", _LAYER)
 
     @staticmethod

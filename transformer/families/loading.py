@@ -24,8 +24,8 @@ def load(name: str | os.PathLike[str]) -> Model:
 
 
 def _announced(model: Family, name: str) -> Family:
-    """Whoever compares its words with those of `transformers` must know why they differ."""
-    if model.advice and model.writes != "gaps":
-        message = Message("published.advice", name=name, settings=", ".join(model.advice))
+    """Whoever compares its results with those of `transformers` must know why they differ."""
+    advice = Message("published.advice", name=name, settings=", ".join(model.advice))
+    for message in filter(None, [model.not_run, advice if model.advice else None]):
         logging.getLogger(__name__).warning(message.worded(terminal_language()))
     return model

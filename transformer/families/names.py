@@ -25,6 +25,7 @@ class Description(NamedTuple):
     has_head: bool  # it can guess a hidden token, or write; a classifier cannot
     reads_chinese: bool
     chats: bool = False  # it has a chat template
+    top: str = "output layer"  # or "labels", "token labels", "pooled", "nothing"
 
 
 class Offer(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import accumulate, pairwise
 from pathlib import Path
 
-from tokenizers import Encoding, Tokenizer
+from tokenizers import Encoding, Tokenizer, normalizers
 
 from ..errors import InputError
 from ..model.config import Config
@@ -32,6 +32,14 @@ def prompt_pieces(folder: Path, config: Config) -> "Published":
     vocabulary = kind(tokenizer, roles, config.vocab_size)
     vocabulary.stop_at(special_ids(folder, "eos_token_id"))
     return vocabulary
+
+
+def marked_pieces(folder: Path, config: Config) -> "Published":
+    """For an encoder alone. Here too the tokenizer decides: some BERTs have XLM-RoBERTa's."""
+    tokenizer, roles = read_tokenizer(folder)
+    kind: type[Published] = MarkedSentences if has_sentence_pieces(tokenizer) else MarkedBytes
+    kind = WordPieces if has_word_pieces(tokenizer) else kind
+    return kind(tokenizer, roles, config.vocab_size)
 
 
 class Published(Vocabulary):
@@ -72,6 +80,24 @@ class Published(Vocabulary):
     def padding(self) -> Token:
         return Token(NO_TOKEN, "<pad>", is_control=True)
 
+    @property
+    def mask(self) -> Token:
+        return self.token(self._role_ids.get("mask_token") or 0)
+
+    def read_in_lower_case(self) -> None:
+        steps = filter(None, [normalizers.Lowercase(), self._tokenizer.normalizer])
+        self._tokenizer.normalizer = normalizers.Sequence([*steps])
+
+    def marked(self, text: str, second: str | None = None) -> list[Token]:
+        """As in [CLS] text [SEP], then second [SEP] as segment 1. Nothing, if there is no word."""
+        texts, found, tokens = (text, second or ""), self._encode(text, second), []
+        about = zip(found.type_ids, found.sequence_ids, found.offsets, strict=True)
+        for token, (segment, which, span) in zip(self.tokens(found.ids), about, strict=True):
+            if token.id == self.unknown and (typed := texts[which or 0][slice(*span)].strip()):
+                token = token._replace(text=typed, known=False, is_control=False)
+            tokens.append(token._replace(segment=segment))
+        return tokens if text.strip() and 0 in found.sequence_ids else []
+
     def controls_in(self, text: str) -> set[str]:
         """The parts of a text that the tokenizer would take for control tokens."""
         found = self._encode(text, marks=False)
@@ -111,22 +137,8 @@ class Published(Vocabulary):
 
 
 class WordPieces(Published):
-    @property
-    def mask(self) -> Token:
-        return self.token(self._role_ids.get("mask_token") or 0)
-
-    def source(self, text: str, second: str | None = None) -> list[Token]:
-        """[CLS] text [SEP], then second [SEP] as segment 1. Nothing, if there is no word."""
-        texts = [text] if second is None else [text, second]
-        found = self._encode(text, second)
-        tokens = []
-        for at, token_id in enumerate(found.ids):
-            token = self.token(token_id)._replace(segment=found.type_ids[at])
-            if token_id == self.unknown:
-                typed = texts[found.sequence_ids[at] or 0][slice(*found.offsets[at])]
-                token = token._replace(text=typed, known=False, is_control=False)
-            tokens.append(token)
-        return tokens if 0 in found.sequence_ids else []
+    def source(self, text: str) -> list[Token]:
+        return self.marked(text)
 
     def token(self, token_id: int) -> Token:
         return Token(token_id, self.pieces[token_id], is_control=token_id in self.controls)
@@ -146,7 +158,7 @@ class PromptWordPieces(WordPieces):
     def stop_at(self, ids: Collection[int]) -> None:
         self.ends |= {*ids}
 
-    def source(self, text: str, second: str | None = None) -> list[Token]:
+    def source(self, text: str) -> list[Token]:
         tokens = super().source(text)
         return tokens[:-1] if tokens and tokens[-1].id == self.end else tokens
 
@@ -202,6 +214,33 @@ class SentencePieces(BytePieces):
 
     def _piece(self, character: str) -> str:
         return character.replace(" ", "▁")
+
+
+class MarkedBytes(BytePieces):
+    """RoBERTa's: <s> text </s>, and for a pair </s> second </s> after that."""
+
+    def source(self, text: str) -> list[Token]:
+        return self.marked(text)
+
+    def tokens(self, ids: Sequence[int]) -> list[Token]:
+        """A sentence's first word has no space before it, and <mask> has swallowed its own."""
+        marks = self.controls - {self.unknown, self._role_ids.get("mask_token")}
+        return [
+            token._replace(opens_word=token.opens_word or token.is_control or before in marks)
+            for token, before in zip(super().tokens(ids), [NO_TOKEN, *ids], strict=False)
+        ]
+
+    def text(self, tokens: Iterable[Token]) -> str:
+        spelled = b""
+        for token in tokens:
+            piece = self._bytes(token.id) if token.known else token.text.encode(errors="replace")
+            if not token.is_control:
+                spelled += b" " * (token.known and token.opens_word and piece[:1] != b" ") + piece
+        return spelled.decode(errors="replace").strip()
+
+
+class MarkedSentences(MarkedBytes, SentencePieces):
+    """XLM-RoBERTa's."""
 
 
 def from_byte_piece(piece: str) -> bytes:

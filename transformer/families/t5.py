@@ -16,10 +16,11 @@ from ..model.probe import UNWATCHED, Probe
 from ..runs.model import MAX_PUBLISHED_TOKENS, Rows, checked, ids_of
 from ..text.vocabulary import Token
 from .family import ACTIVATIONS, GATES, Family, activation, in_layers, require_causal_mask
-from .files import Json
+from .files import Json, Unsupported
 from .generation import special_ids
 from .pieces import Published, SentencePieces
 from .tokenizer_files import read_tokenizer
+from .top_files import NOTHING, architecture, read_top, task
 
 _ALIASES = {"hidden_size": "d_model", "head_dim": "d_kv"}
 _ALIASES |= {"num_attention_heads": "num_heads", "num_hidden_layers": "num_layers"}
@@ -125,6 +126,13 @@ class T5(Family):
             scaled_embeddings=False,
             scaled_output=get("scale_decoder_outputs", get("tie_word_embeddings") is not False),
         )
+
+    @classmethod
+    def topped(cls, folder: Path, published: Json, config: Config) -> Config:
+        """Only a whole T5 that writes is run."""
+        if task(published) == "EncoderModel" or read_top(folder, published, NOTHING):
+            raise Unsupported(f"architectures {architecture(published)}")
+        return config
 
     @staticmethod
     def vocabulary_of(folder: Path, config: Config) -> Published:

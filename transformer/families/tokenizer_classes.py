@@ -35,10 +35,7 @@ def _bert(tokenizer: Tokenizer, options: Json) -> None:
         strip_accents=options.get("strip_accents"),
     )
     tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
-    marks: Any = [
-        (options[r], tokenizer.token_to_id(options[r])) for r in ("sep_token", "cls_token")
-    ]
-    tokenizer.post_processor = processors.BertProcessing(*marks)
+    tokenizer.post_processor = processors.BertProcessing(*_marks(tokenizer, options))
 
 
 def _gpt2(tokenizer: Tokenizer, options: Json) -> None:
@@ -66,13 +63,31 @@ def _llama(tokenizer: Tokenizer, options: Json) -> None:
     tokenizer.pre_tokenizer = pre_tokenizers.Metaspace("▁", scheme, split=False)
 
 
-def _t5(tokenizer: Tokenizer, _options: Json) -> None:
+def _t5(tokenizer: Tokenizer, _options: Json, scheme: str = "always") -> None:
     saved = tokenizer.normalizer
     steps: Any = saved if isinstance(saved, normalizers.Sequence) else [saved]
     kept = [step for step in steps if isinstance(step, normalizers.Precompiled)]
     tokenizer.normalizer = normalizers.Sequence(kept)
-    words = [pre_tokenizers.WhitespaceSplit(), pre_tokenizers.Metaspace("▁", "always")]
+    words = [pre_tokenizers.WhitespaceSplit(), pre_tokenizers.Metaspace("▁", scheme)]
     tokenizer.pre_tokenizer = pre_tokenizers.Sequence(words)
+
+
+def _roberta(tokenizer: Tokenizer, options: Json) -> None:
+    _gpt2(tokenizer, options)
+    _mark_as_roberta(tokenizer, options)
+
+
+def _xlm_roberta(tokenizer: Tokenizer, options: Json) -> None:
+    _t5(tokenizer, options, "always" if options.get("add_prefix_space", True) else "never")
+    _mark_as_roberta(tokenizer, options)
+
+
+def _mark_as_roberta(tokenizer: Tokenizer, options: Json) -> None:
+    tokenizer.post_processor = processors.RobertaProcessing(*_marks(tokenizer, options), False)
+
+
+def _marks(tokenizer: Tokenizer, options: Json) -> Any:
+    return [(options[r], tokenizer.token_to_id(options[r])) for r in ("sep_token", "cls_token")]
 
 
 def _roles(**tokens: str) -> dict[str, str]:
@@ -92,7 +107,12 @@ QWEN = TokenizerClass(
 )
 LLAMA = TokenizerClass(models.BPE, _roles(bos="<s>", eos="</s>", unk="<unk>"), _llama)
 T5 = TokenizerClass(models.Unigram, _roles(eos="</s>", unk="<unk>", pad="<pad>"), _t5)
+_AS_ROBERTA = _roles(bos="<s>", cls="<s>", eos="</s>", sep="</s>")
+_AS_ROBERTA |= _roles(unk="<unk>", pad="<pad>", mask="<mask>")
+ROBERTA = TokenizerClass(models.BPE, _AS_ROBERTA, _roberta)
+XLM_ROBERTA = TokenizerClass(models.Unigram, _AS_ROBERTA, _xlm_roberta)
 AS_SAVED = TokenizerClass(models.Model, {}, lambda _tokenizer, _options: None)
 
 CLASSES = {"GPT2": GPT2, "Qwen2": QWEN, "Llama": LLAMA, "CodeLlama": LLAMA, "T5": T5, "MT5": T5}
+CLASSES |= {"Roberta": ROBERTA, "XLMRoberta": XLM_ROBERTA}
 CLASSES |= dict.fromkeys(("Bert", "DistilBert", "Electra", "MobileBert", "ConvBert"), BERT)

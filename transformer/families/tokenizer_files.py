@@ -7,11 +7,12 @@ from tokenizers import AddedToken, Tokenizer, models, processors
 
 from ..errors import InputError
 from .files import OPTIONS, REPLACES, Json, Unsupported, parsing, read_json, read_options, require
-from .tokenizer_classes import AS_SAVED, BERT, CLASSES, GPT2, LLAMA, QWEN, TokenizerClass
+from .tokenizer_classes import AS_SAVED, BERT, CLASSES, GPT2, LLAMA, QWEN, ROBERTA, TokenizerClass
 
 VOCABULARIES = (["tokenizer.json"], ["vocab.json", "merges.txt"], ["vocab.txt"])  # any one will do
 _FLAGS = ("single_word", "lstrip", "rstrip", "normalized", "special")
 _USUAL_CLASS = {"bert": "Bert", "gpt2": "GPT2", "qwen3": "Qwen2", "t5": "T5"}  # by model_type
+_USUAL_CLASS |= {"roberta": "Roberta", "xlm-roberta": "XLMRoberta"}
 
 
 def read_tokenizer(folder: Path) -> tuple[Tokenizer, dict[str, str]]:
@@ -23,7 +24,7 @@ def read_tokenizer(folder: Path) -> tuple[Tokenizer, dict[str, str]]:
     roles = {role: _text(token) for role, token in named.items()}
     _add_tokens(folder, options, [*named.values()], tokenizer)
     kind.set_up(tokenizer, options | roles)
-    if kind is not BERT and not (folder / "tokenizer.json").exists():
+    if kind not in (BERT, ROBERTA) and not (folder / "tokenizer.json").exists():
         _mark_both_ends(tokenizer, options | roles)
     if isinstance(tokenizer.model, models.BPE):
         tokenizer.model.dropout = None  # it serves training, and splits a word anew each time

@@ -102,6 +102,7 @@ class Host:
     def request(self, name: str, text: str, target: str = "") -> Request:
         """Greedy, with nothing switched off. Raises InputError if the model refuses the text."""
         text = (model := self.open(name)).task_prefix(text) + text
+        text, target = map(model.with_own_mask, (text, target))
         given, written = model.read_both(text, target if target.strip() else None)
         self.check_length(model, given, written or ())
         words = None if written is None else tuple(written)

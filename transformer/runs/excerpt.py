@@ -46,17 +46,19 @@ class Excerpt(Trace):
     """
 
     def __init__(self, tensors: Mapping[str, Tensor], whole: Trace, spans: Spans) -> None:
+        has_one_label = "logits" in tensors and tensors["logits"].dim() == 1
+        predicted = range(1) if has_one_label else spans.target or spans.source
         super().__init__(
             tensors,
             Stretch(whole.source_tokens, spans.source),
             Stretch(whole.target_tokens, spans.target),
-            Stretch(whole.predicted_tokens, spans.target or spans.source),
+            Stretch(whole.predicted_tokens, predicted),
             whole.given,
             whole.written,
             whole.output,
             whole.hit_limit,
         )
-        self.whole, self.spans = whole, spans
+        self.whole, self.spans, self.scoring = whole, spans, whole.scoring
 
 
 def whole_of(trace: Trace) -> Trace:

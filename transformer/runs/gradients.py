@@ -46,18 +46,29 @@ def loss_at(trace: Trace, step: int | None) -> Tensor:
     """−log p of the token predicted at `step`, or the sum over all steps."""
     steps = scored_steps(trace, step)
     ids = [trace.predicted_tokens[at].id for at in steps]
-    return -trace["logits"][steps].log_softmax(-1)[range(len(ids)), ids].sum()
+    return -log_p(trace.by_step("logits")[steps], trace.scoring)[range(len(ids)), ids].sum()
+
+
+def log_p(logits: Tensor, scoring: str) -> Tensor:
+    """A regression has no probability, so its score stands in."""
+    if scoring == "softmax":
+        return logits.log_softmax(-1)
+    return torch.nn.functional.logsigmoid(logits) if scoring == "sigmoid" else logits
 
 
 def backward(recorder: Recorder, trace: Trace, step: int | None) -> Gradients:
     """`autograd.grad` hands its results back, so nothing is left on weights that others share."""
     steps = scored_steps(trace, step)
     points = {name: one for name, one in recorder.tensors.items() if one.requires_grad}
-    loss = -trace.confidence()[steps].log().sum()
-    [last] = torch.autograd.grad(loss, points["probabilities"], retain_graph=True)
+    last = {}
+    if "probabilities" in points:
+        loss = -trace.confidence()[steps].log().sum()
+        [last["probabilities"]] = torch.autograd.grad(
+            loss, points["probabilities"], retain_graph=True
+        )
     if "probabilities" not in recorder.edits:  # the same loss, but finite where p rounds to 0
         loss = loss_at(trace, step)
     found = torch.autograd.grad(loss, [*points.values()], materialize_grads=True)
-    tensors = dict(zip(points, found, strict=True)) | {"probabilities": last}
+    tensors = dict(zip(points, found, strict=True)) | last
     recorder.tensors |= {name: one.detach() for name, one in points.items()}  # frees the graph
     return Gradients({name: one[0] for name, one in tensors.items()}, loss.item(), trace)

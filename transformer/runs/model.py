@@ -48,6 +48,7 @@ class Model:
     network: Transformer = field(repr=False)
     vocabulary: Vocabulary = field(repr=False)
     card: Card = field(default_factory=Card, repr=False)
+    not_run: Message | None = field(default=None, repr=False)  # names a top that is left out
 
     def __post_init__(self) -> None:
         self.network.eval()
@@ -107,11 +108,19 @@ class Model:
             "decoder": config.decoder_layers > 0,
             "cross-attention": config.encoder_layers > 0 and config.decoder_layers > 0,
             "output layer": True,
+            "labels": False,  # for the whole text, or else:
+            "token labels": False,
+            "pooled": False,
             "scaled embeddings": config.scaled_embeddings,
             "card": True,  # which says what it learned from, and how well
             "separator": False,
             "chat template": False,
         }
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """A classifier's, in the order of its logits."""
+        return ()
 
     @property
     def device(self) -> torch.device:
@@ -134,6 +143,10 @@ class Model:
     def task_prefix(self, text: str) -> str:
         """What the app puts before `text`, for a model that is told its task in words."""
         return ""
+
+    def with_own_mask(self, text: str) -> str:
+        """The app's examples and pages write a gap as [MASK], whatever the model calls it."""
+        return text
 
     def read_target(self, text: str) -> list[Token]:
         what = Message("runner.translation")
@@ -251,7 +264,7 @@ class Model:
         edits: Edits | None = None,
     ) -> Gradients:
         """One pass forward, and one back."""
-        if not self.has("output layer"):
+        if not (self.has("output layer") or self.has("labels")):
             raise InputError.of("runner.no_loss")
         probe = Recorder(edits or {}, then=as_node)
         lengths = self.run_network([given], [written], probe)

@@ -32,6 +32,7 @@ class Trace(Mapping[str, Tensor]):
     # What the last axis of `logits` runs over: a classifier's labels, or else the vocabulary.
     labels: Sequence[str] = ()
     vocabulary: Vocabulary | None = None
+    scoring = "softmax"  # what turns logits into probabilities: or "sigmoid", or "none"
 
     def __init__(
         self,
@@ -116,7 +117,11 @@ class Trace(Mapping[str, Tensor]):
     def confidence(self) -> Tensor:
         """The probability that the model gave to each token of `predicted`."""
         ids = [token.id for token in self.predicted_tokens]
-        return self["probabilities"][range(len(ids)), ids]
+        return self.by_step("probabilities")[range(len(ids)), ids]
+
+    def by_step(self, name: str) -> Tensor:
+        """Logits or probabilities, with a row for each of `predicted`, even for a lone label."""
+        return self[name] if self[name].dim() > 1 else self[name][None]
 
 
 def no_such_point(name: object, names: Iterable[str]) -> InputError:

@@ -32,6 +32,10 @@ class Token(NamedTuple):
     def is_padding(self) -> bool:
         return self.is_control and self.text == CONTROL[0]
 
+    @property
+    def is_mask(self) -> bool:
+        return self.is_control and self.text in ("[MASK]", "<mask>")
+
 
 class Vocabulary:
     """One list of tokens for both languages, since they share one embedding.

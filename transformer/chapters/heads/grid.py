@@ -58,7 +58,7 @@ def parking(keys: Sequence[Token]) -> list[str]:
     """Where heads park spare weight: for each key "special", "punctuation", or "" for a word."""
 
     def level(at: int, token: Token) -> str:
-        if at == 0 or (token.is_control and token.text != "[MASK]"):
+        if at == 0 or (token.is_control and not token.is_mask):
             return "special"
         return "punctuation" if _PUNCTUATION.fullmatch(token.text) else ""
 

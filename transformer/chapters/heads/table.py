@@ -47,7 +47,9 @@ def measures(model: Model, trace: Trace, kind: str) -> dict[str, Tensor]:
     columns["distance"] = (weights * apart).sum(-1).mean(-1)
     columns["previous"] = weights.diagonal(-1, -2, -1).sum(-1) / max(1, queries - 1)
     if model.has("separator"):
-        ends = [token.is_control and token.text == "[SEP]" for token in trace.source_tokens]
+        ends = [
+            token.is_control and token.text in ("[SEP]", "</s>") for token in trace.source_tokens
+        ]
         columns["separator"] = weights[..., ends].sum(-1).mean(-1)
     if kind == "decoder" or not model.has("cross-attention"):
         columns["first"] = weights[..., 1:, 0].sum(-1) / max(1, queries - 1)

@@ -111,7 +111,7 @@ def swapped(model: Model, trace: Trace) -> tuple[tuple[Token, ...], tuple[Token,
     fed, at = list(trace.target_tokens or trace.source_tokens), _last_word(trace)
     if not (fed[at].is_control and at == 0):
         fed[at] = _rival(model, trace, at, fed[at])
-    if not model.has("decoder"):
+    if model.writes == "gaps":
         return tuple(fed), ()
     if model.has("encoder"):
         return tuple(trace.given), (*fed[1:], trace.predicted_tokens[-1])
@@ -143,7 +143,7 @@ def _last_word(trace: Trace) -> int:
 def _rival(model: Model, trace: Trace, at: int, token: Token) -> Token:
     vocabulary, row = model.vocabulary, max(0, at - 1) if model.has("decoder") else at
     ranked = [*range(len(vocabulary))][::-1]
-    if "logits" in trace:
+    if model.has("output layer"):
         ranked = trace["logits"][row].topk(min(16, len(vocabulary))).indices.tolist()
     rivals = (other for other in ranked if other not in vocabulary.controls and other != token.id)
     return vocabulary.token(next(rivals, token.id))._replace(segment=token.segment)

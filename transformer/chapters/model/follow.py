@@ -65,7 +65,7 @@ def _journey(model: Model, trace: Trace, side: str, token: int) -> Journey:
         looks = torch.cat([trace[site.point("weights")] for site in upper]).mean(0)
         followed["target"] = int(looks[:, position].argmax())
     stops = [stop for at in followed.items() for stop in _stack(model, trace, tokens, *at)]
-    if "logits" in trace:
+    if model.has("output layer"):
         stops += _prediction(model, trace, *list(followed.items())[-1])
     return Journey(tokens=tokens, stops=stops, followed=followed)
 

@@ -7,7 +7,7 @@ from ...runs.model import Model
 def has_todays_block(model: Model) -> bool:
     config = model.config
     parts = (config.norm, config.norm_kind, config.positions, config.activation)
-    is_plain_decoder = not (config.encoder_layers or config.experts)
+    is_plain_decoder = model.has("output layer") and not (config.encoder_layers or config.experts)
     return is_plain_decoder and parts == ("pre", "rms", "rotary", "swiglu")
 
 

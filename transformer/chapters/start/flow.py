@@ -53,7 +53,7 @@ def flow(model: Model, trace: Trace, pointer: Site) -> View:
             looks=trace[pointer.point("weights")][pointer.head] if crosses else None,
             layer=pointer.layer + 1,
             head=pointer.head + 1,
-            confidence=trace.confidence() if "probabilities" in trace else None,
+            confidence=trace.confidence() if model.has("output layer") else None,
             near=neighbours(model, ids),
             opening=longest_word(read),
         ),

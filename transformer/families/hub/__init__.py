@@ -1,15 +1,17 @@
 """Fetching from the Hugging Face hub, or from the mirror that HF_ENDPOINT names."""
 
 import re
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
+from itertools import chain
 from pathlib import Path
 
 from huggingface_hub import constants
 
 from ...errors import InputError
+from ...messages import Message
 from ..chat import TEMPLATE
 from ..family import Family
-from ..files import OPTIONS, BrokenFile
+from ..files import OPTIONS, BrokenFile, Unsupported, read_json
 from ..folder import (
     ADAPTER,
     INDEX,
@@ -25,6 +27,7 @@ from ..folder import (
 from ..generation import GENERATION
 from ..names import OFFERS, short_name
 from ..tokenizer_files import VOCABULARIES
+from ..top_files import EMBEDDER_FILES, MODULES, module_files, task
 from .fetch import NotFound, Watch, cache_of, fetch_files, on_terminal
 
 _WORD = r"\w[\w.-]{0,95}"
@@ -32,7 +35,7 @@ _NAME = re.compile(rf"{_WORD}/{_WORD}|bert-[\w-]{{1,90}}|(gpt2|t5)-\w{{1,20}}", 
 # The first models had no owner, and `transformers` caches one under whichever name it was given.
 _CLASSIC = {"bert-": "google-bert", "gpt2": "openai-community", "distilgpt2": "distilbert"}
 _CLASSIC["t5-"] = "google-t5"
-_SMALL_FILES = ["config.json", GENERATION, ADAPTER, TEMPLATE, INDEX, *OPTIONS]
+_SMALL_FILES = ["config.json", GENERATION, ADAPTER, TEMPLATE, INDEX, *OPTIONS, *EMBEDDER_FILES]
 _SMALL_FILES += [file for each in VOCABULARIES for file in each]
 PATIENCE = 20  # seconds with no data
 
@@ -67,10 +70,25 @@ def on_disk(name: str) -> Path | None:
 
 def _is_whole(folder: Path) -> bool:
     try:
-        wholes = [[*vocabulary, *weight_files(folder)] for vocabulary in VOCABULARIES]
-    except BrokenFile:
+        others = [*weight_files(folder), *chain(*module_files(folder))]
+    except (BrokenFile, Unsupported):
         return False
+    wholes = [[*vocabulary, *others] for vocabulary in VOCABULARIES]
     return any(all((folder / file).exists() for file in whole) for whole in wholes)
+
+
+def _may_lack_its_pooling(folder: Path) -> bool:
+    """`transformers` fetches an embedder without the files that make it one."""
+    from huggingface_hub import get_cached_repo_tree
+    from huggingface_hub.errors import CachedRepoTreeNotFoundError
+
+    repository = folder.parents[1].name.removeprefix("models--").replace("--", "/")
+    try:
+        if (folder / MODULES).exists() or task(read_json(folder / "config.json")) != "Model":
+            return False
+        return MODULES in (file.path for file in get_cached_repo_tree(repository))
+    except (BrokenFile, CachedRepoTreeNotFoundError):
+        return True
 
 
 def downloaded() -> dict[str, Path]:
@@ -84,10 +102,16 @@ def downloaded() -> dict[str, Path]:
 def load(name: str, fetch: bool = True, lean: bool = False) -> Family:
     if not (folder := on_disk(name) or (fetch and download(name))):
         raise InputError.of("published.not_downloaded", name=name)
+    if fetch and not constants.HF_HUB_OFFLINE and _may_lack_its_pooling(folder):
+        with suppress(InputError):  # with no network, what is here must still open
+            folder = download(name)
     try:
-        return read_folder(folder, name, lean)
+        model = read_folder(folder, name, lean)
     except Damaged as error:
         raise Damaged.of("published.fetch_again", cause=error, name=name) from None
+    if _may_lack_its_pooling(folder):
+        model.not_run = Message("published.pooling_not_fetched", name=name)
+    return model
 
 
 def download(name: str, watch: Watch | None = None) -> Path:
@@ -97,7 +121,8 @@ def download(name: str, watch: Watch | None = None) -> Path:
     had_files = any(cache_of(spelling).exists() for spelling in _spellings(name))
     with nullcontext(watch) if watch else on_terminal() as watch:
         try:
-            folder = on_disk(name) or _fetch_all(name, watch, again=False)
+            if not (folder := on_disk(name)) or _may_lack_its_pooling(folder):
+                folder = _fetch_all(name, watch, again=False)
             read_folder(folder, name, lean=True)
         except Damaged:
             if not had_files:  # the hub's own copy is broken, and would only come again
@@ -116,6 +141,10 @@ def _fetch_all(name: str, watch: Watch, again: bool) -> Path:
             raise
         repository = _spellings(name)[-1]
         folder = fetch_files(repository, _SMALL_FILES, again, PATIENCE, watch)
+    with opening(name):
+        settings, dense = module_files(folder)
+    if settings:
+        folder = fetch_files(repository, settings, again, PATIENCE, watch)
     family, config = read_config(folder, name)
     with opening(name):
         count = parameters(family, config)
@@ -124,7 +153,7 @@ def _fetch_all(name: str, watch: Watch, again: bool) -> Path:
         family.vocabulary_of(folder, config)
     # A mirror may have to fetch the weights itself before it sends a byte.
     patience = max(3 * PATIENCE, constants.HF_HUB_DOWNLOAD_TIMEOUT)
-    folder = fetch_files(repository, [WEIGHTS], again, patience, watch)
+    folder = fetch_files(repository, [WEIGHTS, *dense], again, patience, watch)
     with opening(name):
         files = weight_files(folder)
     return folder if files == [WEIGHTS] else fetch_files(repository, files, again, patience, watch)

@@ -15,6 +15,7 @@ from ..dropout import Dropout
 from ..layers import EncoderLayer
 from ..positions import sinusoids
 from ..probe import UNWATCHED, Probe
+from .tops import Classifier, Pooler, ReaderConfig, top_of
 from .variant import ACTIVATIONS, check_choices, layer_norm, redesign
 
 NO_TOKEN = -1  # pads a batch: in GPT-2's vocabulary every id is a real token
@@ -38,6 +39,8 @@ class Ends(nn.Module):
             self.learned = nn.Embedding(config.max_positions, config.d_model)
         if not config.tied:
             self.output = nn.Linear(config.d_model, config.vocab_size, bias=False)
+        if (top := top_of(config)).labels or top.pooling:
+            self.top = (Classifier if top.labels else Pooler)(top, config.d_model)
 
     def embed(self, ids: Tensor, probe: Probe, start: int = 0) -> Tensor:
         scale = math.sqrt(self.config.d_model) if self.config.scaled_embeddings else 1
@@ -45,12 +48,17 @@ class Ends(nn.Module):
         first = (ids != NO_TOKEN).int().argmax(1, keepdim=True)  # prompts are padded on the left
         places = (torch.arange(start, ids.size(1), device=ids.device) - first).clamp_min(0)
         if self.config.positions == "learned":
-            positions = self.learned(places) * scale
+            positions = self.rows_at(places, ids) * scale
         elif self.config.positions == "sinusoidal":
             positions = sinusoids(places.flatten(), self.config.d_model).view_as(embedding)
         else:  # attention is told the order, or nothing is
             positions = torch.zeros_like(embedding)
         return embedding + probe("positions", positions)
+
+    def rows_at(self, places: Tensor, ids: Tensor) -> Tensor:
+        """Those of a learned table of positions."""
+        rows: Tensor = self.learned(places)
+        return rows
 
     def logits(self, x: Tensor, probe: Probe = UNWATCHED) -> Tensor:
         output = self.embedding if self.config.tied else self.output
@@ -65,20 +73,35 @@ class EncoderOnly(Ends):
 
     def __init__(self, config: Config) -> None:
         super().__init__(config)
-        self.segments = nn.Embedding(config.segments, config.d_model)
+        own = config if isinstance(config, ReaderConfig) else ReaderConfig()
+        if config.segments:
+            self.segments = nn.Embedding(config.segments, config.d_model)
+        if own.first_position:
+            self.unplaced = nn.Parameter(torch.zeros(own.first_position, config.d_model))
         self.input_norm = layer_norm(config)
         self.encoder = _stack(config, config.encoder_layers)
         # What turns a vector into a guess. It serves pre-training, and is dropped afterwards.
-        self.guess = nn.Sequential(
-            nn.Linear(config.d_model, config.d_model),
-            ACTIVATIONS[config.activation](),
-            layer_norm(config),
-        )
-        self.bias = nn.Parameter(torch.zeros(config.vocab_size))
+        if own.top.kind == "output layer":
+            self.guess = nn.Sequential(
+                nn.Linear(config.d_model, config.d_model),
+                ACTIVATIONS[own.guess_activation or config.activation](),
+                layer_norm(config),
+            )
+            self.bias = nn.Parameter(torch.zeros(config.vocab_size))
+
+    def rows_at(self, places: Tensor, ids: Tensor) -> Tensor:
+        """RoBERTa gives <pad> no place, but the row that has its id, just before the first."""
+        if not hasattr(self, "unplaced"):
+            return super().rows_at(places, ids)
+        is_pad = ids == len(self.unplaced) - 1
+        rows = super().rows_at((places - is_pad.cumsum(1)).clamp_min(0), ids)
+        return torch.where(is_pad[..., None], self.unplaced[-1], rows)
 
     def forward(self, ids: Tensor, segments: Tensor, probe: Probe = UNWATCHED) -> Tensor:
         probe = probe.at("encoder")
-        x = self.embed(ids, probe) + probe("segments", self.segments(segments))
+        x = self.embed(ids, probe)
+        if self.config.segments:
+            x = x + probe("segments", self.segments(segments))
         x = probe("input_norm", self.input_norm(probe("input", x)))
         mask = padding_mask(ids, NO_TOKEN)
         for index, layer in enumerate(self.encoder):

@@ -119,7 +119,8 @@ def about_model(page: Page) -> list[Data]:
     words, model = page.words, page.model
     if not model.has("cross-attention"):
         lacks = page.state.lacks
-        return [{"text": words["lacks"][lacks.removesuffix("-ffn")]}] if lacks else []
+        notes = [{"text": words["lacks"][lacks.removesuffix("-ffn")]}] if lacks else []
+        return notes + ([{"text": model.not_run.worded(page.state.lang)}] if model.not_run else [])
     if prefix := model.task_prefix(page.state.text):
         return [{"text": words["note"]["prefix"].format(prefix=prefix.strip())}]
     return [{"text": text}] if (text := _retrained(page)) else []

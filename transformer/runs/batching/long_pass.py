@@ -65,6 +65,11 @@ def lengths_of(model: Model, request: Request, written: Sequence[Token]) -> Leng
     return Lengths(*map(max, (len(source), len(target)), request.padded_to))
 
 
+def brief_points(model: Model) -> set[str]:
+    """What a `brief` request keeps. A classifier's logits are few, and may be all that it has."""
+    return {"probabilities", "pooled", *["logits"] * model.has("labels")}
+
+
 def is_long(model: Model, request: Request, written: Sequence[Token]) -> bool:
     return request.window is not None and max(lengths_of(model, request, written)) > LONG
 
@@ -93,7 +98,7 @@ def record_long(model: Model, request: Request, written: Sequence[Token]) -> tup
     whole = model.trace_of(probe.excerpts | dict(scores), request.given, written, lengths)
     kept = probe.excerpts
     if request.brief:
-        kept = {name: kept[name] for name in kept.keys() & {"probabilities", "pooled"}}
+        kept = {name: kept[name] for name in kept.keys() & brief_points(model)}
     [tensors] = pack(kept, [Lengths(*map(len, probe.spans))])
     return Excerpt(tensors, whole.without_tensors(), probe.spans), tensors.size
 

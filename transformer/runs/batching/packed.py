@@ -40,6 +40,8 @@ class Packed(Mapping[str, Tensor]):
 
     def __getitem__(self, name: str) -> Tensor:
         index, start, end, shape = self.layout[name]
+        if len(shape) == 1:  # of a whole text, such as a classifier's logits
+            return torch.from_numpy(self.arrays[index][start:end])
         rows, columns = sides_of(name, *self.lengths)
         numbers = self.arrays[index][start:end].reshape(shape)[..., :rows, :columns]
         return torch.from_numpy(numbers != 0 if name.endswith(".mask") else numbers)

@@ -12,7 +12,7 @@ from ..survey import Survey
 from ..switches import Switch, edits_for
 from ..trace import Trace
 from .batch import Decoded
-from .long_pass import attention_in, is_long, record_long
+from .long_pass import attention_in, brief_points, is_long, record_long
 from .packed import pack
 from .row_switches import RowSwitches
 
@@ -52,7 +52,7 @@ def _record_short(model: Model, row_of: dict[Request, _Row]) -> dict[Request, Re
     # The rows whose whole trace is wanted were sorted to the front.
     in_full = len({row for request, row in row_of.items() if not request.brief})
     full = pack(probe.tensors, lengths[:in_full])
-    kept = {name: probe.tensors[name] for name in probe.tensors.keys() & {"probabilities"}}
+    kept = {name: probe.tensors[name] for name in probe.tensors.keys() & brief_points(model)}
     brief = pack(kept, lengths) if any(request.brief for request in row_of) else []
     results = {}
     for request, row in row_of.items():
