@@ -11,6 +11,8 @@ from tests import hub
 from tests.test_families import reference
 from transformer.chapters.start.flow import neighbours
 from transformer.families.folder import read_folder
+from transformer.families.precision import make_ready
+from transformer.model.parts.packed_matrix import can_pack
 from transformer.model.parts.products import fixed_weights, linear
 from transformer.model.parts.rounding import Rounding
 from transformer.page.host import Host
@@ -126,3 +128,37 @@ def test_studies_and_copies_of_a_lean_model_are_those_of_the_whole_one(folder):
     for ours, theirs in zip(*found, strict=True):
         for name, right in (theirs.findings or {"logits": theirs.trace["logits"]}).items():
             near(ours.findings.get(name, ours.trace.get(name)), right)
+
+
+@pytest.mark.skipif(not can_pack(), reason="FBGEMM runs only on x86")
+@pytest.mark.parametrize("lean", [False, True])
+def test_steps_read_packed_weights_and_write_what_transformers_writes(folder, lean):
+    ours, theirs = read_folder(folder, lean=lean), reference(folder)[0]
+    source = ours.read(TEXT)
+    with torch.profiler.profile() as profile:
+        ids = [token.id for token in ours.write(source, max_new_tokens=20)]
+    assert "quantized::linear_dynamic_fp16" in {event.name for event in profile.events()}
+    whole = torch.tensor([[*(token.id for token in source), *ids]])
+    right = theirs(whole).logits[0, len(source) - 1 : -1]
+    assert ids == right.argmax(-1).tolist()
+    with torch.inference_mode():
+        drafts = ours.drafts([source])
+        for token, logits in zip(ids[:3], right, strict=False):
+            near(drafts.probabilities()[0], logits.softmax(-1))
+            drafts.extend([0], [token])
+
+
+@pytest.mark.skipif(not can_pack(), reason="FBGEMM runs only on x86")
+@pytest.mark.parametrize("scale", [1e-9, 1e-2, 1, 1e6])
+def test_a_step_is_right_for_weights_of_any_size_and_after_they_change(scale):
+    torch.manual_seed(0)
+    layer, x = torch.nn.Linear(400, 300), torch.randn(3, 1, 400)
+    layer.weight.data = (torch.randn(300, 400) * scale).bfloat16()
+    layer.bias.data *= scale
+    make_ready(layer, lean=False)
+    for _ in range(2):
+        right = x.double() @ layer.weight.double().T + layer.bias
+        with torch.inference_mode():
+            assert_close(layer(x), right.float(), rtol=0, atol=1e-4 * scale)
+        with torch.no_grad():
+            layer.weight.neg_()

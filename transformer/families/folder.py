@@ -26,6 +26,7 @@ from .files import BrokenFile, Unsupported, parsing, read_json, require
 from .generation import advice, check_rules
 from .gpt2 import Gpt2
 from .llama import Llama
+from .lookups import shorten_lookups
 from .names import Description
 from .precision import make_ready
 from .qwen import Qwen2, Qwen3
@@ -181,4 +182,5 @@ def read_folder(folder: Path, name: str = "", lean: bool = False) -> Family:
         model.not_run = family.left_out(read_json(folder / "config.json"), config, stored)
     check_memory(name, sum(weights.numel() for weights in model.network.parameters()))
     make_ready(model.network, lean)
+    shorten_lookups(model.network)
     return model

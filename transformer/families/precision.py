@@ -3,8 +3,10 @@
 import torch
 from torch import Tensor, nn
 
+from ..model.parts.packed_matrix import PackedMatrix, can_pack
 from ..model.parts.products import LARGE, LargeLinear, linear
 from ..model.parts.single_stack import Ends
+from ..system import machine
 
 
 def make_ready(network: nn.Module, lean: bool) -> None:
@@ -15,6 +17,7 @@ def make_ready(network: nn.Module, lean: bool) -> None:
     """
     if not lean and all(weights.dtype == torch.float32 for weights in network.parameters()):
         return
+    packs = _has_room_to_pack(network, lean) and can_pack()
     for name, module in network.named_modules():
         if isinstance(module, Ends):
             module.linear = linear
@@ -25,8 +28,17 @@ def make_ready(network: nn.Module, lean: bool) -> None:
         if is_large and is_table and lean:
             module.register_forward_hook(lambda _module, _ids, rows: rows.float())
         for weights in module.parameters(recurse=False):
-            if not (lean and is_large and weights.dim() == 2 and weights.element_size() < 4):
+            is_narrow = is_large and weights.dim() == 2 and weights.element_size() == 2
+            if not (lean and is_narrow):
                 weights.data = _widened(weights.data)
+            if packs and is_narrow and not weights.is_inference():
+                vars(weights)["packed"] = PackedMatrix(weights)
+
+
+def _has_room_to_pack(network: nn.Module, lean: bool) -> bool:
+    """A packed copy takes 2 more bytes a weight. With it, a model may take half of the memory."""
+    count = sum(weights.numel() for weights in network.parameters())
+    return count * (4 if lean else 6) < machine.memory() / 2
 
 
 def _count(module: nn.Module) -> int:

@@ -4,12 +4,15 @@ from torch import Tensor, nn
 
 from ..attention import Attention, MultiHeadAttention
 from ..config import Config
-from ..probe import Probe
+from ..probe import UNWATCHED, Probe
 
 
 def grouped(then: Attention, q: Tensor, k: Tensor, v: Tensor, mask: Tensor, probe: Probe) -> Tensor:
     """head_i = Attention(Q_i, K_g, V_g), where g = ⌊i / group⌋."""
     group = q.size(1) // k.size(1)  # query heads that share a head of keys and values
+    if q.size(2) == 1 and probe is UNWATCHED:
+        # While writing, a group's queries are the rows of one Q, so the cache is read only once.
+        return then(q.reshape(len(q), -1, group, q.size(3)), k, v, mask, probe).view_as(q)
     return then(q, k.repeat_interleave(group, 1), v.repeat_interleave(group, 1), mask, probe)
 
 

@@ -39,9 +39,12 @@ def fixed_weights() -> Iterator[None]:
 
 
 def linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    if (packed := getattr(weight, "packed", None)) and packed.suits(x):  # see packed_matrix.py
+        product: Tensor = packed.times(x)
+        return product if bias is None else product + bias
     is_fixed = _ARE_FIXED.get() and torch.is_grad_enabled() and weight.numel() >= LARGE
     if is_fixed or weight.element_size() < x.element_size():
-        product: Tensor = _FixedProduct.apply(x, weight)
+        product = _FixedProduct.apply(x, weight)
         return product if bias is None else product + bias
     if _suits_onednn(x, weight):
         return _by_onednn(x.flatten(0, -2), weight, bias).view(*x.shape[:-1], -1)

@@ -37,28 +37,43 @@ def rotate(x: Tensor, start: int | Tensor = 0, config: Config = BASE) -> Tensor:
     `start` is the first position: one number, or one for each row of a batch.
     """
     length, d_k = x.shape[-2:]
-    positions = start + torch.arange(length, device=x.device)
-    angle = positions[..., None] * _signed_speeds(d_k, config, x.device)  # −θ for a, and θ for b
+    waves = _waves if x.requires_grad else _last_waves
+    cos, sin = waves(start, length, d_k, config, x.device)  # of −θ for a, and of θ for b
     if config.rotary_halves:
         partner = x.roll(d_k // 2, -1)
     else:
         partner = x.unflatten(-1, (-1, 2)).flip(-1).flatten(-2)
-    return x * angle.cos().to(x) + partner * angle.sin().to(x)
+    return x * cos.to(x) + partner * sin.to(x)
 
 
 def rotary(
     turn: Callable[[Tensor, Tensor], Tensor], q: Tensor, k: Tensor, mask: Tensor, probe: Probe
 ) -> tuple[Tensor, Tensor]:
-    """Only new keys come here, so each is turned once, and is cached as it was turned.
-
-    A position does not count the padding on its left, which changes when rows join a batch.
-    """
-    padding = mask[:, :, -1:].int().argmax(-1)  # [batch, 1, 1]: the last query's first key
-    start = mask.size(-1) - q.size(2) - padding
+    """Only new keys come here, so each is turned once, and is cached as it was turned."""
+    start = _first_position(mask, q.size(2))
     return probe("q_rotated", turn(q, start)), probe("k_rotated", turn(k, start))
 
 
-@lru_cache(16)  # every layer asks for the same
+@lru_cache(1)  # every layer of a pass has the very same mask, and so gets the very same answer
+def _first_position(mask: Tensor, queries: int) -> Tensor:
+    """A position does not count the padding on its left, which changes when rows join a batch."""
+    padding = mask[:, :, -1:].int().argmax(-1)  # [batch, 1, 1]: the last query's first key
+    return mask.size(-1) - queries - padding
+
+
+def _waves(
+    start: int | Tensor, length: int, d_k: int, config: Config, device: torch.device
+) -> tuple[Tensor, Tensor]:
+    positions = start + torch.arange(length, device=device)
+    angle = positions[..., None] * _signed_speeds(d_k, config, device)
+    return angle.cos(), angle.sin()
+
+
+# What was worked out for inference cannot be part of a backward pass, so that does without this.
+_last_waves = lru_cache(1)(_waves)
+
+
+@lru_cache(16)
 def _signed_speeds(d_k: int, config: Config, device: torch.device) -> Tensor:
     """[d_k]: each pair's speed, negative for the first of its two numbers."""
     speed = speeds(d_k, config)

@@ -18,6 +18,7 @@ from typing import BinaryIO
 
 import torch
 
+from ...families.lookups import shorten_lookups
 from ...runs.batching.batcher import Batcher
 from ...runs.batching.pass_queue import Outcome
 from ...runs.model import Model
@@ -53,9 +54,7 @@ def _tune(model: Model) -> None:
     for weights in model.network.parameters():
         if weights.dim() == 2:  # stored column by column, it multiplies a few rows faster
             weights.data = weights.data.T.contiguous().T
-    for module in model.network.modules():  # torch's own way of finding these is a slow fallback
-        vars(module).update(module.named_children())
-        vars(module).update(module.named_parameters(recurse=False))
+    shorten_lookups(model.network)
 
 
 def main() -> None:
