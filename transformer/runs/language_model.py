@@ -1,17 +1,21 @@
 """A decoder alone as a `Model`: the same calls and the same traces as a translator."""
 
 from collections.abc import Collection, Mapping, Sequence
-from functools import cache
+from functools import partial
 from typing import Any, ClassVar
 
+import torch
 from torch import Tensor
+from torch.nn.functional import pad
 
 from ..messages import Message
+from ..model import decoding
+from ..model.attention import Cache
 from ..model.decoding import Drafts
 from ..model.parts.continuations import Continuations, possible
 from ..model.probe import UNWATCHED, Probe
 from ..text.vocabulary import Token
-from .model import Lengths, Model, Rows, check_max_new_tokens, checked, ids_of
+from .model import Lengths, Model, Reading, Rows, checked, ids_of
 from .trace import Edits, Trace
 
 LIKELIEST = Token(-2, "")  # as the last token written: whichever the recorded pass predicts
@@ -28,22 +32,21 @@ class LanguageModel(Model):
     network: Any  # a `DecoderOnly`
     vocabulary: Any
 
-    def run(
-        self,
-        text: str,
-        target: str | None = None,
-        edits: Edits | None = None,
-        max_new_tokens: int | None = None,
-    ) -> Trace:
-        """The trace ends with the text, and writing on from there costs several times as much."""
-        if target is not None or edits:
-            return super().run(text, target, edits, max_new_tokens)
-        check_max_new_tokens(max_new_tokens)
-        [trace] = self.record([source := self.read(text)], [[LIKELIEST]])
-        written = cache(lambda: self.write(source, max_new_tokens=max_new_tokens))
-        trace.output = lambda: self.vocabulary.text(written())
-        trace.hit_limit = lambda: self.was_cut_short([t.id for t in written()], max_new_tokens)
-        return trace
+    def traces(
+        self, readings: Sequence[Reading], edits: Edits | None, max_new_tokens: int | None
+    ) -> list[Trace]:
+        """A trace ends with its text. Writing on costs far more, and waits until it is read."""
+        if edits:
+            return super().traces(readings, edits, max_new_tokens)
+        sources = [source for source, _ in readings]
+        traces = self.record_each(sources, [written or [LIKELIEST] for _, written in readings])
+        free = [t for t, (_, written) in zip(traces, readings, strict=True) if written is None]
+        for batch in self.decoded_together([trace.given for trace in free]):
+            later = _WrittenLater(self, [free[at] for at in batch], max_new_tokens)
+            for row, at in enumerate(batch):
+                free[at].output = partial(later.output, row)
+                free[at].hit_limit = partial(later.hit_limit, row)
+        return traces
 
     @property
     def limit(self) -> int:
@@ -115,3 +118,51 @@ class LanguageModel(Model):
         trace = super().trace_of(tensors, given, [*written[:-1], *last], lengths)
         trace.output = self.vocabulary.text(written[:-1])
         return trace
+
+
+class _WrittenLater:
+    """The continuations of some traces, which are all written when one is first asked for.
+
+    The traces have worked out the prompts' keys and values, so the cache begins with those.
+    """
+
+    def __init__(
+        self, model: LanguageModel, traces: Sequence[Trace], max_new_tokens: int | None
+    ) -> None:
+        self._model, self._most = model, max_new_tokens
+        self._sources, self._cache = [trace.given for trace in traces], _cache_of(model, traces)
+        self._written: list[Sequence[int]] = []
+
+    def output(self, row: int) -> str:
+        tokens = self._model.tokens_after(self._sources[row], self._ids(row))
+        text: str = self._model.vocabulary.text(tokens)
+        return text
+
+    def hit_limit(self, row: int) -> bool:
+        return self._model.was_cut_short(self._ids(row), self._most)
+
+    @torch.inference_mode()
+    def _ids(self, row: int) -> Sequence[int]:
+        if not self._written:
+            drafts = self._model.drafts(self._sources)
+            drafts.cache = dict(self._cache)  # a copy, so that it can begin again if interrupted
+            searches = [self._model.search(source, 1, self._most) for source in self._sources]
+            list(decoding.write(drafts, searches))
+            self._written, self._cache = [search.best() for search in searches], {}
+        return self._written[row]
+
+
+def _cache_of(model: LanguageModel, traces: Sequence[Trace]) -> Cache:
+    """Of all but each prompt's last token, which the first step feeds. Padded on the left."""
+    width = max(len(trace.given) for trace in traces)
+
+    def stacked(name: str) -> Tensor:
+        rows = (pad(trace[name], (0, 0, width - len(trace.given), 0)) for trace in traces)
+        return torch.stack([row[:, :-1] for row in rows])
+
+    cache: Cache = {}
+    for index, layer in enumerate(model.network.decoder):
+        at = f"decoder.{index}.self."
+        keys = next(at + form for form in ("k_rotated", "k_normed", "k") if at + form in traces[0])
+        cache[layer.self_attention.sublayer] = stacked(keys), stacked(at + "v")
+    return cache

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Integral
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, overload
 
 import torch
 from torch import Tensor
@@ -20,13 +20,17 @@ from ..model.probe import UNWATCHED, Probe
 from ..text.vocabulary import Token, Vocabulary
 from .card import Card
 from .gradients import Gradients, as_node, backward, tracking
+from .many_texts import batches, is_many, read_each
 from .trace import Edits, Recorder, Trace
+from .unpadded import Unpadded
 
 MAX_TOKENS, MAX_PUBLISHED_TOKENS = 64, 512  # that a model of ours reads, and a published one
 MAX_CHARACTERS = 100_000  # longer text is refused without being counted in tokens
 MAX_BEAM = 64
 _BATCH, _BEAM_ROWS = 64, 256  # the most sentences that are decoded together, and their drafts
+_RECORDED = 256  # positions in one recorded pass; more are no quicker
 Rows = Sequence[Sequence[Token]]
+Reading = tuple[list[Token], list[Token] | None]  # as `read_both` gives it
 
 
 class Lengths(NamedTuple):
@@ -57,23 +61,39 @@ class Model:
     def config(self) -> Config:
         return self.network.config
 
-    def run(
+    @overload
+    def run(  # type: ignore[overload-overlap]  # a str is also an iterable of them
         self,
         text: str,
         target: str | None = None,
         edits: Edits | None = None,
         max_new_tokens: int | None = None,
-    ) -> Trace:
-        """Decode greedily, or take `target`, then record one pass over the result."""
+    ) -> Trace: ...
+
+    @overload
+    def run(
+        self,
+        text: Iterable[str],
+        target: Iterable[str | None] | None = None,
+        edits: Edits | None = None,
+        max_new_tokens: int | None = None,
+    ) -> list[Trace]: ...
+
+    def run(
+        self,
+        text: Any,
+        target: Any = None,
+        edits: Edits | None = None,
+        max_new_tokens: int | None = None,
+    ) -> Trace | list[Trace]:
+        """Decode greedily, or take `target`, then record one pass over the result.
+
+        A list of texts, with or without a list of targets, gives a trace for each.
+        """
         check_max_new_tokens(max_new_tokens)
-        source, written = self.read_both(text, target)
-        if written is not None:
-            return self.record([source], [written], edits)[0]
-        decoded = self.write(source, edits, max_new_tokens=max_new_tokens)
-        [trace] = self.record([source], [self.to_record(decoded)], edits)
-        trace.output = self.vocabulary.text(decoded)
-        trace.hit_limit = self.was_cut_short([token.id for token in decoded], max_new_tokens)
-        return trace
+        if is_many(text):
+            return self.traces(read_each(self.read_both, text, target), edits, max_new_tokens)
+        return self.traces([self.read_both(text, target)], edits, max_new_tokens)[0]
 
     def translate(
         self, texts: Iterable[str], beam: int = 1, max_new_tokens: int | None = None
@@ -201,21 +221,27 @@ class Model:
         self, sources: Rows, beam: int = 1, max_new_tokens: int | None = None
     ) -> list[Sequence[int]]:
         """Many sentences at once. A result that does not end in </s> hit the length limit."""
+        return self._decode(sources, beam, max_new_tokens, None)
+
+    def _decode(
+        self, sources: Rows, beam: int, max_new_tokens: int | None, edits: Edits | None
+    ) -> list[Sequence[int]]:
         results: dict[int, Sequence[int]] = {}
-        by_length = sorted(range(len(sources)), key=lambda index: len(sources[index]))
-        size = min(_BATCH, _BEAM_ROWS // beam)
-        for start in range(0, len(sources), size):
-            group = by_length[start : start + size]
-            limits = {at: self.most_to_write(sources[at], max_new_tokens) for at in group}
-            searches = {
-                at: Beam(limit, beam, self.ends)
-                if beam > 1
-                else TokenByToken(limit, ends=self.ends)
-                for at, limit in limits.items()
-            }
-            self._write_to_the_end([sources[at] for at in searches], [*searches.values()])
-            results |= {at: search.best() for at, search in searches.items()}
+        for batch in self.decoded_together(sources, beam, pads=not edits):
+            rows = [sources[at] for at in batch]
+            searches = [self.search(row, beam, max_new_tokens) for row in rows]
+            self._write_to_the_end(rows, searches, edits)
+            results |= {at: search.best() for at, search in zip(batch, searches, strict=True)}
         return [results[at] for at in range(len(sources))]
+
+    def decoded_together(self, sources: Rows, beam: int = 1, pads: bool = True) -> list[list[int]]:
+        """The indices of the sources, batch by batch."""
+        lengths, rows = [(len(source),) for source in sources], min(_BATCH, _BEAM_ROWS // beam)
+        return list(batches(lengths, rows, rows * MAX_TOKENS, pads))
+
+    def search(self, source: Sequence[Token], beam: int, max_new_tokens: int | None) -> Search:
+        limit = self.most_to_write(source, max_new_tokens)
+        return Beam(limit, beam, self.ends) if beam > 1 else TokenByToken(limit, ends=self.ends)
 
     def write(
         self,
@@ -237,6 +263,42 @@ class Model:
         list(decoding.write(drafts, searches))
 
     # Recording.
+
+    def traces(
+        self, readings: Sequence[Reading], edits: Edits | None, max_new_tokens: int | None
+    ) -> list[Trace]:
+        """A trace for each. What was given no target is decoded first."""
+        free = {at: source for at, (source, written) in enumerate(readings) if written is None}
+        found = self._decode([*free.values()], 1, max_new_tokens, edits)
+        ids = dict(zip(free, found, strict=True))
+        decoded = {at: self.tokens_after(free[at], ids[at]) for at in free}
+        traces = self.record_each(
+            [source for source, _ in readings],
+            [
+                self.to_record(decoded[at]) if written is None else written
+                for at, (_, written) in enumerate(readings)
+            ],
+            edits,
+        )
+        for at in free:
+            traces[at].output = self.vocabulary.text(decoded[at])
+            traces[at].hit_limit = self.was_cut_short(ids[at], max_new_tokens)
+        return traces
+
+    @torch.no_grad()
+    def record_each(self, sources: Rows, written: Rows, edits: Edits | None = None) -> list[Trace]:
+        """A trace for each row, as if it had run alone, from as few passes as are worth it."""
+        axes = map(self.axes, sources, written)
+        lengths = [Lengths(len(encoded), len(decoded)) for encoded, decoded, _ in axes]
+        traces = {}
+        for batch in batches(lengths, _BATCH, _RECORDED, pads=not edits):
+            probe = Recorder(edits or {})
+            self.run_network([sources[at] for at in batch], [written[at] for at in batch], probe)
+            probe.check_edits_were_used()
+            for row, at in enumerate(batch):
+                own = probe.row(row) if len(batch) == 1 else Unpadded(probe.row(row), *lengths[at])
+                traces[at] = self.trace_of(own, sources[at], written[at], lengths[at])
+        return [traces[at] for at in range(len(sources))]
 
     def to_record(self, decoded: Sequence[Token]) -> Sequence[Token]:
         """How much of a decoding a trace covers."""

@@ -172,6 +172,13 @@ class Recorder(Probe):
     def row(self, index: int) -> Mapping[str, Tensor]:
         return _Row(self.tensors, index)
 
+    def rows(self, parents: list[int]) -> "Recorder":
+        """An edit may name one of the encoder's points, which no later step works out again."""
+        taken = Recorder(self.edits, self.kept, self.then)
+        named = self.tensors.keys() & {e for e in self.edits.values() if isinstance(e, str)}
+        taken.tensors = {name: self.tensors[name][parents] for name in named}
+        return taken
+
     def check_edits_were_used(self) -> None:
         for name in self.edits:
             if name not in self.tensors:

@@ -15,7 +15,8 @@ from ..model import Lengths, Model
 from ..request import Request
 from ..sites import stack_output, stacks
 from ..survey import Attention
-from .packed import pack, sides_of
+from ..unpadded import sides_of
+from .packed import pack
 from .row_switches import RowSwitches
 
 _SCORES = ("logits", "probabilities")

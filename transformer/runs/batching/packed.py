@@ -1,7 +1,7 @@
 """A trace's tensors in a form that is quick to hand to another process."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import torch
@@ -9,22 +9,12 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from ..model import Lengths
+from ..unpadded import sides_of
 
 Array = NDArray[Any]
-Side = TypeVar("Side", int, range)
 Layout = dict[str, tuple[int, int, int, tuple[int, ...]]]  # each name's array, start, end and shape
-_BY_KEY = ("scores", "position_bias", "scaled", "mask", "weights")  # a column for each key
 # A tensor with this many numbers a row is sent as it is: packing it would only copy it again.
 _LARGE = 10_000
-
-
-def sides_of(name: str, source: Side, target: Side) -> tuple[Side, Side | None]:
-    """Which side's positions lie along a point's last two axes. Most have none along the last."""
-    point = name.rpartition(".")[2]
-    queries = source if name.startswith("encoder") or not target else target
-    keys = source if ".cross." in name else queries
-    rows = keys if point in ("k", "v", "k_normed", "k_rotated") else queries
-    return rows, keys if point in _BY_KEY else None
 
 
 class Packed(Mapping[str, Tensor]):
