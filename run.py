@@ -11,6 +11,7 @@ import hashlib
 import os
 import platform
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -141,6 +142,9 @@ def set_up(testing: bool) -> None:
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 - this file is what meets an old Python
         sys.exit(f"Attention Lab needs Python 3.11 or later. This is {sys.version.split()[0]}.")
+    if arguments[:1] == ["--version"]:  # which is no reason to install anything
+        print("attention-lab", runpy.run_path(str(ROOT / "transformer" / "version.py"))["VERSION"])
+        return 0
     testing = arguments[:1] == ["test"]
     set_up(testing)
     if testing:

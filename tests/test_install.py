@@ -64,6 +64,7 @@ def test_an_installed_copy_runs_the_whole_app_from_anywhere(python, source, tmp_
         [wheel] = tmp_path.glob("*.whl")
         tops = {name.partition("/")[0] for name in zipfile.ZipFile(wheel).namelist()}
         assert {top for top in tops if not top.endswith(".dist-info")} == {"transformer"}
+        assert "transformer/py.typed" in zipfile.ZipFile(wheel).namelist()
     pip(python, "install", wheel if source == "wheel" else f"git+{ROOT.as_uri()}")
 
     code = "import importlib.util as u; print(*map(u.find_spec, ('app', 'pages', 'tests')))"

@@ -18,7 +18,7 @@ from tests.drawn import PAGES
 PACKAGE = run.ROOT / "transformer"
 # A part may import only from those before it.
 ORDER = [
-    {"messages"},
+    {"messages", "version"},
     {"errors", "lessons"},
     {"system"},
     {"model", "text"},
