@@ -235,15 +235,3 @@ def test_a_chat_template_gives_transformers_tokens_and_typed_marks_stay_text(pub
 def test_a_template_cannot_leave_the_sandbox(source):
     with pytest.raises(transformer.InputError, match="chat template failed"):
         Template(source, {}).fill("Hi")
-
-
-def test_only_the_app_adds_t5s_task(published):
-    host = Host({"m": (t5 := transformer.load(published / T5))})
-    assert t5.run("the book").source == ["the", "book", "</s>"]
-    for typed, read in [
-        ("the cat", "translate English to German: the cat"),
-        ("Note: the cat", "translate English to German: Note: the cat"),
-        ("summarize: the cat", "summarize: the cat"),
-        ("translate English to French: a", "translate English to French: a"),
-    ]:
-        assert list(host.request("m", typed).given) == t5.read(read)

@@ -1,5 +1,6 @@
 """What is known of the shipped and the published models without opening them."""
 
+import re
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -47,6 +48,13 @@ OFFERS = {
     "Qwen2.5-0.5B-Instruct": Offer("Qwen/Qwen2.5-0.5B-Instruct", "qwen", 1000),
     "Qwen3-0.6B": Offer("Qwen/Qwen3-0.6B", "qwen", 1520),
 }
+
+
+FOLDER_MARK = 6  # hexadecimal digits, which end the name of a folder that the menu opened
+
+
+def is_folder_name(name: str) -> bool:
+    return bool(re.fullmatch(rf"[\w.-]*\.[0-9a-f]{{{FOLDER_MARK}}}", name))
 
 
 def short_name(name: str) -> str:

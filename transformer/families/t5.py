@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Self
 
 from torch import Tensor
 
@@ -16,7 +17,7 @@ from ..model.probe import UNWATCHED, Probe
 from ..runs.model import MAX_PUBLISHED_TOKENS, Rows, checked, ids_of
 from ..text.vocabulary import Token
 from .family import ACTIVATIONS, GATES, Family, activation, in_layers, require_causal_mask
-from .files import Json, Unsupported
+from .files import Json, Unsupported, read_json
 from .generation import special_ids
 from .pieces import Published, SentencePieces
 from .tokenizer_files import read_tokenizer
@@ -24,7 +25,8 @@ from .top_files import NOTHING, architecture, read_top, task
 
 _ALIASES = {"hidden_size": "d_model", "head_dim": "d_kv"}
 _ALIASES |= {"num_attention_heads": "num_heads", "num_hidden_layers": "num_layers"}
-_TRANSLATE = "translate English to German: "
+_TRANSLATE = "translate English to German:"
+_ORIGINAL = re.compile(r"(models--(google-t5--)?)?t5-(small|base|large|3b|11b)")
 # The prefixes that it was trained on, and the gaps of its pre-training.
 _HAS_TASK = re.compile(
     r"^\s*(translate \w+ to \w+|summarize|question|(cola|sst2|stsb|mrpc|rte|[mq]nli|qqp) \w+):"
@@ -60,6 +62,30 @@ def _activation(published: Json) -> str:
     return activation(option, published.get("dense_act_fn", name), ours)
 
 
+def _prefixes(folder: Path) -> tuple[str, Sequence[str]]:
+    """Every descendant of T5 inherits its task_specific_params, whatever it was tuned for since.
+
+    So only the original gets one of those by default. It is known by its name, or by a config.json
+    older than the `transformers_version` that saving a model now adds. Flan-T5 is gated, too.
+    """
+    published = read_json(folder / "config.json")
+    tasks = published.get("task_specific_params")
+    tasks = tasks.values() if isinstance(tasks, dict) else ()
+    listed = [_prefix_in(task) for task in tasks]
+    home = folder.parents[1] if folder.parent.name == "snapshots" else folder
+    is_untouched = _TRANSLATE in listed and "transformers_version" not in published
+    is_original = _activation(published) == "relu" and (
+        is_untouched or _ORIGINAL.fullmatch(home.name)
+    )
+    usual = _prefix_in(published) or (_TRANSLATE if is_original else "")
+    return usual, [*filter(None, dict.fromkeys([usual, *listed]))]
+
+
+def _prefix_in(options: object) -> str:
+    prefix = options.get("prefix") if isinstance(options, dict) else None
+    return prefix.strip() if isinstance(prefix, str) else ""
+
+
 class Sentences(SentencePieces):
     """Both sides are whole sentences, which end in </s>."""
 
@@ -92,6 +118,7 @@ class Sentences(SentencePieces):
 class T5(Family):
     family = "t5"
     vocabulary: Sentences
+    _prefixes: tuple[str, Sequence[str]]
     network_type, aliases = TextToText, _ALIASES
     names = (
         {"shared": "embedding", "lm_head": "output"}
@@ -143,8 +170,25 @@ class T5(Family):
         vocabulary.stop_at(special_ids(folder, "eos_token_id"))
         return vocabulary
 
-    def task_prefix(self, text: str) -> str:
-        return _TRANSLATE if text.strip() and not _HAS_TASK.search(text[:1000]) else ""
+    @classmethod
+    def assemble(cls, folder: Path, config: Config, weights: dict[str, Tensor]) -> Self:
+        model = super().assemble(folder, config, weights)
+        model._prefixes = _prefixes(folder.resolve())
+        return model
+
+    def features(self) -> dict[str, bool]:
+        return super().features() | {"task prefix": True}
+
+    def prefixes(self) -> tuple[str, Sequence[str]]:
+        return self._prefixes
+
+    def task_prefix(self, text: str, chosen: str | None = None) -> str:
+        """A sentence that names its own task, or begins with the prefix, gets no second one."""
+        prefix, start = (self._prefixes[0] if chosen is None else chosen).strip(), text[:4000]
+        whole = re.escape(prefix) + r"\b" * (prefix.isascii() and prefix[-1:].isalnum())
+        is_typed = re.match(rf"\s*{whole}", start, re.IGNORECASE | re.ASCII)
+        has_another = _HAS_TASK.search(start) and (chosen is None or _HAS_TASK.match(prefix))
+        return f"{prefix} " if prefix and start.strip() and not (is_typed or has_another) else ""
 
     def read_target(self, text: str) -> list[Token]:
         tokens = checked(text, self._target_tokens, Message("runner.translation"), self.limit)

@@ -41,6 +41,7 @@ class Host:
 
     lacks: tuple[Ability, ...] = ()
     is_classroom = False
+    opens_models = False  # whether its menu takes a hub name or a folder
     library = LessonLibrary()
     limits = ALONE
     keep_days = 0.0  # how long a browser's work is kept
@@ -48,6 +49,8 @@ class Host:
     def __init__(self, offered: Mapping[str, Model] | None = None) -> None:
         self.offered = offered or {}
         self.published: Mapping[str, Description] = {}  # those that are on disk
+        self.folders: Mapping[str, str] = {}  # those that its menu opened. No page shows a path.
+        self.unlisted: Container[str] = ()  # those that were taken off the menu
         self.own: Mapping[str, OwnModel] = {}  # this browser's
 
     def can(self, ability: Ability | None) -> bool:
@@ -99,9 +102,9 @@ class Host:
         """What a request calls this model."""
         return name
 
-    def request(self, name: str, text: str, target: str = "") -> Request:
+    def request(self, name: str, text: str, target: str = "", prefix: str | None = None) -> Request:
         """Greedy, with nothing switched off. Raises InputError if the model refuses the text."""
-        text = (model := self.open(name)).task_prefix(text) + text
+        text = (model := self.open(name)).task_prefix(text, prefix) + text
         text, target = map(model.with_own_mask, (text, target))
         given, written = model.read_both(text, target if target.strip() else None)
         self.check_length(model, given, written or ())

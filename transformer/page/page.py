@@ -82,7 +82,8 @@ class Page:
 
     def request_for(self, text: str, target: str = "") -> Request:
         """Another sentence, through the model as it is switched now."""
-        return replace(self.host.request(self.state.model, text, target), off=self.state.switches)
+        plain = self.host.request(self.state.model, text, target, self.state.task_prefix)
+        return replace(plain, off=self.state.switches)
 
     def run_like(self, request: Request, like: Request) -> Trace:
         """The run of `request` over the words of `like`, so that the two compare."""

@@ -10,7 +10,7 @@ from .state import State
 
 
 def request_of(state: State, host: Host) -> Request:
-    plain = host.request(state.model, state.text, state.target)
+    plain = host.request(state.model, state.text, state.target, state.task_prefix)
     if plain.window:
         firsts = (first - 1 if first else None for first in (state.from_source, state.from_target))
         plain = replace(plain, window=Window(*firsts))

@@ -135,6 +135,7 @@ class Model:
             "card": True,  # which says what it learned from, and how well
             "separator": False,
             "chat template": False,
+            "task prefix": False,
         }
 
     @property
@@ -160,13 +161,17 @@ class Model:
     def read(self, text: str) -> list[Token]:
         return checked(text, self._source_tokens, Message("runner.sentence"), self.limit)
 
-    def task_prefix(self, text: str) -> str:
+    def task_prefix(self, text: str, chosen: str | None = None) -> str:
         """What the app puts before `text`, for a model that is told its task in words."""
         return ""
 
     def with_own_mask(self, text: str) -> str:
         """The app's examples and pages write a gap as [MASK], whatever the model calls it."""
         return text
+
+    def prefixes(self) -> tuple[str, Sequence[str]]:
+        """The task prefix that it gets unless another is chosen, and those that it offers."""
+        return "", ()
 
     def read_target(self, text: str) -> list[Token]:
         what = Message("runner.translation")

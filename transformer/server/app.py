@@ -45,7 +45,7 @@ def run_page() -> None:
     """Draw the page that the browser's address names, when it is its turn."""
     with internals.elements_sent_together():
         address = browsers_address()
-        host = BrowserHost(st.context.cookies, address.query.get("model", ""))
+        host = BrowserHost(st.context.cookies, address.query.get("model", ""), st.context.headers)
 
         def draw() -> internals.Elements | None:
             with host.queue.turn(), internals.capturing() as elements:

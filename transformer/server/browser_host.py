@@ -2,7 +2,7 @@
 
 import re
 import uuid
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Container, Hashable, Mapping, Sequence
 from concurrent.futures import wait
 from contextlib import suppress
 from functools import cache
@@ -26,8 +26,8 @@ from .classroom.homework.assignments import every, held_from
 from .classroom.saved_lessons import open_to
 from .hosting import OFFERED
 from .http.guard import owner_in
-from .models import practice_model
-from .models.open_models import on_disk, open_model
+from .models import model_list, practice_model
+from .models.open_models import as_it_is_now, on_disk, open_model
 from .models.vocabularies import published_vocabulary
 from .models.workers import WORKERS
 from .storage.data_folder import DiskError, keep_days
@@ -36,7 +36,9 @@ from .storage.data_folder import DiskError, keep_days
 class BrowserHost(Host):
     library: BrowserLibrary
 
-    def __init__(self, cookies: Mapping[str, str], model: str) -> None:
+    def __init__(
+        self, cookies: Mapping[str, str], model: str, headers: Container[str] = ()
+    ) -> None:
         """`model` is the one that the address names."""
         super().__init__(OFFERED.models)
         try:
@@ -44,7 +46,11 @@ class BrowserHost(Host):
         except DiskError:  # the chapters need no disk
             self._workspace, self._is_lost = None, True
         self.own = self._saved = self._workspace.models if self._workspace else {}
-        self.published = on_disk(*OFFERED.published.items())
+        self.opens_models = hosting.is_at_this_machine(headers)
+        self.folders, self.unlisted = model_list.read() if self.opens_models else ({}, set())
+        self._folders = OFFERED.published | self.folders
+        self.published = on_disk(*self._folders.items())
+        self._source_of = cache(as_it_is_now)  # one page shows one version of a folder
         self.library, self._cookies = BrowserLibrary(cookies), cookies
         self.keep_days = keep_days()
         self.is_classroom, self.limits = hosting.is_classroom(), hosting.workspaces().limits
@@ -96,7 +102,9 @@ class BrowserHost(Host):
             return practice_model.source()
         if name in self._saved:
             return str(self._saved[name].file)
-        return _copy_of(name) if name in self.offered else OFFERED.published.get(name, name)
+        if name in self._folders:
+            return self._source_of(self._folders[name])
+        return _copy_of(name) if name in self.offered else name
 
     def results(self, requests: Sequence[Request]) -> list[Result]:
         futures = WORKERS.submit(requests)

@@ -3,7 +3,7 @@
 import ipaddress
 import re
 import socket
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -25,6 +25,7 @@ _VIRTUAL = re.compile(
 )
 # Windows may call one just "Ethernet 2". VirtualBox's, VMware's and Docker's hardware addresses:
 _VIRTUAL_MAKERS = ("0a:00:27", "00:50:56:c0", "02:42")
+_OF_PROXIES = ("forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
 
 
 @dataclass
@@ -53,6 +54,14 @@ def is_loopback(host: str) -> bool:
 def is_classroom() -> bool:
     """Also when Streamlit itself was told to listen beyond this machine."""
     return OFFERED.classroom or not is_loopback(st.get_option("server.address") or EVERYWHERE)
+
+
+def is_at_this_machine(headers: Container[str]) -> bool:
+    """Whether a request with these headers comes from the one person whom this server serves.
+
+    A proxy may bring others to loopback though the server was not told of it.
+    """
+    return not is_classroom() and not any(header in headers for header in _OF_PROXIES)
 
 
 @cache

@@ -68,5 +68,5 @@ def downloads(page: Page) -> View:
         offer._asdict() | {"name": name, "here": name in host.published}
         for name, offer in OFFERS.items()
     ]
-    data = {"offers": offers, "may": not host.is_classroom}
+    data = {"offers": offers, "may": host.opens_models}
     return View("family/downloads", data | {"opening": opening("", state.text)}, needs_app=True)

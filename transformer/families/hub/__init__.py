@@ -31,10 +31,12 @@ from ..top_files import EMBEDDER_FILES, MODULES, module_files, task
 from .fetch import NotFound, Watch, cache_of, fetch_files, on_terminal
 
 _WORD = r"\w[\w.-]{0,95}"
-_NAME = re.compile(rf"{_WORD}/{_WORD}|bert-[\w-]{{1,90}}|(gpt2|t5)-\w{{1,20}}", re.ASCII)
+_OWNERLESS = r"(bert|distilbert|(distil|xlm-)?roberta)-[\w-]{1,80}|(gpt2|t5)-\w{1,20}"
+_NAME = re.compile(rf"{_WORD}/{_WORD}|{_OWNERLESS}", re.ASCII)
 # The first models had no owner, and `transformers` caches one under whichever name it was given.
 _CLASSIC = {"bert-": "google-bert", "gpt2": "openai-community", "distilgpt2": "distilbert"}
-_CLASSIC["t5-"] = "google-t5"
+_CLASSIC |= {"t5-": "google-t5", "distilbert-": "distilbert", "distilroberta-": "distilbert"}
+_CLASSIC |= {"roberta-": "FacebookAI", "xlm-roberta-": "FacebookAI"}
 _SMALL_FILES = ["config.json", GENERATION, ADAPTER, TEMPLATE, INDEX, *OPTIONS, *EMBEDDER_FILES]
 _SMALL_FILES += [file for each in VOCABULARIES for file in each]
 PATIENCE = 20  # seconds with no data
@@ -57,6 +59,18 @@ def _spellings(name: str) -> list[str]:
         if classic.startswith(start) and repository in (both := [f"{owner}/{classic}", classic]):
             return [*dict.fromkeys([repository, *both])]
     return [repository]
+
+
+def usual_name(name: str) -> str:
+    """What `downloaded` calls this model: its short name, or the one that it is cached under."""
+    spellings = _spellings(name)
+    if offered := [short for short in map(short_name, spellings) if short in OFFERS]:
+        return offered[0]
+    return _cached_as(folder.parents[1]) if (folder := on_disk(name)) else name
+
+
+def _cached_as(entry: Path) -> str:
+    return entry.name.removeprefix("models--").replace("--", "/")
 
 
 def on_disk(name: str) -> Path | None:
@@ -94,7 +108,7 @@ def _may_lack_its_pooling(folder: Path) -> bool:
 def downloaded() -> dict[str, Path]:
     """The folder of each whole model in the hub's cache, of any architecture."""
     cached = sorted(Path(constants.HF_HUB_CACHE).glob("models--*"))
-    names = (short_name(entry.name.removeprefix("models--").replace("--", "/")) for entry in cached)
+    names = (short_name(_cached_as(entry)) for entry in cached)
     folders = {name: on_disk(name) for name in (*OFFERS, *filter(_NAME.fullmatch, names))}
     return {name: folder for name, folder in folders.items() if folder}
 

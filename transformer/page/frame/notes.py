@@ -2,7 +2,7 @@
 
 import re
 
-from ...families.names import OFFERS
+from ...families.names import OFFERS, is_folder_name
 from ...messages import Message
 from ...model.parts.variant import departures
 from ...runs.doubt import RULE
@@ -15,8 +15,10 @@ from ..page import Page
 from ..pictures.view import Data, View
 from ..state import HOME_DECODER, HOME_MODEL
 from . import window
+from .pickers import missing_from_hub
 from .practice_notes import unlike_reference
 from .task_notes import about_digits
+from .task_prefix import about_prefix
 
 _FAMILY: Data = {"changes": {}, "page": "family"}
 _PART = re.compile(r"(?P<character>\S) (?P<part>\d)/(?P<parts>\d)")  # a token such as 猫 1/3
@@ -107,6 +109,11 @@ def about_link(page: Page) -> list[Data]:
         if not page.host.can("downloads"):
             return [{"text": needs_full_app("downloads").worded(page.state.lang)}]
         return [{"text": words["absent"].format(name=name), "action": words["fetch"]} | _FAMILY]
+    if "model" in page.corrections and (note := _about_missing_model(page)):
+        may_open = page.host.opens_models and page.has_sentence
+        return [
+            note | {"action": page.words["note"]["open_it"], "opens": "model"} if may_open else note
+        ]
     if "page" in page.corrections:
         return [{"text": page.words["note"]["no_page"]}]
     if not page.corrections:
@@ -115,14 +122,21 @@ def about_link(page: Page) -> list[Data]:
     return [{"text": page.words["note"]["corrected"].format(used=used)}]
 
 
+def _about_missing_model(page: Page) -> Data | None:
+    words, name = page.words["note"], page.state.asked[:200]
+    if is_folder_name(name):
+        return {"text": words["absent_folder"].format(name=name)}
+    return {"text": words["absent"].format(name=name)} if missing_from_hub(page) else None
+
+
 def about_model(page: Page) -> list[Data]:
     words, model = page.words, page.model
     if not model.has("cross-attention"):
         lacks = page.state.lacks
         notes = [{"text": words["lacks"][lacks.removesuffix("-ffn")]}] if lacks else []
         return notes + ([{"text": model.not_run.worded(page.state.lang)}] if model.not_run else [])
-    if prefix := model.task_prefix(page.state.text):
-        return [{"text": words["note"]["prefix"].format(prefix=prefix.strip())}]
+    if model.has("task prefix"):
+        return about_prefix(page)
     return [{"text": text}] if (text := _retrained(page)) else []
 
 

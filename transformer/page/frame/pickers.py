@@ -1,6 +1,8 @@
 """The menus beside the sentence, and what the side column says about the model."""
 
+import re
 from contextlib import suppress
+from pathlib import Path
 from threading import Lock
 from weakref import WeakKeyDictionary
 
@@ -17,6 +19,7 @@ from ..page import Page
 from ..pictures.view import Data
 from ..state import HOME_MODEL
 from ..state.parameters import MODEL, SENTENCE, dependents
+from .task_prefix import prefix_menu
 
 _UNLISTED = ("experts-unbalanced", "sums-reward")  # each serves one comparison, on its own page
 _FRESH = dict.fromkeys(dependents(SENTENCE))
@@ -34,7 +37,11 @@ def pickers(page: Page) -> Data:
         {"title": one["text"], "about": one[state.lang], "changes": _FRESH | {"text": one["text"]}}
         for one in state.guide["sentences"].values()
     ]
-    names = [name for name in _listed(page) if name == state.model or name not in _UNLISTED]
+    names = [
+        name
+        for name in _listed(page)
+        if name == state.model or (name not in _UNLISTED and name not in page.host.unlisted)
+    ]
     entries = {name: _entry(page, name) for name in names}
     is_own, typed = not state.example and bool(state.text.strip()), guess_language(state.text)
     for name, entry in entries.items():
@@ -43,7 +50,16 @@ def pickers(page: Page) -> Data:
     if page.host.can("downloads") and not OFFERS.keys() <= page.host.published.keys():
         title, about = page.words["more_models"]
         models.append({"title": title, "about": about, "changes": {}, "page": "family"})
-    return {"examples": examples, "models": models, "chosen": chosen}
+    another = {"missing": missing_from_hub(page)} if page.host.opens_models else None
+    menus = {"examples": examples, "prefixes": prefix_menu(page), "models": models}
+    return menus | {"chosen": chosen, "another": another}
+
+
+def missing_from_hub(page: Page) -> str:
+    """The model that the link asks for in vain, if its name could be one on the hub."""
+    name = page.state.asked
+    could_be = name in OFFERS or re.fullmatch(r"\w[\w.-]{0,95}/\w[\w.-]{0,95}", name, re.ASCII)
+    return name if could_be and "model" in page.corrections else ""
 
 
 def _listed(page: Page) -> list[str]:
@@ -58,7 +74,9 @@ def _entry(page: Page, name: str) -> Data:
     """A line of the model menu."""
     words, state, host = page.words, page.state, page.host
     family = host.published[name].family if name in host.published else ""
-    if family:
+    if name in host.folders:
+        title, about = _folder_title(name, host), words["folder_about"]
+    elif family:
         title, about = name, words["family_about"][family]
     elif name in host.own:
         title, about = host.own[name].title[state.lang], words["own_model_about"]
@@ -71,7 +89,7 @@ def _entry(page: Page, name: str) -> Data:
     else:
         title, about = words["shipped"].get(name, (name, words["offered_model_about"]))
     changes = {"model": name} if name == state.model else opening(name)
-    entry: Data = {"title": title, "about": about, "changes": changes}
+    entry: Data = {"name": name, "title": title, "about": about, "changes": changes}
     if shown := state.chapter.families:  # a view that cannot show this model gives way
         able = [view for view in shown if family in shown[view]]
         if not able:
@@ -79,6 +97,15 @@ def _entry(page: Page, name: str) -> Data:
         elif state.view not in able:
             changes["view"] = min(able, key=lambda view: len(shown[view]))
     return entry
+
+
+def _folder_title(name: str, host: Host) -> str:
+    """Its own name, and the nearest folder above it that tells it from others of that name."""
+    own = Path(host.folders[name]).parts[::-1]
+    others = [Path(folder).parts[::-1] for other, folder in host.folders.items() if other != name]
+    depth = next((n for n in range(len(own)) if all(o[: n + 1] != own[: n + 1] for o in others)), 0)
+    title = f"{own[0]} ({own[depth]})" if depth else own[0]
+    return title.encode(errors="replace").decode()
 
 
 def _could_read(host: Host, name: str, text: str, typed: str) -> bool:

@@ -67,6 +67,8 @@ class Parameters:
     #: The sentence, and a translation of your own
     text: str = _typed()
     target: str = _typed(on=SENTENCE)
+    #: What stands before T5's sentence. Empty: nothing
+    task_prefix: str | None = _parameter(None, typed=True, on=MODEL)
     #: The attention head to show
     kind: str = _one_of(*KINDS, default="cross", on=MODEL, selection=True)
     layer: int = _parameter(1, on=MODEL, selection=True)

@@ -84,7 +84,7 @@ def _refuse_if_long(wanted: list[tuple[int, Address]], host: Host) -> None:
     for number, address in wanted:
         state, _ = read_state(address.query, address.page, "", host)
         with suppress(InputError):  # a sentence that the model refuses has no picture
-            request = host.request(state.model, state.text, state.target)
+            request = host.request(state.model, state.text, state.target, state.task_prefix)
             pairs += max(len(request.given), len(request.written or ())) ** 2
         if pairs > MOST_PAIRS:
             raise InputError.of("lesson.export_long", step=number, most=MOST_PAIRS)

@@ -71,7 +71,7 @@ def _plan(request: Request, library: BrowserLibrary, name: str) -> LessonPlan:
 
 def _to_keep(request: Request, plan: LessonPlan) -> LessonPlan:
     """With its examples written out, and with the fingerprints of its models."""
-    return standing_alone(weights.recorded(plan, BrowserHost(request.cookies, "")))
+    return standing_alone(weights.recorded(plan, BrowserHost(request.cookies, "", request.headers)))
 
 
 def _list(request: Request) -> Data:
@@ -116,7 +116,7 @@ def _lesson(request: Request, name: str) -> Data:
 def _described(request: Request, name: str) -> Data:
     library = BrowserLibrary(request.cookies)
     plan, own = _plan(request, library, name), library.own(name)
-    host, language = BrowserHost(request.cookies, ""), lang(request)
+    host, language = BrowserHost(request.cookies, "", request.headers), lang(request)
     played = [weights.played(step, plan.language or "en", host) for step in plan.steps]
     # The editor sends the whole lesson with each change, so it has only the images' names.
     named = [replace(step, image=step.image and images.name_of(step.image)) for step in plan.steps]
@@ -189,7 +189,7 @@ def _save(
 
 def _confirm(request: Request, name: str, revision: WholeNumber, step: WholeNumber) -> Data:
     plan = _plan(request, BrowserLibrary(request.cookies), name)
-    host, language = BrowserHost(request.cookies, ""), plan.language or "en"
+    host, language = BrowserHost(request.cookies, "", request.headers), plan.language or "en"
     steps = [
         weights.confirmed(one, language, host) if number == step else one
         for number, one in enumerate(plan.steps, 1)
@@ -273,7 +273,10 @@ def _toml(request: Request, name: str) -> Response:
 
 
 def _html(request: Request, name: str) -> Response:
-    host, library = BrowserHost(request.cookies, ""), BrowserLibrary(request.cookies)
+    host, library = (
+        BrowserHost(request.cookies, "", request.headers),
+        BrowserLibrary(request.cookies),
+    )
     plan, exporting = _plan(request, library, name), _EXPORTING[library.is_teacher]
     if not plan.steps:
         raise InputError.of("lesson.no_steps", name=plan.title)

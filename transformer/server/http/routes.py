@@ -12,35 +12,15 @@ from ..browser_host import BrowserHost
 from ..classroom import lesson_routes, room_routes
 from ..classroom.homework import routes as homework_routes
 from ..jobs import job_routes, work_routes
-from ..models import downloads
+from ..models import routes as model_routes
 from .public_url import public_urls
-from .routing import Handler, attachment, lang, table
+from .routing import Handler, attachment, table
 
 
 def routes() -> list[Route]:
-    gets: dict[str, Handler] = {
-        "downloads": _downloads,
-        "export": _export,
-        "invitations": _invitations,
-    }
-    posts: dict[str, Handler] = {
-        "download": _download,
-        "cancel-download": _cancel_download,
-    }
-    parts = (job_routes, work_routes, lesson_routes, room_routes, homework_routes)
-    return [*(route for part in parts for route in part.routes()), *table(gets, posts)]
-
-
-def _download(_: Request, name: str) -> None:
-    downloads.start(name)
-
-
-def _cancel_download(_: Request, name: str) -> None:
-    downloads.cancel(name)
-
-
-def _downloads(request: Request) -> Data:
-    return {"downloads": downloads.progress(lang(request))}
+    gets: dict[str, Handler] = {"export": _export, "invitations": _invitations}
+    parts = (job_routes, work_routes, lesson_routes, room_routes, homework_routes, model_routes)
+    return [*(route for part in parts for route in part.routes()), *table(gets, {})]
 
 
 def _invitations(request: Request) -> Data:
@@ -51,7 +31,7 @@ def _invitations(request: Request) -> Data:
 def _export(request: Request) -> Response:
     query = dict(request.query_params)
     page = query.pop("page", "")
-    host = BrowserHost(request.cookies, query.get("model", ""))
+    host = BrowserHost(request.cookies, query.get("model", ""), request.headers)
     with host.queue.turn():
         file = page_file(Address(page, query), host)
     return attachment(file, "attention-lab.html")

@@ -8,16 +8,17 @@ from threading import Event, Lock, Thread
 from ...errors import InputError
 from ...families import hub
 from ...families.hub.fetch import Progress
-from ...families.names import OFFERS
 from ...messages import Message
 from ...page.pictures.view import Data
-from ..hosting import is_classroom
+from . import model_list
 from .open_models import on_disk
 
 
 @dataclass
 class _Download:
     fetched: int = 0
+    total: int = 0
+    model: str = ""  # its name in the menu, once it is here
     problem: InputError | Message | None = None  # a refusal, or a warning while it goes on
     is_cancelled: bool = False
     over: Event = field(default_factory=Event)
@@ -26,7 +27,7 @@ class _Download:
         if self.is_cancelled:
             self.problem = None
             raise CancelledError
-        self.fetched, self.problem = progress.fetched, progress.warning
+        self.fetched, self.total, self.problem = progress
 
 
 _downloads: dict[str, _Download] = {}
@@ -34,10 +35,6 @@ _starting = Lock()
 
 
 def start(name: str) -> None:
-    if is_classroom():
-        raise InputError.of("published.teacher_only")
-    if name not in OFFERS:
-        raise InputError.of("published.not_offered")
     with _starting:
         if name not in _downloads or _downloads[name].over.is_set():
             _downloads[name] = _Download()
@@ -56,6 +53,8 @@ def progress(lang: str) -> Data:
         name: {
             "over": download.over.is_set(),  # read first: once it is set, the rest is final
             "megabytes": download.fetched / 1e6,
+            "total": download.total / 1e6,
+            "model": download.model,
             "problem": download.problem and download.problem.worded(lang),
         }
         for name, download in list(_downloads.items())
@@ -66,6 +65,8 @@ def _fetch(name: str, download: _Download) -> None:
     try:
         with suppress(CancelledError):
             hub.download(name, download.watch)
+            model_list.put_back(model := hub.usual_name(name))
+            download.model, download.problem = model, None
     except InputError as error:
         download.problem = error
     finally:

@@ -141,7 +141,8 @@ export const chose = (address, changes, where = {}) => ({
 export function typed(address, name, value, over = false) {
   const isAnother = name === "text" && (over || !value);
   const stale = name === "text" ? dependents(address, isAnother ? "sentence" : "text") : [];
-  const changes = { ...without(stale), [name]: name === "text" ? value : value || null };
+  const mayBeEmpty = name === "text" || address.reply.defaults[name] === null; // unlike being absent
+  const changes = { ...without(stale), [name]: mayBeEmpty ? value : value || null };
   return { ...written(address, changes, {}), isNewEntry: isAnother || stale.length > 0 };
 }
 

@@ -7,12 +7,12 @@ import { listInFiles } from "../save/save_picture.js";
 
 const SHOWN = 2; // further switches and notes go into a menu, so that the frame keeps its height
 
-/** Open the side column's menu that holds a text box, and put the cursor there. */
+/** Open the menu or dialog that holds a text box, and put the cursor there. */
 function openBox(name) {
-  const opener = document.querySelector(`[aria-controls="lab-${name}"]`);
+  const opener = document.querySelector(`[aria-controls="lab-${name}"], [data-opens="${name}"]`);
   opener.scrollIntoView({ block: "center" });
   opener.click();
-  document.querySelector(`[data-box="${name}"]`).focus();
+  document.querySelector(`[data-box="${name}"]`)?.focus();
 }
 
 /** In an exported file nothing can be changed, and nothing is folded away. */

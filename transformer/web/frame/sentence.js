@@ -1,10 +1,11 @@
-// The sentence, the model's output, and the menus beside them: examples, and models.
+// The sentence, the model's output, and the menus beside them: examples, task prefixes and models.
 
-import { boxText, linkTo } from "../address/link.js";
+import { boxText, go, linkTo } from "../address/link.js";
 import { textBox } from "../controls/text_box.js";
-import { menu } from "../controls/widgets.js";
+import { button, menu } from "../controls/widgets.js";
 import { isolated } from "../draw/direction.js";
 import { h } from "../draw/dom.js";
+import { askForModel, keepUp } from "./open_model.js";
 
 const item = ({ title, about, page }, changes) =>
   h(
@@ -24,12 +25,34 @@ function marked(output, unsure) {
   });
 }
 
-export default function sentence({ box, output, unsure, examples, models, chosen }, state, t, read) {
+function prefixMenu({ title, about, options, box }) {
+  const option = ({ title: words, value, is_chosen: isChosen }) =>
+    button(words, () => go({ task_prefix: value }), { "aria-pressed": isChosen });
+  return menu("lab-task_prefix", title, [
+    h("p.muted", about),
+    h("div.options.column", options.map(option)),
+    h("label.field", box.label, textBox(box)),
+  ]);
+}
+
+/** The model menu's last line. The dialog waits until the menu has closed. */
+const anotherModel = (t) =>
+  button(
+    [h("strong", `${t("model_dialog")}…`), h("span.muted", t("model_dialog_about"))],
+    () => setTimeout(askForModel),
+    { class: "another-model", "data-opens": "model" },
+  );
+
+export default function sentence(data, state, t, read) {
+  const { box, output, unsure, examples, prefixes, models, chosen, another } = data;
   // A sentence that the server has yet to see goes along too, since it may be readable.
   const opening = ({ changes, keeps_text: keepsText }) => {
     const { text, ...others } = changes;
     return keepsText || boxText("text") !== read.text ? others : changes;
   };
+  const entry = (name) => models.find((one) => one.name === name);
+  const open = (name) => go(opening(entry(name)), { page: entry(name).page });
+  keepUp({ ...another, model: read.model, t, has: entry, open });
   return h(
     "div.sentence",
     textBox(box, "textarea", { rows: 1, disabled: state.controls ? null : "" }),
@@ -41,11 +64,11 @@ export default function sentence({ box, output, unsure, examples, models, chosen
         t("examples"),
         examples.map((one) => item(one, one.changes)),
       ),
-      menu(
-        "lab-models",
-        h("span.chosen-model", chosen),
+      prefixes && prefixMenu(prefixes),
+      menu("lab-models", h("span.chosen-model", chosen), [
         models.map((one) => item(one, () => opening(one))),
-      ),
+        another && anotherModel(t),
+      ]),
     ),
   );
 }
