@@ -12,13 +12,13 @@ import torch
 from torch import Tensor
 from tqdm import tqdm
 
-from transformer.chapters.heads.table import measures
 from transformer.families import model_file
 from transformer.families.names import ASSETS, shipped_names
 from transformer.model.config import PAD
 from transformer.model.probe import UNWATCHED, Probe
 from transformer.runs.model import Model
 from transformer.runs.sites import KINDS, Site, sites
+from transformer.runs.survey import Habits
 from transformer.runs.trace import Trace
 from transformer.text.cleaning import lower
 from transformer.text.corpus import read_corpus
@@ -95,7 +95,7 @@ def main() -> None:
     pointing = aligned(model, traces)
     report_best("cross, finds the word", pointing)
     for kind in ("encoder", "decoder"):
-        previous = [measures(model, trace, kind)["previous"].tolist() for trace in traces]
+        previous = [Habits(kind)(trace)["previous"].tolist() for trace in traces]
         report_best(f"{kind}, previous token", torch.tensor(previous).mean(0).view(-1, heads))
 
     examples = [batches.example(model.vocabulary, *pair) for pair in pairs]

@@ -2,31 +2,51 @@
 
 from functools import partial
 
-from transformer.chapters.heads import search, table
+from transformer.chapters.heads import long_text, search, table
 from transformer.chapters.heads.atlas import saved_heads
 from transformer.chapters.heads.grid import concat, find, grid, same_head
 from transformer.chapters.heads.jobs import three_jobs
 from transformer.model.attention import MultiHeadAttention
 from transformer.page import controls
 from transformer.page.frame import frame
+from transformer.runs.excerpt import Excerpt
 from transformer.runs.switches import Switch
 
 page = frame("heads", lit=["{kind}"])
 state, model, trace = page.state, page.model, page.trace
 
+is_long, tabs, kinds = isinstance(trace, Excerpt), controls.tabs(page), controls.kind(page)
+if is_long:  # three heads' lines would be a thicket, so a long text opens on the grid
+    tabs |= {"options": tabs["options"][1:], "shown": "find" if state.view == "find" else "grid"}
+    kinds |= {"sets": {"view": tabs["shown"]}}
+
 if state.view == "find":
-    page.controls(controls.tabs(page), controls.kind(page), search.example(page))
-    page.show(find(model, trace, search.pinned_trace(page), state.kind))
+    page.controls(tabs, kinds, search.example(page))
+elif state.view == "jobs" and not is_long:
+    page.controls(tabs | {"sets": {"kind": state.kind}})
+    page.show(three_jobs(model, trace, state.kind))
+else:
+    page.controls(tabs, kinds)
+
+other = search.pinned_request(page)
+pinned = page.traces(other)[0] if other else None
+either_is_long = is_long or isinstance(pinned, Excerpt)
+if state.view == "find":
+    page.show(
+        long_text.find(page, other) if either_is_long else find(model, trace, pinned, state.kind)
+    )
     page.offer_switches()
 else:
-    if state.view == "jobs":
-        page.controls(controls.tabs(page) | {"sets": {"kind": state.kind}})
-        page.show(three_jobs(model, trace, state.kind))
+    if search.is_pinned(state):
+        other, pinned = page.request, trace
+    if is_long:
+        page.show(long_text.grid(page))
     else:
-        page.controls(controls.tabs(page), controls.kind(page))
-    pinned = search.pinned_trace(page) or (trace if search.is_pinned(state) else None)
-    page.show(grid(model, trace, state.kind), whole=partial(saved_heads, model, trace, pinned))
-    if pinned:
+        saved = partial(saved_heads, model, trace, None if either_is_long else pinned)
+        page.show(grid(model, trace, state.kind), whole=saved)
+    if other and either_is_long:
+        page.show(long_text.same_head(page, other))
+    elif pinned:
         page.show(same_head(model, pinned, trace, state.kind), whole=list)
     page.offer_switches(Switch("head", state.kind, state.layer, state.head).widening())
 

@@ -86,7 +86,7 @@ def test_head_measures_on_a_known_pattern(zh_en):
         return weights
 
     trace = zh_en.run("我喜欢茶", edits={"encoder.1.self.weights": pattern})
-    found = table.measures(zh_en, trace, "encoder")
+    found = table.habits(zh_en, trace, "encoder")(trace)
     rows = torch.stack([found[name][1] for name in ("entropy", "distance", "previous")], 1)
     assert rows[0].tolist() == pytest.approx([2, 1.25, 0.25])
     assert rows[1].tolist() == pytest.approx([0, 0.75, 1])

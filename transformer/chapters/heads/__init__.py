@@ -4,7 +4,7 @@ from ...page.chapter import Chapter
 from ...page.host import Host
 from ...page.state import Reader, State
 
-_OF_THE_GRID = ("kind", "layer", "head", "off", "target", "pin", "style", "leave", "open")
+_OF_THE_GRID = ("kind", "layer", "head", "off", "target", "pin", "style", "zoom", "leave", "open")
 
 
 def _settle(state: State, _reader: Reader, _host: Host) -> None:
@@ -15,7 +15,7 @@ def _settle(state: State, _reader: Reader, _host: Host) -> None:
 CHAPTER = Chapter(
     views=("jobs", "grid", "find"),
     implies=dict.fromkeys(_OF_THE_GRID, "grid"),
-    whole_text=("grid", "find"),
+    whole_text=("jobs", "grid", "find"),
     selects="kind",
     settle=_settle,
 )

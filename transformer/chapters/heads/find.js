@@ -1,7 +1,7 @@
 // Find the head: pick two tokens, and see every head ranked by the weight between them.
 
 import { query as address, go } from "../../web/address/link.js";
-import { tokenButtons } from "../../web/controls/token_buttons.js";
+import { MOST_BUTTONS, tokenButtons } from "../../web/controls/token_buttons.js";
 import { button, choice, isOff, offSwitch } from "../../web/controls/widgets.js";
 import { availableWidth } from "../../web/draw/available_width.js";
 import { h } from "../../web/draw/dom.js";
@@ -14,7 +14,7 @@ import { deepest, shadedText } from "../../web/draw/shaded_text.js";
 import { spelled } from "../../web/draw/tokens.js";
 import { tabulate, tabulateTokens } from "../../web/save/save_picture.js";
 import { pinButton } from "./head.js";
-import { counterpart, ranked, tellingPair, tokensOf } from "./ranking.js";
+import { counterpart, mayLook, ranked, rowOf, tellingPair, tokensOf } from "./ranking.js";
 
 const TOP_HEAD = { layer: null, head: null }; // with no head in the address, the first is shown
 
@@ -28,7 +28,10 @@ export default function find(data, state, t) {
   const sentences = [{ grid, query, key }];
   if (pinned) {
     const its = tokensOf(pinned);
-    const there = { query: counterpart(queries, query, its.queries), key: counterpart(keys, key, its.keys) };
+    const there = {
+      query: pinned.query ?? counterpart(queries, query, its.queries),
+      key: counterpart(keys, key, its.keys),
+    };
     sentences.unshift({ grid: pinned, ...there });
   }
   const byChange = Boolean(pinned) && state.rank === "change";
@@ -45,13 +48,16 @@ export default function find(data, state, t) {
     before: fixed(heads[0].weights[0]),
     now: fixed(heads[0].weights.at(-1)),
   };
-  const masked = !grid.mask.at(0).get(query, key) && heads.every(({ weights }) => weights.at(-1) === 0);
+  const masked = !mayLook(grid, query, key) && heads.every(({ weights }) => weights.at(-1) === 0);
   const faint = byChange ? values.before === values.now : Number(values.now) === 0;
   const finding = `finds_${faint ? "no_" : ""}${byChange ? "change" : "weight"}`;
   const waits = state.pin === state.text && !pinned;
   const orders = ["change", "weight"].map((order) => [order, t(`rank_${order}`)]);
   const parts = [
-    headline(t(masked ? "finds_masked" : finding, values), t(waits ? "try_editing" : "try_picking")),
+    headline(
+      t(masked ? "finds_masked" : finding, values),
+      t(waits ? "try_editing" : keys.length > MOST_BUTTONS ? "try_shaded" : "try_picking"),
+    ),
     h(
       "div.stacked",
       tokenButtons(t(grid.kind === "cross" ? "from_writing" : "from"), queries, {
@@ -60,7 +66,12 @@ export default function find(data, state, t) {
         offered: (index) => !gaps || gaps.includes(index),
         choose: (index) => pick({ query: index + 1 }),
       }),
-      tokenButtons(t("to"), keys, { chosen: key, colour: "k", choose: (index) => pick({ key: index + 1 }) }),
+      keys.length <= MOST_BUTTONS &&
+        tokenButtons(t("to"), keys, {
+          chosen: key,
+          colour: "k",
+          choose: (index) => pick({ key: index + 1 }),
+        }),
     ),
     h(
       "div.found",
@@ -70,7 +81,7 @@ export default function find(data, state, t) {
           "div.controls.tight",
           h("h2", t("head_reads", { ...shown, query: values.query })),
           offSwitch(state, code(shown), t("switch_off")),
-          !gaps && button(t("in_grid"), () => go({ view: "grid", layer: shown.layer, head: shown.head })),
+          !gaps && button(t("in_grid"), () => pick({ view: "grid", layer: shown.layer, head: shown.head })),
         ),
         rows(sentences, shown, heads, level, pick, t),
         h(
@@ -99,7 +110,7 @@ export default function find(data, state, t) {
 
 /** The positions chosen, from 0. One that is not chosen yet is the one that makes a telling pair. */
 function pairOf(data, state, queries, keys) {
-  const askers = data.gaps ?? range(queries.length);
+  const askers = data.grid.query === undefined ? (data.gaps ?? range(queries.length)) : [data.grid.query];
   const [query, key] = [Math.min(state.query, queries.length) - 1, Math.min(state.key, keys.length) - 1];
   const allowed = [askers.includes(query) ? [query] : askers, key < 0 ? range(keys.length) : [key]];
   if (data.pair?.asked !== `${query} ${key}`)
@@ -114,13 +125,14 @@ function rows(sentences, { layer, head }, heads, level, pick, t) {
   const lines = sentences.map(({ grid, query, key }, index) => {
     const [{ keys }, { kept, gone }] = [tokensOf(grid), sorted(grid.parking, level)];
     const all = grid.weights.at(layer - 1).at(head - 1);
-    const [weights, isNow] = [all.at(query), index === sentences.length - 1];
-    const isHidden = (at) => isMasked(all, grid.mask.at(layer - 1), query, at);
+    const [weights, isNow] = [all.at(rowOf(grid, query)), index === sentences.length - 1];
+    const isHidden = (at) => isMasked(all, grid.mask.at(layer - 1), rowOf(grid, query), at);
     const entries = kept.map((at) => ({
       token: keys[at],
       weight: weights.at(at),
       masked: isHidden(at),
       role: at === key ? "k" : at === query && grid.kind !== "cross" ? "q" : "",
+      moves: isNow && at === key,
       choose: isNow && (() => pick({ key: at + 1, layer, head })),
     }));
     const name = sentences.length > 1 ? t(isNow ? "current" : "pinned") : "";
@@ -130,7 +142,7 @@ function rows(sentences, { layer, head }, heads, level, pick, t) {
   });
   const unlessHidden = (weight, index) => {
     const { grid, query, key } = sentences[index];
-    return weight === 0 && !grid.mask.at(0).get(query, key) ? null : weight;
+    return weight === 0 && !mayLook(grid, query, key) ? null : weight;
   };
   tabulate(t("every_head"), () => ({
     columns: ["", t("layer"), t("head"), ...lines.map(({ name }) => name || t("weights"))],

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from itertools import count, takewhile
 from typing import NotRequired, TypedDict
 
 import torch
@@ -13,6 +12,7 @@ from ...page.pictures.labels import Sentence, sentence
 from ...page.pictures.view import Thinned, View
 from ...runs.model import Model
 from ...runs.sites import Site
+from ...runs.survey import layers_of
 from ...runs.trace import Trace
 from ...text.vocabulary import Token
 
@@ -44,14 +44,9 @@ class Concat(TypedDict):
     matrices: dict[str, Thinned]
 
 
-def _layers(trace: Trace, kind: str) -> list[Site]:
-    every = (Site(kind, layer) for layer in count())
-    return list(takewhile(lambda site: site.point("weights") in trace, every))
-
-
 def stacked_weights(trace: Trace, kind: str) -> Tensor:
     """[layer, head, query, key]"""
-    return torch.stack([trace[site.point("weights")] for site in _layers(trace, kind)])
+    return torch.stack([trace[site.point("weights")] for site in layers_of(trace, kind)])
 
 
 def parking(keys: Sequence[Token]) -> list[str]:
@@ -68,7 +63,7 @@ def parking(keys: Sequence[Token]) -> list[str]:
 def all_heads(model: Model | None, trace: Trace, kind: str) -> Grid:
     return Grid(
         weights=stacked_weights(trace, kind),
-        mask=torch.stack([given_mask(trace, site) for site in _layers(trace, kind)]),
+        mask=torch.stack([given_mask(trace, site) for site in layers_of(trace, kind)]),
         tokens=sentence(model, trace),
         kind=kind,
         parking=parking(trace.target_tokens if kind == "decoder" else trace.source_tokens),

@@ -11,10 +11,12 @@ import { isMasked, legend, thumbnails } from "../../web/draw/matrix.js";
 import { argmax, percent, range } from "../../web/draw/numbers.js";
 import { attentionAxes, spelled } from "../../web/draw/tokens.js";
 import { placed, tabulate } from "../../web/save/save_picture.js";
-import { drawnPart, enlarged, pinButton } from "./head.js";
+import { drawnPart, enlarged, pinButton, shownHead } from "./head.js";
 import { tokensOf } from "./ranking.js";
+import { reading } from "./reading.js";
+import { chosenPair, isLong, largestInBlocks, oneHead, zoomChoice } from "./zoom.js";
 
-const [FITS, MARGIN] = [530, 34];
+const [FITS, MARGIN, SQUARES] = [530, 34, 24];
 
 /** A deep model's layers go into two or three blocks side by side, if that makes the squares larger. */
 function layout(layers, count, width, height) {
@@ -31,8 +33,10 @@ function layout(layers, count, width, height) {
 }
 
 export default function heads(data, state, t) {
-  const { kind, tokens, parking } = data;
-  const [layers, count] = data.weights.shape;
+  const { kind, parking } = data;
+  const long = isLong(data);
+  if (long) data.thumbnails ??= inBlocks(data);
+  const [layers, count] = (data.thumbnails ?? data).weights.shape;
   const [layer, head] = [Math.min(state.layer, layers), Math.min(state.head, count)];
   const code = (...place) => ["head", kind, ...place].join(".");
   const width = Math.min(FITS, availableWidth().width);
@@ -41,15 +45,16 @@ export default function heads(data, state, t) {
   const level = state.leave || "none";
 
   // Choosing another head changes none of these, so they are made once for each sentence.
-  if (data.colours?.made !== `${width} ${level}`) {
-    const { weights, mask } = drawnPart(data, level);
+  const made = `${width} ${long || level}`;
+  if (data.colours?.made !== made) {
+    const { weights, mask } = data.thumbnails ?? drawnPart(data, level);
     const tile = (index) => {
       const [row, column] = [Math.floor(index / count), index % count];
       const [x, y] = corner(row, column);
       return { x, y, data: weights.at(row).at(column), mask: mask.at(row) };
     };
     const marks = h("g.still", thumbnails(range(layers * count).map(tile), size));
-    data.colours = { made: `${width} ${level}`, marks };
+    data.colours = { made, marks };
   }
 
   const thumbnail = (row, column) => {
@@ -66,29 +71,17 @@ export default function heads(data, state, t) {
     );
   };
   const [x, y] = corner(layer - 1, head - 1);
-  tabulate(t("picture"), () => {
-    const axes = attentionAxes(tokens, kind);
-    const rowsOf = (row, column) => {
-      const [weights, mask] = [data.weights.at(row).at(column), data.mask.at(row)];
-      return axes.queries.map((entry, i) => [
-        placed(i, entry.label),
-        row + 1,
-        column + 1,
-        ...weights.at(i).list.map((weight, key) => (isMasked(weights, mask, i, key) ? null : weight)),
-      ]);
-    };
-    return {
-      columns: ["", t("layer"), t("head"), ...axes.keys.map((entry, i) => placed(i, entry.label))],
-      rows: range(layers).flatMap((row) => range(count).flatMap((column) => rowsOf(row, column))),
-    };
-  });
+  tabulate(t("picture"), () => (long ? tableOfBlocks : tableOfWeights)(data, t));
   const number = pitch < 20 ? "middle tiny" : "middle";
   const headings = (first) => [
     text(corner(first, 0)[0] + (count * pitch) / 2, 8, t("head"), "middle muted small"),
     text(corner(first, 0)[0] - MARGIN, 28, t("layer"), "muted small"),
     range(count).map((column) => text(corner(first, column)[0] + size / 2, 28, String(column + 1), number)),
   ];
-  const [foot, masked] = [54 + depth * pitch, data.mask.values.includes(0) && t("masked")];
+  const [foot, masked] = [
+    54 + depth * pitch,
+    (data.thumbnails ?? data).mask.values.includes(0) && t("masked"),
+  ];
   const hint = masked && width < FITS ? foot + 18 : foot;
   const grid = drawing(
     { width, fits: width, height: hint + 12, label: t("picture"), spot: "grid", site: { kind } },
@@ -118,39 +111,74 @@ export default function heads(data, state, t) {
     text(width, hint, t("grid_hint"), "end muted small"),
   );
 
+  const shown = shownHead(data, state);
+  const site = { kind, layer: shown.layer, head: shown.head };
+  const [own, weights] = [code(site.layer, site.head), oneHead(data, site.layer, site.head)];
+  const pair = chosenPair(weights, parking, long ? state : {});
   const styles = ["heatmap", "lines"].map((name) => [name, t(name)]);
+  const style = choice({ name: "style", label: t("style"), options: styles, unnamed: true }, state);
   const panel = h(
     "div",
-    { "data-spot": "enlarged", "data-showing": `${layer}.${head}` },
+    { "data-spot": "enlarged", "data-showing": `${site.layer}.${site.head}` },
     h(
       "div.controls",
-      h("h2", t("head_name", { layer, head })),
-      choice({ name: "style", label: t("style"), options: styles, unnamed: true }, state),
-      offSwitch(state, code(layer, head), t("switch_off")),
+      h("h2", t("head_name", site)),
+      !long && style,
+      offSwitch(state, own, t("switch_off")),
       pinButton(state, t),
     ),
-    enlarged(data, layer, head, state, t),
-    button(t("keep_only"), () => keepOnly(state, code(layer), code(layer, head)), {
+    long && h("div.controls", zoomChoice(state, t), state.zoom === "words" && style),
+    enlarged(data, site.layer, site.head, state, t),
+    button(t("keep_only"), () => keepOnly(state, code(site.layer), own), {
       class: "setter keep-only",
       "data-tip": t("keep_only_help"),
     }),
   );
-  const leave = h("div.controls.leave", leaveChoice(tokensOf(data).keys, parking, level, t));
-  const above =
-    state.view === "jobs"
+  const { queries, keys } = tokensOf(data);
+  const below = long
+    ? h("p.muted", t("in_blocks"))
+    : h("div.controls.leave", leaveChoice(keys, parking, level, t));
+  const [query, key] = [queries[pair[0]], keys[pair[1]]].map(spelled);
+  const link = t("strongest", { ...site, query, key, share: percent(weights.weights.get(...pair)) });
+  return [
+    state.view === "jobs" && !long
       ? h("h2", t("all_of_them", { count: layers * count }))
-      : strongestLink(data, layer, head, t);
-  return [above, h("div.two-columns", h("div", grid, leave), panel)];
+      : headline(link, t("try_another")),
+    h("div.two-columns", h("div", grid, below), panel),
+    long && reading(data, weights, pair, site, state, t),
+  ];
 }
 
-/** What the enlarged head does most clearly, leaving aside the keys that heads park on. */
-function strongestLink(data, layer, head, t) {
-  const weights = data.weights.at(layer - 1).at(head - 1);
-  const { queries, keys } = tokensOf(data);
-  const at = argmax(weights.list.map((weight, i) => (data.parking[i % keys.length] ? -1 : weight)));
-  const [query, key] = [queries[Math.floor(at / keys.length)], keys[at % keys.length]].map(spelled);
-  return headline(
-    t("strongest", { layer, head, query, key, share: percent(weights.values[at]) }),
-    t("try_another"),
-  );
+/** What runs/survey.py sends to a page, for a file that holds every weight. */
+const inBlocks = ({ weights, mask }) => ({
+  weights: largestInBlocks(weights, SQUARES),
+  mask: largestInBlocks(mask, SQUARES),
+});
+
+function tableOfWeights(data, t) {
+  const [axes, [layers, count]] = [attentionAxes(data.tokens, data.kind), data.weights.shape];
+  const rowsOf = (row, column) => {
+    const [weights, mask] = [data.weights.at(row).at(column), data.mask.at(row)];
+    return axes.queries.map((entry, i) => [
+      placed(i, entry.label),
+      row + 1,
+      column + 1,
+      ...weights.at(i).list.map((weight, key) => (isMasked(weights, mask, i, key) ? null : weight)),
+    ]);
+  };
+  return {
+    columns: ["", t("layer"), t("head"), ...axes.keys.map((entry, i) => placed(i, entry.label))],
+    rows: range(layers).flatMap((row) => range(count).flatMap((column) => rowsOf(row, column))),
+  };
+}
+
+function tableOfBlocks({ thumbnails: { weights } }, t) {
+  const [layers, count, rows, columns] = weights.shape;
+  const block = (index) => t("block", { number: index + 1 });
+  const rowsOf = (layer, head) =>
+    range(rows).map((row) => [block(row), layer + 1, head + 1, ...weights.at(layer).at(head).at(row).list]);
+  return {
+    columns: ["", t("layer"), t("head"), ...range(columns).map(block)],
+    rows: range(layers).flatMap((layer) => range(count).flatMap((head) => rowsOf(layer, head))),
+  };
 }

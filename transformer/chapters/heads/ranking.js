@@ -8,10 +8,15 @@ export const tokensOf = ({ tokens: { source, target, predicted }, kind }) => ({
   keys: kind === "decoder" ? target : source,
 });
 
+/** Of a long text a page is sent one row of each head, that of `grid.query`. */
+export const rowOf = (grid, query) => (grid.query === undefined ? query : 0);
+
+export const mayLook = (grid, query, key) => grid.mask.at(0).get(rowOf(grid, query), key);
+
 /** The weight in each head, layer by layer. */
-function weightsBetween({ weights: { shape, values } }, query, key) {
-  const [layers, heads, rows, columns] = shape;
-  return range(layers * heads).map((head) => values[(head * rows + query) * columns + key]);
+function weightsBetween(grid, query, key) {
+  const [[layers, heads, rows, columns], row] = [grid.weights.shape, rowOf(grid, query)];
+  return range(layers * heads).map((head) => grid.weights.values[(head * rows + row) * columns + key]);
 }
 
 const isWord = ({ text, pinyin }) => Boolean(pinyin) || /^\p{L}{4,}$/u.test(text);
@@ -24,7 +29,7 @@ export function tellingPair(grid, rows, columns) {
     const strongest = Math.max(...weightsBetween(grid, query, key)) || 0;
     const apart = grid.kind === "cross" ? 2 : Math.min(2, Math.abs(query - key));
     const words = isWord(queries[query]) + isWord(keys[key]);
-    return grid.mask.at(0).get(query, key) ? strongest + apart + words + (grid.parking[key] === "") : -1;
+    return mayLook(grid, query, key) ? strongest + apart + words + (grid.parking[key] === "") : -1;
   };
   return pairs[argmax(pairs.map(merit))];
 }

@@ -13,9 +13,11 @@ from ...page.pictures.view import Data, View
 from ...page.requests import request_of
 from ...page.state import State
 from ...runs.model import Model
+from ...runs.request import Request
 from ...runs.trace import Trace
 from . import roles, table
 from .grid import stacked_weights
+from .long_text import surveyed
 
 _EXAMPLE = "bert-base-uncased"
 _induction: WeakKeyDictionary[Model, Tensor] = WeakKeyDictionary()
@@ -26,7 +28,7 @@ def is_pinned(state: State) -> bool:
     return (state.pin, state.pin_target) == (state.text, state.target)
 
 
-def pinned_trace(page: Page) -> Trace | None:
+def pinned_request(page: Page) -> Request | None:
     """The run that this page would make of the pinned sentence. It says why, if there is none."""
     state = page.state
     if not state.pin or is_pinned(state):
@@ -34,8 +36,13 @@ def pinned_trace(page: Page) -> Trace | None:
     other = copy(state)
     other.text, other.target = state.pin, state.pin_target
     with page.refusals():
-        return page.traces(request_of(other, page.host))[0]
+        page.traces(request := request_of(other, page.host))
+        return request
     return None
+
+
+def pinned_trace(page: Page) -> Trace | None:
+    return page.traces(request)[0] if (request := pinned_request(page)) else None
 
 
 def example(page: Page) -> Data:
@@ -64,4 +71,5 @@ def induction_scores(page: Page) -> Tensor | None:
 def head_table(page: Page) -> View:
     state, induces = page.state, induction_scores(page)
     copy = lessons.read("examples")["gpt2-family"]["sentences"]["repeat"]["text"]
-    return table.table(page.model, page.trace, state.kind, state.model, induces, copy)
+    [found] = surveyed(page, page.request, table.habits(page.model, page.trace, state.kind))
+    return table.table(page.model, found, state.kind, state.model, induces, copy)

@@ -9,9 +9,10 @@ from torch import Tensor
 
 from ...families.names import ASSETS
 from ...page.pictures.view import Data, View
+from ...runs.excerpt import whole_of
 from ...runs.model import Model
+from ...runs.survey import Habits
 from ...runs.trace import Trace
-from .grid import stacked_weights
 from .roles import INDUCTION, SINK, role
 
 
@@ -32,35 +33,29 @@ def recorded(name: str) -> Data:
     return json.loads(file.read_text(encoding="utf-8")) if file else {}
 
 
-def measures(model: Model, trace: Trace, kind: str) -> dict[str, Tensor]:
-    """Each is [layer, head]. Between two languages, distance and "previous" would mean nothing."""
-    weights = stacked_weights(trace, kind)
-    layers, heads, queries, keys = weights.shape
-    columns = {
-        "layer": torch.arange(1, layers + 1)[:, None].expand(-1, heads),
-        "head": torch.arange(1, heads + 1).expand(layers, -1),
-        "entropy": torch.special.entr(weights).sum(-1).mean(-1) / torch.tensor(2).log(),
-    }
-    if kind == "cross":
-        return columns | {"last": weights[..., -1].mean(-1)}
-    apart = (torch.arange(queries)[:, None] - torch.arange(keys)).abs()
-    columns["distance"] = (weights * apart).sum(-1).mean(-1)
-    columns["previous"] = weights.diagonal(-1, -2, -1).sum(-1) / max(1, queries - 1)
-    if model.has("separator"):
-        ends = [
-            token.is_control and token.text in ("[SEP]", "</s>") for token in trace.source_tokens
-        ]
-        columns["separator"] = weights[..., ends].sum(-1).mean(-1)
-    if kind == "decoder" or not model.has("cross-attention"):
-        columns["first"] = weights[..., 1:, 0].sum(-1) / max(1, queries - 1)
-    return columns
+def habits(model: Model, trace: Trace, kind: str) -> Habits:
+    tokens = whole_of(trace).source_tokens
+    ends = (token.is_control and token.text in ("[SEP]", "</s>") for token in tokens)
+    return Habits(kind, tuple(ends) if model.has("separator") else ())
 
 
 def table(
-    model: Model, trace: Trace, kind: str, name: str, induces: Tensor | None = None, copy: str = ""
+    model: Model,
+    found: dict[str, Tensor],
+    kind: str,
+    name: str,
+    induces: Tensor | None = None,
+    copy: str = "",
 ) -> View:
-    """`induces` is each head's induction score, for a model that goes on with a text."""
-    columns = measures(model, trace, kind)
+    """`found` has the heads' `habits`, and `induces` each one's induction score, if it has one."""
+    layers, heads = found["entropy"].shape
+    columns = {
+        "layer": torch.arange(1, layers + 1)[:, None].expand(-1, heads),
+        "head": torch.arange(1, heads + 1).expand(layers, -1),
+        **found,
+    }
+    if kind == "encoder" and model.has("cross-attention"):  # whose first token is only a word
+        del columns["first"]
     nothing = torch.zeros_like(columns["entropy"])
     parks = columns.get("first", nothing) + columns.get("separator", nothing)
     sought = {}

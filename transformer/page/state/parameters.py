@@ -102,8 +102,9 @@ class Parameters:
     pencil: str = _typed()
     pencil_scale: int = _number(1, 0, 1)
     pencil_mask: int = _number(0, 0, 1)
-    #: How a head is drawn
+    #: How a head is drawn, and how closely on a long text
     style: str = _one_of("heatmap", "lines")
+    zoom: str = _one_of("all", "near", "words", local=True)
     #: The pinned sentence, and your translation of it
     pin: str = _typed(on=MODEL)
     pin_target: str = _typed(on=MODEL)

@@ -12,7 +12,7 @@ export const headline = (says, tryThis) =>
 
 /** `content`, cut short if it is wider than `width`. */
 export function clipped(content, width, size) {
-  const letters = [...content];
+  const letters = [...content].slice(0, width); // no letter is narrower than a pixel
   if (textWidth(content, size) <= width) return content;
   while (letters.length > 1 && textWidth(`${letters.join("")}…`, size) > width) letters.pop();
   return `${letters.join("")}…`;

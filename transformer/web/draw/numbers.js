@@ -71,7 +71,7 @@ export const sum = (list) => list.reduce((a, b) => a + b, 0);
 export const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 /** As in torch, a NaN counts as the largest. */
 export function argmax(list) {
-  const most = Math.max(...list);
+  const most = list.reduce((a, b) => Math.max(a, b), -Infinity);
   return list.findIndex((value) => Object.is(value, most));
 }
 

@@ -57,7 +57,10 @@ export const placed = (index, text = "") => `[${index + 1}] ${isolated(text)}`.t
 export function tabulateMatrix(title, data, rows, columns, hidden = () => false, from = 1) {
   const names = (axis, side) =>
     range(data.shape[side]).map((i) =>
-      placed(before(axis ?? []) + i * (data.strides?.[side] ?? 1) + from - 1, axis?.[i].label),
+      placed(
+        axis?.[i].place ?? before(axis ?? []) + i * (data.strides?.[side] ?? 1) + from - 1,
+        axis?.[i].label,
+      ),
     );
   tabulate(title, () => ({
     columns: ["", ...names(columns, 1)],

@@ -1,0 +1,83 @@
+"""The heads of a long text. A page is sent small pictures of all, and one head or one row whole."""
+
+from dataclasses import replace
+
+from ...page.page import Page
+from ...page.pictures.labels import sentence
+from ...page.pictures.view import Data, View
+from ...runs.excerpt import Excerpt, whole_of
+from ...runs.request import Request
+from ...runs.studies import Findings
+from ...runs.survey import OneHead, OneQuery, Survey, Thumbnails
+from ...runs.trace import Trace
+from ...text.cleaning import has_chinese
+from ...text.vocabulary import Token
+from .grid import all_heads, parking
+
+
+def surveyed(page: Page, request: Request, *surveys: Survey) -> list[Findings]:
+    """A short run is at hand. Of a long one, the worker has the weights."""
+    [trace] = page.traces(request)
+    if not isinstance(trace, Excerpt):
+        return [survey(trace) for survey in surveys]
+    known = replace(request.to_decode, written=tuple(trace.written), window=request.window)
+    return page.findings(*(replace(known, study=survey) for survey in surveys))
+
+
+def _axes(trace: Trace, kind: str) -> tuple[list[Token], list[Token]]:
+    """The queries and the keys. In cross-attention, a query is named by what it writes."""
+    whole = whole_of(trace)
+    source, target = [*whole.source_tokens], [*whole.target_tokens]
+    queries = {"encoder": source, "decoder": target, "cross": [*whole.predicted_tokens]}[kind]
+    return queries, target if kind == "decoder" else source
+
+
+def _labelled(page: Page, trace: Trace) -> Data:
+    kind = page.state.kind
+    tokens = sentence(page.model, whole_of(trace))
+    return {"tokens": tokens, "kind": kind, "parking": parking(_axes(trace, kind)[1])}
+
+
+def _with_one_head(page: Page, request: Request) -> Data:
+    state, [trace] = page.state, page.traces(request)
+    if not isinstance(trace, Excerpt):
+        return {**all_heads(page.model, trace, state.kind)}
+    [head] = surveyed(page, request, OneHead(state.site))
+    return _labelled(page, trace) | {"shown": head | {"layer": state.layer, "head": state.head}}
+
+
+def grid(page: Page) -> View:
+    state = page.state
+    thumbnails, _ = surveyed(page, page.request, Thumbnails(state.kind), OneHead(state.site))
+    return View("heads/heads", _with_one_head(page, page.request) | {"thumbnails": thumbnails})
+
+
+def same_head(page: Page, pinned: Request) -> View:
+    return View("heads/head", {"grids": [_with_one_head(page, r) for r in (pinned, page.request)]})
+
+
+def _is_telling(token: Token) -> bool:
+    """A word that is more than "the" or "of"."""
+    text = token.text.strip()
+    return text.isalpha() and (has_chinese(text) or (len(text) > 3 and token.opens_word))
+
+
+def _with_one_query(page: Page, request: Request, query: int | None) -> Data:
+    kind, [trace] = page.state.kind, page.traces(request)
+    queries, keys = (tuple(map(_is_telling, axis)) for axis in _axes(trace, kind))
+    [row] = surveyed(page, request, OneQuery(kind, query, (queries, keys)))
+    return _labelled(page, trace) | row | {"query": int(row["query"])}
+
+
+def find(page: Page, pinned: Request | None) -> View:
+    kind = page.state.kind
+    queries, _ = _axes(page.trace, kind)
+    chosen = min(page.state.query, len(queries)) - 1
+    now, other = _with_one_query(page, page.request, None if chosen < 0 else chosen), None
+    if pinned:
+        others, _ = _axes(page.traces(pinned)[0], kind)
+        at, text = now["query"], queries[now["query"]].text
+        # The nearest token with the same text, or else the same position.
+        there = min(range(len(others)), key=lambda i: (others[i].text != text, abs(i - at)))
+        other = _with_one_query(page, pinned, there)
+    return View("heads/find", {"grid": now, "pinned": other, "gaps": None})
