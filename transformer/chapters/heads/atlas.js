@@ -3,6 +3,7 @@
 import { go } from "../../web/address/link.js";
 import { choice, select } from "../../web/controls/widgets.js";
 import { h } from "../../web/draw/dom.js";
+import { remark } from "../../web/save/save_picture.js";
 import find from "./find.js";
 import sameHead from "./head.js";
 import heads from "./heads.js";
@@ -19,7 +20,7 @@ function textMenu(texts, row, t) {
   return h("label.control", h("span.name", t("batch_row")), select(options, row, choose));
 }
 
-export default function atlas({ tabs, texts, pinned }, state, t, read) {
+export default function atlas({ tabs, texts, pinned, rounded }, state, t, read) {
   const row = state.row ?? 0;
   const kinds = Object.keys(texts[row]);
   const kind = kinds.includes(state.kind) ? state.kind : kinds[0];
@@ -35,7 +36,9 @@ export default function atlas({ tabs, texts, pinned }, state, t, read) {
     ),
     kinds.length > 1 && choice({ name: "kind", label: t("kind"), options }, state),
     texts.length > 1 && textMenu(texts, row, t),
+    rounded && h("span.muted.rounded", t("rounded_weights")),
   );
+  if (rounded) remark(t("rounded_weights"));
   if (view === "find") {
     grid.search ??= { grid: { ...grid }, pinned: other ?? null, gaps: null };
     return [controls, find(grid.search, state, t)];

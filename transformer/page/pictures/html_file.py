@@ -7,6 +7,7 @@ import json
 import posixpath
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from .view import PACKAGE, Data, styles
 
@@ -14,11 +15,11 @@ RELATIVE_IMPORT = re.compile(r'(?<=from ")\.[\w./]+(?=")')
 _PAGE = """<!doctype html>
 <html lang="{lang}"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Attention Lab</title><link rel="icon" href="data:,"><style>{styles}</style>
-<script type="importmap">{modules}</script></head>
+<title>Attention Lab</title><link rel="icon" href="data:,"></head>
 <body><main id="scene"></main><footer>{credit}</footer>
 <script type="text/plain" id="scenes">{scenes}</script>
-<script type="module">import "lab/web/offline/page.js";</script></body></html>
+<script type="text/plain" id="code">{code}</script>
+<script>{start}</script></body></html>
 """
 
 
@@ -28,18 +29,32 @@ def document(scenes: list[Data], credit: str) -> str:
     for scene in scenes[1:]:  # what equals the first scene's data is stored once
         for view, first in zip(scene["views"], scenes[0]["views"], strict=False):
             view["data"] = None if view["data"] == first["data"] else view["data"]
-    packed = gzip.compress(json.dumps(scenes, separators=(",", ":")).encode(), mtime=0)
     return _PAGE.format(
         lang=scenes[0]["state"]["lang"],
-        styles=styles() + (PACKAGE / "web/offline/page.css").read_text(encoding="utf-8"),
-        modules=json.dumps({"imports": _modules(["web/offline/page.js", *sorted(views)])}),
         credit=html.escape(" · ".join(filter(None, ["Attention Lab", credit]))),
-        scenes=base64.b64encode(packed).decode(),
+        scenes=_compressed(scenes),
+        code=_code(*sorted(views)),
+        start=_text("web/offline/start.js"),
     )
 
 
+def _compressed(data: object) -> str:
+    packed = gzip.compress(json.dumps(data, separators=(",", ":")).encode(), 6, mtime=0)
+    return base64.b64encode(packed).decode()
+
+
+def _text(name: str) -> str:
+    return (PACKAGE / name).read_text(encoding="utf-8")
+
+
+@lru_cache(8)
+def _code(*views: str) -> str:
+    modules = _modules(["web/offline/page.js", *views])
+    return _compressed({"styles": styles() + _text("web/offline/page.css"), "modules": modules})
+
+
 def _modules(wanted: Iterable[str]) -> dict[str, str]:
-    """These scripts and all that they import, as data URLs. A file has its own link.js."""
+    """These scripts and all that they import, by name. A file has its own link.js."""
     found: dict[str, str] = {}
     pending = list(wanted)
     while pending:
@@ -51,8 +66,6 @@ def _modules(wanted: Iterable[str]) -> dict[str, str]:
             pending.append("web/offline/link.js" if path == "web/address/link.js" else path)
             return f"lab/{pending[-1]}"
 
-        source = RELATIVE_IMPORT.sub(renamed, (PACKAGE / name).read_text(encoding="utf-8"))
-        source = source.replace("import(`../", "import(`lab/")
-        encoded = base64.b64encode(source.encode()).decode()
-        found[f"lab/{name}"] = f"data:text/javascript;charset=utf-8;base64,{encoded}"
+        source = RELATIVE_IMPORT.sub(renamed, _text(name))
+        found[f"lab/{name}"] = source.replace("import(`../", "import(`lab/")
     return found

@@ -5,13 +5,11 @@ import { button } from "../controls/widgets.js";
 import { h, patch } from "../draw/dom.js";
 import { listInFiles } from "../save/save_picture.js";
 import { show } from "../show.js";
+import { expand } from "./rounded.js";
 
-const bytes = Uint8Array.from(atob(document.getElementById("scenes").textContent), (c) => c.charCodeAt(0));
-const scenes = await new Response(
-  new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")),
-).json();
 const main = document.getElementById("scene");
 const [top, below] = ["header", "div"].map((tag) => main.appendChild(document.createElement(tag)));
+let scenes;
 let scene;
 
 function heading(notice = "") {
@@ -57,14 +55,21 @@ async function open(query) {
   );
 }
 
-// In a notebook the page is in a frame, which is kept as tall as the page.
-if (frameElement) {
-  document.body.classList.add("framed");
-  const fit = () =>
-    (frameElement.style.height = `${Math.ceil(document.body.getBoundingClientRect().height)}px`);
+/** In a notebook the page is in a frame, which is kept as tall as the page. */
+function fitFrame() {
+  const fit = () => {
+    const { height } = document.body.getBoundingClientRect();
+    if (height) frameElement.style.height = `${Math.ceil(height)}px`; // a hidden frame has none
+  };
+  document.documentElement.classList.add("framed");
   addEventListener("lab-drawn", () => new ResizeObserver(fit).observe(document.body), { once: true });
 }
 
-const holds = (view) => scenes[0].views.some(({ data }) => data.tabs?.includes(view));
-handle({ open, holds, refuse: () => heading(scene.words.needs_app) });
-await open(scenes[0].query);
+export async function start(given) {
+  scenes = given;
+  if (frameElement) fitFrame();
+  await expand(scenes.map(({ views }) => views));
+  const holds = (view) => scenes[0].views.some(({ data }) => data.tabs?.includes(view));
+  handle({ open, holds, refuse: () => heading(scene.words.needs_app) });
+  await open(scenes[0].query);
+}
