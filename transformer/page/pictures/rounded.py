@@ -30,7 +30,7 @@ def rounded(tensor: Tensor) -> Data:
     kept = np.concatenate(others)
     return {
         "shape": list(tensor.shape),
-        "codes": base64.b64encode(b"".join([*parts, packer.flush()])).decode(),
+        "byte_codes": base64.b64encode(b"".join([*parts, packer.flush()])).decode(),
         "step": step,
         "others": {"shape": [len(kept)], "float32": base64.b64encode(kept.tobytes()).decode()},
     }

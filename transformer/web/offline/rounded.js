@@ -4,8 +4,8 @@ import { Tensor, unpack } from "../draw/numbers.js";
 
 const OTHER = 255; // stands for the next of the numbers that are kept in full
 
-async function tensorOf({ shape, codes, step, others }) {
-  const bytes = new Uint8Array(await inflated(codes).arrayBuffer());
+async function tensorOf({ shape, byte_codes, step, others }) {
+  const bytes = new Uint8Array(await inflated(byte_codes).arrayBuffer());
   const [values, kept] = [new Float32Array(bytes.length), unpack(others).values];
   for (let at = 0, next = 0; at < bytes.length; at++) {
     values[at] = bytes[at] === OTHER ? kept[next++] : bytes[at] * step;
@@ -17,7 +17,7 @@ async function tensorOf({ shape, codes, step, others }) {
 /** Puts a Tensor in place of each such tensor within `data`. */
 export async function expand(data) {
   for (const [key, inner] of Object.entries(data ?? {})) {
-    if (inner?.codes) data[key] = await tensorOf(inner);
+    if (inner?.byte_codes) data[key] = await tensorOf(inner);
     else if (typeof inner === "object" && !(inner instanceof Tensor)) await expand(inner);
   }
 }
