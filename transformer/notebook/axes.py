@@ -41,8 +41,10 @@ def _axes(trace: Trace, name: str, shape: tuple[int, ...]) -> list[Axis]:
     last = Axis(_LAST_AXIS.get(point, "dimension"), range(shape[-1]))
     if name in ("logits", "probabilities"):
         last = _scored(trace, shape[-1])
-    if len(shape) < 3:
-        return [Axis("token", tokens), last][-len(shape) :]
+    if point == "pixels":
+        return [Axis("colour", [*"RGB"]), Axis("row", range(shape[1])), Axis("column", last.labels)]
+    if len(shape) < 3:  # an image's patches are its tokens, but for the first
+        return [Axis("token", tokens[-shape[0] :]), last][-len(shape) :]
     heads = Axis("head", range(shape[0]))
     if point in _BETWEEN_TOKENS:
         return [heads, queries, keys]

@@ -42,7 +42,7 @@ def plot(trace: Trace, name: str, head: int | None) -> go.Figure:
         return figure.update_layout(xaxis=across, yaxis_range=[0, 1] if is_share else None)
 
     panels = numbers[heads] if heads else numbers[None]
-    names = [fill(words["head"], head=one) for one in heads]
+    names = [f"{titles[0]} {axes[0].labels[one]}" for one in heads]
     _add_heatmaps(figure, panels.astype(np.float32), names, axes[-2:], titles[-2:])
     if name.endswith(".weights") and (mask := name.removesuffix("weights") + "mask") in trace:
         _cover_masked(figure, ~labelled(trace, mask)[0][heads] & (panels == 0), words["masked"])
