@@ -11,29 +11,17 @@ from statistics import median
 from typing import Any
 
 import torch
-from bertviz import model_view
-from playwright.sync_api import Browser, Route
+from playwright.sync_api import Browser
 from transformers import AutoTokenizer, BertForMaskedLM
 
 import transformer
 
+from .bertviz_page import BERTVIZ_HEAD, bertviz_html, empty_page, paint
 from .decoder import SENTENCES
-from .npm import npm_file
 from .serving import APP, chromium, server
 from .speed import open_page, typing
 
 NAME = "google-bert/bert-base-uncased"
-# BertViz asks a CDN for these. The browser gets them from disk.
-_SCRIPTS = {
-    "require.min.js": ("requirejs@2.3.6", "require.js"),
-    "d3.min.js": ("d3@5.7.0", "dist/d3.min.js"),
-    "jquery.min.js": ("jquery@2.2.4", "dist/jquery.min.js"),
-}
-_PAINTED = """() => new Promise((resolve) => {
-  const check = () => document.querySelectorAll(".attn_background").length < 144
-    ? requestAnimationFrame(check) : setTimeout(resolve);
-  requestAnimationFrame(check);
-})"""
 
 
 def milliseconds(work: Callable[[str], object], text: str) -> float:
@@ -43,19 +31,12 @@ def milliseconds(work: Callable[[str], object], text: str) -> float:
 
 
 def with_bertviz(browser: Browser, attentions: Callable[[str], Any], tokenizer: Any) -> float:
-    files = {name: npm_file(*place) for name, place in _SCRIPTS.items()}
-
-    def from_disk(route: Route) -> None:
-        route.fulfill(path=files[route.request.url.rpartition("/")[2]])
-
     times = []
     for text in SENTENCES:
-        page = browser.new_page(viewport={"width": 1366, "height": 768})
-        page.route("**/*", from_disk)
+        page = empty_page(browser)
         began = time.perf_counter()
         tokens = tokenizer.convert_ids_to_tokens(tokenizer(text).input_ids)
-        page.set_content(model_view(attentions(text), tokens, html_action="return").data, timeout=0)
-        page.evaluate(_PAINTED)
+        paint(page, bertviz_html(attentions(text), tokens), BERTVIZ_HEAD)
         times.append(1000 * (time.perf_counter() - began))
         page.close()
     return median(times[1:])

@@ -5,7 +5,7 @@ import pytest
 import torch
 
 import transformer
-from tests import hub
+from tests import hub, readers
 
 CROSS = "decoder.5.cross.weights"
 
@@ -58,6 +58,21 @@ def test_every_point_of_every_family_has_a_table_and_a_figure(published, name):
             if not point.endswith(".mask"):
                 assert np.array_equal(table.to_numpy().reshape(tensor.shape), tensor), point
             assert trace.plot(point, head=0).data, point
+
+
+def test_labels_and_pooled_vectors_have_tables_and_figures(tmp_path):
+    folders = readers.make_readers(tmp_path)
+    tagged, judged, embedded = (
+        transformer.load(folders[name]).run("the cat")
+        for name in ("tagger", "classifier", "embedder")
+    )
+    table = tagged.frame("probabilities")
+    assert list(table.index) == tagged.source and list(table.columns) == [*readers.TAGS.values()]
+    assert judged.frame("probabilities")["probabilities"].idxmax() == judged.output
+    figure = judged.plot("probabilities")
+    assert figure.layout.xaxis.ticktext[figure.data[0].y.argmax()] == judged.output
+    assert np.array_equal(embedded.frame("pooled")["pooled"], embedded["pooled"])
+    assert np.array_equal(embedded.plot("pooled").data[0].y, embedded["pooled"])
 
 
 def test_a_figure_puts_tokens_on_positions_with_the_first_at_the_top_left(trace):

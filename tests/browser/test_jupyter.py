@@ -44,6 +44,7 @@ def lab(browser, notebook, tmp_path):
     port, token = free_port(), secrets.token_hex()
     options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}"]
     options += ["--expose-app-in-browser", "--LabApp.extension_manager=readonly"]
+    options += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
     folders = {f"JUPYTER_{kind}_DIR": str(tmp_path) for kind in ("CONFIG", "DATA", "RUNTIME")}
     with subprocess.Popen(
         [sys.executable, "-m", "jupyterlab", *options],
@@ -82,7 +83,9 @@ def test_pictures_work_side_by_side_in_jupyterlab(lab, zh_en):
     page.wait_for_function(f"() => ({FITS})([...document.querySelectorAll('{PICTURES}')])")
 
     expect(ours.locator("html")).to_have_attribute("data-scheme", "light")
-    page.evaluate("jupyterapp.commands.execute('apputils:change-theme', {theme: 'JupyterLab Dark'})")
+    page.evaluate(
+        "jupyterapp.commands.execute('apputils:change-theme', {theme: 'JupyterLab Dark'})"
+    )
     expect(ours.locator("html")).to_have_attribute("data-scheme", "dark")
     assert lab.problems == []
 

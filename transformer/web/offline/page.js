@@ -3,6 +3,7 @@
 import { go, handle, heard } from "../address/link.js";
 import { button } from "../controls/widgets.js";
 import { h, patch } from "../draw/dom.js";
+import { showTip } from "../draw/light.js";
 import { listInFiles } from "../save/save_picture.js";
 import { show } from "../show.js";
 import { expand } from "./rounded.js";
@@ -62,6 +63,7 @@ function fitFrame() {
     if (height) frameElement.style.height = `${Math.ceil(height)}px`; // a hidden frame has none
   };
   document.documentElement.classList.add("framed");
+  document.documentElement.onpointerleave = ({ pointerType }) => pointerType === "mouse" && showTip("");
   addEventListener("lab-drawn", () => new ResizeObserver(fit).observe(document.body), { once: true });
 }
 
