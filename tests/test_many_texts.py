@@ -5,6 +5,7 @@ import pytest
 from torch.testing import assert_close
 
 import transformer
+from tests import readers
 from tests.hub import BERT, GPT2, INSTRUCT, LLAMA, QWEN3, T5
 from transformer import InputError
 from transformer.model.parts.single_stack import DecoderOnly
@@ -32,6 +33,11 @@ def test_every_published_family(published, name):
     model = transformer.load(published / name)
     assert_each_as_alone(model, TEXTS, max_new_tokens=5)
     assert_each_as_alone(model, TEXTS, TARGETS)
+
+
+def test_every_top(tmp_path):
+    for folder in readers.make_readers(tmp_path).values():
+        assert_each_as_alone(transformer.load(folder), TEXTS, TARGETS)
 
 
 @pytest.mark.parametrize(

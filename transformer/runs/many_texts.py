@@ -1,6 +1,7 @@
 """Running a list of texts: reading each, and sharing batches among them."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from io import IOBase
 from itertools import groupby
 from typing import Any, TypeGuard, TypeVar
 
@@ -11,8 +12,8 @@ Read = TypeVar("Read")
 
 def is_many(given: object) -> TypeGuard[Iterable[Any]]:
     """A list, a tuple, a column of a table and the like. A whole table would yield its headings."""
-    is_one = isinstance(given, str | bytes | Mapping) or getattr(given, "ndim", 1) != 1
-    return isinstance(given, Iterable) and not is_one
+    is_one = isinstance(given, str | bytes | bytearray | IOBase | Mapping)
+    return isinstance(given, Iterable) and not is_one and getattr(given, "ndim", 1) == 1
 
 
 def read_each(
