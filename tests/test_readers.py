@@ -187,6 +187,9 @@ def test_pieces_are_labelled_and_spelled_as_typed(folders):
     assert trace.source[:9] == ["<s>", "She", "went", "to", "␣", "北", "京", "🦊", ","]
     assert [token.text for token in trace.given if not token.known] == ["🦊"]
     assert trace.output == "She went to 北京🦊, the cat's. a book"
+    for text in ("北<mask>京", "the <mask>, a <mask> cat"):
+        filled = [embedder.read("北")[2] if t.is_mask else t for t in embedder.read(text)]
+        assert embedder.vocabulary.text(filled) == text.replace(" <", "<").replace("<mask>", "北")
     trace = roberta.run("She 爱", target="a book")
     assert trace.source[3:] == ["爱 1/3", "爱 2/3", "爱 3/3", "</s>", "</s>", "a", "book", "</s>"]
     assert trace.output == "She 爱 a book"
@@ -291,6 +294,11 @@ def test_so_is_the_top_of_a_class_that_we_do_not_know(tmp_path, caplog, family, 
     assert ("(classifier)" if family == "Bert" else "(score)") in caplog.text
 
 
+def test_so_is_the_classifier_of_setfit(tmp_path, caplog):
+    (an_elaborate_embedder(tmp_path) / "config_setfit.json").write_text("{}")
+    assert transformer.load(tmp_path).has("pooled") and "(model_head)" in caplog.text
+
+
 @pytest.fixture
 def on_the_hub(tmp_path, monkeypatch):
     """The folder that is served as some/model, and the files that have been fetched."""
@@ -339,7 +347,7 @@ REAL = {
         "The capital of France is <mask>.",
         "The capital of France is Paris.",
     ),
-    "FacebookAI/xlm-roberta-base": ("法国的首都是<mask>。", "法国的首都是巴黎。"),
+    "FacebookAI/xlm-roberta-base": ("我喜欢喝<mask>。", "我喜欢喝咖啡。"),
     "distilbert/distilbert-base-uncased-finetuned-sst-2-english": ("A fine film.", "POSITIVE"),
     "dslim/bert-base-NER": (ADA, "Ada Lovelace → PER; London → LOC"),
     "cross-encoder/ms-marco-MiniLM-L6-v2": (ADA, "LABEL_0"),
@@ -352,10 +360,32 @@ REAL = {
 @pytest.mark.parametrize("name", REAL)
 def test_the_real_ones_match_transformers(name):
     limit = 128 if "paraphrase" in name else 256 if "all-" in name else 512
-    ours, theirs, tokenizer = assert_matches(name, [*TEXTS, [("a the " * 256)[: 3 * limit - 7]]])
+    longest = [[" ".join(["a"] * (limit - 2))]] * ("/roberta" in name or "MiniLM" in name)
+    ours, *_ = assert_matches(name, [*TEXTS, *longest])
     text, output = REAL[name]
     trace = ours.run(text)
     assert (trace.output, ours.limit, ours.not_run) == (output, limit, None)
     if ours.has("pooled"):
-        mean = theirs(**tokenizer(text, return_tensors="pt")).last_hidden_state[0].mean(0)
-        assert_close(trace["pooled"], mean / mean.norm() if "all-" in name else mean, **CLOSE)
+        assert_embeds_alike(name, [text, *TEXTS[2]])
+
+
+def assert_embeds_alike(place, texts):
+    from sentence_transformers import SentenceTransformer
+
+    theirs = SentenceTransformer(str(place), device="cpu")
+    pooled = torch.stack([trace["pooled"] for trace in transformer.load(place).run(texts)])
+    assert_close(pooled, theirs.encode(texts, convert_to_tensor=True), **CLOSE)
+    return theirs
+
+
+@pytest.mark.thorough
+def test_the_old_and_the_new_files_of_sentence_transformers_are_read_as_it_reads_them(tmp_path):
+    from sentence_transformers import CrossEncoder
+
+    old = an_elaborate_embedder(tmp_path / "old")
+    assert_embeds_alike(old, ["A CAT", "a"]).save(str(tmp_path / "new"))
+    assert_embeds_alike(tmp_path / "new", ["A CAT", "a"])
+    readers.make(tmp_path / "base", "BertForSequenceClassification", num_labels=1)
+    (theirs := CrossEncoder(str(tmp_path / "base"), device="cpu")).save(str(tmp_path / "cross"))
+    ours = transformer.load(tmp_path / "cross").run(*TEXTS[1])
+    assert ours["probabilities"].item() == pytest.approx(theirs.predict(TEXTS[1]), abs=1e-4)

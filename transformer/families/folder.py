@@ -33,6 +33,7 @@ from .qwen import Qwen2, Qwen3
 from .reader import DecoderReader, Reader
 from .roberta import Roberta
 from .t5 import T5
+from .top_files import SETFIT
 
 FAMILIES: dict[str, type[Family]] = {  # by config.json's model_type
     "bert": Bert,
@@ -179,7 +180,8 @@ def read_folder(folder: Path, name: str = "", lean: bool = False) -> Family:
             model = family.assemble(folder, config, weights)
             model.template = read_template(folder, model.vocabulary.roles)
             model.advice = advice(folder)
-        model.not_run = family.left_out(read_json(folder / "config.json"), config, stored)
+        names = [*stored, *["model_head"] * (folder / SETFIT).exists()]
+        model.not_run = family.left_out(read_json(folder / "config.json"), config, names)
     check_memory(name, sum(weights.numel() for weights in model.network.parameters()))
     make_ready(model.network, lean)
     shorten_lookups(model.network)

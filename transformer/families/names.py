@@ -33,6 +33,7 @@ class Offer(NamedTuple):
     repository: str
     family: str
     megabytes: int  # known beforehand, so that stating it needs no network
+    is_further: bool = False  # no chapter needs it, so it is folded away
 
 
 OFFERS = {
@@ -47,6 +48,13 @@ OFFERS = {
     "Qwen2.5-0.5B": Offer("Qwen/Qwen2.5-0.5B", "qwen", 1000),
     "Qwen2.5-0.5B-Instruct": Offer("Qwen/Qwen2.5-0.5B-Instruct", "qwen", 1000),
     "Qwen3-0.6B": Offer("Qwen/Qwen3-0.6B", "qwen", 1520),
+    "roberta-base": Offer("FacebookAI/roberta-base", "bert", 502, True),
+    "distilbert-sst-2": Offer(
+        "distilbert/distilbert-base-uncased-finetuned-sst-2-english", "bert", 269, True
+    ),
+    "bert-base-NER": Offer("dslim/bert-base-NER", "bert", 434, True),
+    "all-MiniLM-L6-v2": Offer("sentence-transformers/all-MiniLM-L6-v2", "bert", 92, True),
+    "ms-marco-MiniLM-L6-v2": Offer("cross-encoder/ms-marco-MiniLM-L6-v2", "bert", 92, True),
 }
 
 

@@ -235,12 +235,20 @@ class MarkedBytes(BytePieces):
         for token in tokens:
             piece = self._bytes(token.id) if token.known else token.text.encode(errors="replace")
             if not token.is_control:
-                spelled += b" " * (token.known and token.opens_word and piece[:1] != b" ") + piece
+                spelled += b" " * (token.known and token.opens_word) + piece.removeprefix(b" ")
         return spelled.decode(errors="replace").strip()
 
 
 class MarkedSentences(MarkedBytes, SentencePieces):
-    """XLM-RoBERTa's."""
+    """XLM-RoBERTa's. It puts a space after each <mask>, which `text` leaves out unless typed."""
+
+    def marked(self, text: str, second: str | None = None) -> list[Token]:
+        tokens, mask = super().marked(text, second), self.mask
+        follows = [at for at, token in enumerate(tokens[:-1], 1) if token.id == mask.id]
+        for at, rest in zip(follows, f"{text} {second}".split(mask.text)[1:], strict=False):
+            if rest[:1].strip() and not tokens[at].is_control:
+                tokens[at] = tokens[at]._replace(opens_word=False)
+        return tokens
 
 
 def from_byte_piece(piece: str) -> bytes:

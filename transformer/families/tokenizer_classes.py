@@ -83,7 +83,7 @@ def _xlm_roberta(tokenizer: Tokenizer, options: Json) -> None:
 
 
 def _mark_as_roberta(tokenizer: Tokenizer, options: Json) -> None:
-    tokenizer.post_processor = processors.RobertaProcessing(*_marks(tokenizer, options), False)
+    tokenizer.post_processor = processors.RobertaProcessing(*_marks(tokenizer, options))
 
 
 def _marks(tokenizer: Tokenizer, options: Json) -> Any:

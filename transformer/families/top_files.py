@@ -17,7 +17,8 @@ from .files import BrokenFile, Json, Unsupported, parsing, read_json, read_optio
 MODULES, _SETTINGS = "modules.json", "config_sentence_transformers.json"
 _READING = [f"sentence_{name}_config.json" for name in ("bert", "roberta", "distilbert")]
 _READING += ["sentence_xlm-roberta_config.json"]
-EMBEDDER_FILES = [MODULES, _SETTINGS, *_READING]
+SETFIT = "config_setfit.json"  # such a model's classifier is in a pickle, model_head.pkl
+EMBEDDER_FILES = [MODULES, SETFIT, _SETTINGS, *_READING]
 _FIRST_NAMES = ["cls_token", "max_tokens", "mean_tokens", "mean_sqrt_len_tokens"]
 _FIRST_NAMES += ["weightedmean_tokens", "lasttoken"]  # of `POOLINGS`, in the same order
 _POOLED = {"module_input_name": "sentence_embedding", "module_output_name": "sentence_embedding"}
@@ -134,7 +135,7 @@ def _step(folder: Path, kind: str, path: str) -> Dense | None:
 
 def dense_weights(folder: Path) -> Mapping[str, Tensor]:
     """By our names. Each dense layer of an embedder has a file of its own."""
-    weights = {}
+    weights: dict[str, Tensor] = {}
     for at, (kind, path) in enumerate(m for m in _modules(folder)[2:] if m[0] != "Dropout"):
         if kind == "Dense":
             if not (file := folder / path / "model.safetensors").exists():
@@ -152,6 +153,9 @@ def read_reading(folder: Path) -> Reading:
         return Reading()
     options = next(filter(None, (read_json(folder / file) for file in _READING)), {})
     require(options, processing_kwargs={}, query_expansion=False)
+    for kind, how in (options.get("modality_config") or {}).items():
+        if kind != "text" or how.get("method_output_name") not in ("last_hidden_state", "logits"):
+            raise Unsupported(setting(options, "modality_config"))
     settings = read_json(folder / _SETTINGS)
     prompt = (settings.get("prompts") or {}).get(settings.get("default_prompt_name")) or ""
     longest = options.get("max_seq_length") or read_options(folder).get("model_max_length") or 0

@@ -25,9 +25,11 @@ def traits(model: Model) -> tuple[str, ...]:
         "gated": config.activation in GATED,
         "experts": config.experts > 0,
         "single_stack": not model.has("cross-attention"),
-        model.writes: True,
+        "continuation": not model.has("encoder"),
         "published": not model.has("card"),
         model.family: True,
+        "no_segments": model.has("separator") and config.segments < 2,
+        "reading_decoder": model.writes == "gaps" and model.has("decoder"),
         "post_trained": bool(model.card.objective),
         "sums": model.card.task == "sums",
     }

@@ -64,10 +64,13 @@ export default function downloads({ offers, may, opening }, state, t) {
       h("td", action, !here && now?.problem && h("p.warn", { role: "alert" }, now.problem)),
     );
   };
+  const table = (some) => h("div.sheet.whole", { tabindex: 0 }, h("table", h("tbody", some.map(row))));
+  const further = offers.filter((offer) => offer.is_further);
   return h(
     "section.card",
     h("h2", t("published")),
-    h("div.sheet.whole", { tabindex: 0 }, h("table", h("tbody", offers.map(row)))),
+    table(offers.filter((offer) => !offer.is_further)),
+    h("details", h("summary", t("further_models")), table(further)),
     h("p", { class: problem ? "warn" : "muted" }, problem || t(may ? "fetch_about" : "teacher_fetches")),
   );
 }

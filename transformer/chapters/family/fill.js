@@ -37,7 +37,7 @@ export default function fill(data, state, t) {
     }));
   }
   const columns = Object.fromEntries(gaps.map((gap) => [name(gap), gap.looks]));
-  tabulateTokens(t("stage_looks")[0], fed, { [t("segment")]: segments, ...columns });
+  tabulateTokens(t("stage_looks")[0], fed, { ...(segments && { [t("segment")]: segments }), ...columns });
   const parts = {
     kept,
     limit: deepest(looked.flatMap((looks) => kept.map((key) => looks.at(key)))),
@@ -45,7 +45,7 @@ export default function fill(data, state, t) {
     token: (index) => ({
       name: `s${index}`,
       chosen: gaps.some(({ at }) => at === index),
-      choose: !/^\[(CLS|SEP)\]$/.test(typed[index].text) && (() => go({ token: index + 1 })),
+      choose: !/^(\[(CLS|SEP)\]|<\/?s>)$/.test(typed[index].text) && (() => go({ token: index + 1 })),
     }),
   };
   const { width, narrow } = availableWidth();
@@ -79,8 +79,10 @@ function connected({ typed, fed, segments, gaps }, { kept, limit, note, token },
   const column = (place, index) => [
     chip(typed[index], place, 24, token(index)),
     chip(fed[index], place, 96, { name: `s${index}`, style: token(index).chosen ? "forced" : "" }),
-    box(place.x - place.width / 2, 58, place.width, 17, segments[index] ? "outputs" : "places", { rx: 4 }),
-    text(place.x, 67, "AB"[segments[index]] ?? "", "middle tiny"),
+    segments && [
+      box(place.x - place.width / 2, 58, place.width, 17, segments[index] ? "outputs" : "places", { rx: 4 }),
+      text(place.x, 67, "AB"[segments[index]] ?? "", "middle tiny"),
+    ],
   ];
   const lined = gaps.slice(0, ACROSS);
   const cards = gaps.map((gap, index) => {

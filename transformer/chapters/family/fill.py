@@ -25,7 +25,7 @@ class Gap(TypedDict):
 class Fill(TypedDict):
     typed: list[Label]
     fed: list[Label]
-    segments: list[int]
+    segments: list[int] | None  # if the model tells its two sentences apart
     parking: list[str]
     gaps: list[Gap]
 
@@ -66,7 +66,7 @@ def fill(model: Model, typed: Sequence[Token], token: int, trace: Trace) -> View
     data = Fill(
         typed=labels(model, typed, "source"),
         fed=labels(model, trace.given, "source"),
-        segments=[token.segment for token in typed],
+        segments=[token.segment for token in typed] if model.config.segments > 1 else None,
         parking=parking(trace.given),
         gaps=gaps,
     )

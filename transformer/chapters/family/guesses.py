@@ -84,7 +84,7 @@ def _by_trying(page: Page, name: str, before: str, after: str) -> list[tuple[Lab
 
 def guesses(page: Page) -> View:
     """GPT needs a word to go on from, so the gap is never the first. A lone word gets one added."""
-    text = page.state.text.strip()
+    text = page.state.text.strip().replace("<mask>", _MASK)
     spans = _spans(page, text)
     spans += [(len(text), len(text))] * (len(spans) == 1)
     typed = [text[start:end] for start, end in spans]

@@ -46,7 +46,7 @@ def objectives(page: Page) -> View:
         fed, done = corrupt(model, whole, page.state.seed)
         [trace] = page.traces(replace(request, given=tuple(fed)))
         found["bert"] = objective(model, name, trace, whole, done)
-    if name := _member(page, "gpt2"):
+    if (name := _member(page, "gpt2")) and page.host.open(name).has("output layer"):
         [trace] = page.traces(_request(page, name))
         found["gpt2"] = next_words(page.host.open(name), name, trace)
     return View("family/objectives", found)

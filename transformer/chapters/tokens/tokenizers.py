@@ -20,7 +20,7 @@ from .merges import is_byte_level, ladder
 def _texts(page: Page) -> list[list[Token]]:
     """A translator has one vocabulary for both languages, so its own words are shown too."""
     check_length(page.state.text)
-    texts = [page.model.vocabulary.source(page.state.text)]
+    texts = [page.model.vocabulary.source(page.model.with_own_mask(page.state.text))]
     if page.model.writes == "translation" and not page.refusal:
         texts.append(list(page.trace.written))
     return texts

@@ -1,7 +1,7 @@
 """What sits on top of a stack that only reads: a classifier, or the pooling of an embedder."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import torch
@@ -112,4 +112,4 @@ def top_of(config: Config) -> Top:
 
 def with_top(config: Config, top: Top) -> ReaderConfig:
     """For any top but an output layer, so no matrix is needed to score the vocabulary."""
-    return ReaderConfig(**vars(config) | {"top": top, "tied": True})
+    return replace(ReaderConfig(**vars(config)), top=top, tied=True)

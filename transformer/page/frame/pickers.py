@@ -34,7 +34,8 @@ def opening(name: str, text: str | None = None) -> Data:
 def pickers(page: Page) -> Data:
     state = page.state
     examples = [
-        {"title": one["text"], "about": one[state.lang], "changes": _FRESH | {"text": one["text"]}}
+        {"title": one["text"], "about": one[state.lang]}
+        | {"changes": _FRESH | {key: one[key] for key in ("text", "target") if key in one}}
         for one in state.guide["sentences"].values()
     ]
     names = [
@@ -111,7 +112,7 @@ def _folder_title(name: str, host: Host) -> str:
 def _could_read(host: Host, name: str, text: str, typed: str) -> bool:
     """Whether the learner's own sentence, in the language `typed`, should go to this model."""
     if published := host.published.get(name):
-        fills_gaps = published.family == "bert"
+        fills_gaps = published.family == "bert" and published.has_head
         return (typed != "zh" or published.reads_chinese) and (fills_gaps or "[MASK]" not in text)
     with suppress(InputError):  # one of the learner's own is being saved again
         task, reads = (_own_reading if name in host.own else _reading)(host, name)
