@@ -12,6 +12,7 @@ from tests.course import people  # noqa: F401
 from transformer.errors import InputError
 from transformer.page.address import Address
 from transformer.page.blocks import Heading, Picture
+from transformer.page.export import page_file
 from transformer.page.host import Host
 from transformer.page.scripts import render
 from transformer.page.teaching import images
@@ -153,6 +154,15 @@ def test_the_offline_file_holds_the_slide_and_its_author_hears_of_the_bad_formul
     assert answered["views"][0]["data"]["step"]["because"] == "Variance."
     [remark] = map(str, remarks)
     assert remark.startswith(r"Step 1: The formula $\frca{1}{2}$ cannot be read")
+
+
+def test_share_saves_the_slide_and_not_the_page_that_plays_it(plan):
+    host = Host()
+    host.library = LessonLibrary({"week": plan})
+    file = page_file(Address("", {"lesson": "week", "tour": "1"}), host)
+    saved = gzip.decompress(base64.b64decode(re.search(r'id="scenes">([^<]+)', file)[1]))
+    [view] = json.loads(saved)[0]["views"]
+    assert view["data"]["image"] == plan.steps[0].image and b"Variance" not in saved
 
 
 def test_a_class_is_sent_an_images_name_and_fetches_it_once(people, plan):  # noqa: F811

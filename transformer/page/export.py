@@ -11,10 +11,14 @@ from .page import Page
 from .pictures.html_file import document
 from .pictures.view import Data, View
 from .scripts import render
+from .state import read_state
+from .teaching.slides import become_slide, slide_step
 
 
 def page_file(address: Address, host: Host) -> str:
     """In every language, with the same model and sentence. A lesson's card is left out."""
+    if not address.page and (file := _slide_file(address, host)):
+        return file
     query = {name: value for name, value in address.query.items() if name not in ("tour", "lesson")}
     first = render(Address(address.page, query, address.locale), host)
     state = first.state
@@ -32,6 +36,16 @@ def page_file(address: Address, host: Host) -> str:
         for tab in page.words["views"].values():  # a whole view may hold the page's other tabs
             one["words"] = tab.get("draws", {}) | one["words"]
     return document(scenes, first.model.card.credit if first.has_sentence else "")
+
+
+def _slide_file(address: Address, host: Host) -> str:
+    """Empty unless the address is at a lesson's slide, which Start shows in place of itself."""
+    state, _ = read_state(address.query, "", address.locale, host)
+    if not (step := slide_step("", state, host)):
+        return ""
+    page = Page("", state, {}, None, host)
+    slide = become_slide(page, step)  # with its image inside
+    return document([scene(page, {"lang": state.lang}, [slide])], "")
 
 
 def pictures(blocks: Iterable[Block], whole: bool = False) -> Iterator[View]:

@@ -4,22 +4,28 @@ from collections.abc import Iterable
 
 from ... import lessons
 from ...messages import Message
+from ..host import Host
 from ..page import Page
 from ..pictures.mathml import Node
 from ..pictures.rich_text import rich_text, unreadable, with_formulas
 from ..pictures.view import Data, View
+from ..state import State
 from .images import name_of
 from .library import TOUR
 from .plan import Step
 
 
+def slide_step(slug: str, state: State, host: Host) -> Step | None:
+    """The lesson's step, if it is at a slide. Slides are played on Start."""
+    plan = host.library.find(state.lesson or TOUR, state.lang) if state.tour and not slug else None
+    return step if plan and (step := plan.steps[state.tour - 1]).slide is not None else None
+
+
 def slide_of(page: Page) -> View | None:
-    """If the lesson is at a slide, the page becomes that slide's. Slides are played on Start."""
-    state, library = page.state, page.host.library
-    plan = library.find(state.lesson or TOUR, state.lang) if state.tour and not page.slug else None
-    if not plan or (step := plan.steps[state.tour - 1]).slide is None:
+    """If the lesson is at a slide, the page becomes that slide's."""
+    if not (step := slide_step(page.slug, page.state, page.host)):
         return None
-    return become_slide(page, step, state.lesson if library.serves_images else "")
+    return become_slide(page, step, page.state.lesson if page.host.library.serves_images else "")
 
 
 def become_slide(page: Page, step: Step, served_as: str = "") -> View:
