@@ -42,6 +42,14 @@ def answer(page, right):
     expect(page.locator(".conclusion")).to_contain_text("In 30 seconds")
 
 
+def test_a_proof_that_lies_in_a_fold_is_scrolled_to(visit):
+    page = visit.open("questions", view="interview", question=7)
+    answer(page, True)
+    visit.press("See the proof →", "link")
+    expect(page.locator(".st-key-fold-code summary")).to_be_in_viewport()
+    expect(page.locator(".st-key-fold-code code").first).to_be_in_viewport()
+
+
 def test_answering_ends_in_a_score_and_a_sheet_that_prints(visit):
     page = visit.open("questions")
     answer(page, right=True)

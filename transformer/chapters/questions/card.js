@@ -1,6 +1,7 @@
 // One interview question: the options or a box to answer from memory, then the model answer.
 
 import { linkTo } from "../../web/address/link.js";
+import { linkToProof } from "../../web/controls/folds.js";
 import { button, prose } from "../../web/controls/widgets.js";
 import { h } from "../../web/draw/dom.js";
 import { optionButtons } from "../../web/frame/quiz.js";
@@ -14,7 +15,7 @@ export const markOf = (given) => (isAnswered(given) ? (given.right ? "right" : "
 export const proof = ({ changes, page, source }, t) =>
   page === null
     ? h("span.muted", t("no_view", { source }))
-    : h("a", linkTo(changes, { page, fresh: true }), t("see_it"));
+    : h("a", linkToProof(changes, { page, fresh: true }), t("see_it"));
 
 const modelAnswer = (question, t) => [
   h("p.conclusion", h("strong", t("short_answer")), " ", prose(question.because), " ", proof(question, t)),

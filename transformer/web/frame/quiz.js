@@ -1,6 +1,7 @@
 // A question to predict, then check.
 
-import { linkTo, preview } from "../address/link.js";
+import { preview } from "../address/link.js";
+import { linkToProof } from "../controls/folds.js";
 import { button, prose } from "../controls/widgets.js";
 import { h } from "../draw/dom.js";
 
@@ -41,7 +42,7 @@ export default function quiz({ questions }, _state, t) {
           { role: "status" },
           prose(question.because),
           " ",
-          h("a", linkTo(question.changes, { page: question.page }), t("see_it")),
+          h("a", linkToProof(question.changes, { page: question.page }), t("see_it")),
         ),
     ),
   );
