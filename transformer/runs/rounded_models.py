@@ -1,6 +1,5 @@
 """Copies of models with their weights rounded, of which the newest few are kept."""
 
-import sys
 from copy import copy
 from threading import Lock
 
@@ -19,15 +18,17 @@ def count_weights(model: Model) -> int:
     return sum(weights.numel() for weights in model.network.parameters())
 
 
-# A browser's tab has one learner, and never gives memory back, so it keeps one screen's copies.
-_KEPT: LRUCache[object, Model] = (
-    LRUCache(len(BITS))
-    if sys.platform == "emscripten"
-    else LRUCache(4 * MOST_WEIGHTS, count_weights)
-)
+_ROOM = 4 * MOST_WEIGHTS
+_least_room = 0  # that one copy counts as taking
 
 
-@cached(_KEPT, lock=Lock())
+def keep_at_most(copies: int) -> None:
+    """For a host that is short of memory. Others keep as many copies as there is room for."""
+    global _least_room
+    _least_room = _ROOM // copies
+
+
+@cached(LRUCache(_ROOM, lambda twin: max(count_weights(twin), _least_room)), lock=Lock())
 def rounded_model(model: Model, rounding: Rounding) -> Model:
     if (count := count_weights(model)) > MOST_WEIGHTS:
         raise InputError.of("bits.too_large", count=f"{count:,}", most=f"{MOST_WEIGHTS:,}")

@@ -18,6 +18,7 @@ from ..runs.batching.batcher import Batcher
 from ..runs.card import Card
 from ..runs.model import Model
 from ..runs.request import Request, Result
+from ..runs.rounded_models import BITS, keep_at_most
 from ..text.vocabulary import Vocabulary
 from .site_host import SiteHost
 
@@ -47,6 +48,8 @@ class WorkerHost(SiteHost):
         self._batcher = Batcher(self.open)
         self._outcomes: dict[Request, Result | InputError] = {}  # of the page that is being made
         self.pause_at = 0.0
+        # A tab has one learner, and never gives memory back, so it keeps one screen's copies.
+        keep_at_most(len(BITS))
 
     def names(self) -> list[str]:
         return [*super().names(), *self._added]

@@ -24,6 +24,7 @@ from ..http.routing import Handler, WholeNumber, lang, table
 from . import orders
 from .tables import WORK, frames_of
 from .work_routes import existing_workspace, workspace_of
+from .workspace import UserWorkspace
 
 _TASKS = (*TASKS, *TEXTS, "corpus", "text", *ON_RECORDS, *VIEW_OF)
 _MOST_FRAMES = 60  # in one answer
@@ -75,17 +76,22 @@ def _job(request: Request, kind: str, id: str = "", since: WholeNumber = 0) -> D
     }
 
 
+def _source_of(start: str, workspace: UserWorkspace) -> str:
+    """A training may start from a shipped model, or from one of this browser's own."""
+    if own := workspace.models.get(start):
+        return str(own.file)
+    if start not in shipped_names():
+        raise InputError.of("requests.not_offered", name="start")
+    return start
+
+
 def _lacked(request: Request, start: str, objective: str) -> Data:
     """The characters of this browser's records that the model `start` has no token for."""
     workspace = existing_workspace(request)
     if not workspace or not (upload := workspace.upload("records")):
         raise InputError.of("jobs.no_records")
-    own = {name: str(model.file) for name, model in workspace.models.items()}
-    if start not in (*shipped_names(), *own):
-        raise InputError.of("requests.not_offered", name="start")
-    if not isinstance(
-        model := Recipe(objective, base=own.get(start, start)).base_model, OwnLanguageModel
-    ):
+    model = Recipe(objective, base=_source_of(start, workspace)).base_model
+    if not isinstance(model, OwnLanguageModel):
         raise InputError.of("post.not_a_translator")
     characters = orders.records_for(objective, upload.job)["characters"]
     lacked = lacked_characters(model, [Record((), characters)])
@@ -99,14 +105,12 @@ def _train(
     workspace = workspace_of(request)
     if task not in _TASKS:
         raise InputError.of("requests.not_offered", name="task")
-    own = {name: str(model.file) for name, model in workspace.models.items()}
     is_post = task in ON_RECORDS or task in VIEW_OF
     tunes = tunes and not is_post
     needs_base = tunes or task in ON_RECORDS
     start = start if needs_base or task == "corpus" else ""
-    if (needs_base or start) and start not in (*shipped_names(), *own):
-        raise InputError.of("requests.not_offered", name="start")
-    recipe = (PostRecipe if is_post else Recipe)(task, set, source := own.get(start, start), tunes)
+    source = _source_of(start, workspace) if needs_base or start else ""
+    recipe = (PostRecipe if is_post else Recipe)(task, set, source, tunes)
     if source and (task in TASKS or recipe.is_text == recipe.base_model.has("encoder")):
         raise InputError.of("requests.not_offered", name="task")
     usual = recipe.usual()
