@@ -32,20 +32,18 @@ other = search.pinned_request(page)
 pinned = page.traces(other)[0] if other else None
 either_is_long = is_long or isinstance(pinned, Excerpt)
 if state.view == "find":
-    page.show(
+    found = (
         long_text.find(page, other) if either_is_long else find(model, trace, pinned, state.kind)
     )
+    page.show(found, whole=partial(saved_heads, page, other))
     page.offer_switches()
 else:
     if search.is_pinned(state):
         other, pinned = page.request, trace
-    if is_long:
-        page.show(long_text.grid(page))
-    else:
-        saved = partial(saved_heads, model, trace, None if either_is_long else pinned)
-        page.show(grid(model, trace, state.kind), whole=saved)
+    every = long_text.grid(page) if is_long else grid(model, trace, state.kind)
+    page.show(every, whole=partial(saved_heads, page, other))
     if other and either_is_long:
-        page.show(long_text.same_head(page, other))
+        page.show(long_text.same_head(page, other), whole=list)
     elif pinned:
         page.show(same_head(model, pinned, trace, state.kind), whole=list)
     page.offer_switches(Switch("head", state.kind, state.layer, state.head).widening())

@@ -260,6 +260,6 @@ def test_each_view_is_saved_with_its_picture_in_every_language(host, name):
         shown = {one.path for one in pictures(render(address, host).blocks) if one.name != "notes"}
         for scene in scenes:
             saved = {one["script"] for one in scene["views"]}
-            if "chapters/heads/heads" in shown:  # a file holds every kind of attention
-                shown ^= {"chapters/heads/heads", "chapters/heads/atlas"}
+            if slug == "heads":  # a file holds every kind of attention, and both ways to see it
+                shown = {re.sub("/(heads|find)$", "/atlas", path) for path in shown}
             assert saved >= (shown or {"web/draw/notice"}), (slug, view)

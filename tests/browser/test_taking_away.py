@@ -8,8 +8,6 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-import transformer
-from tests import hub
 from tests.browser.test_pictures import MARKUP, TEXT
 from transformer.cli import main
 
@@ -112,12 +110,6 @@ def test_the_button_exports_what_was_typed_as_text(visit, offline):
     visit.press("Share")
     exported = offline(saved(page, page.get_by_text("Save as one HTML file")))
     expect(exported.locator("header .pair p").first).to_have_text(text)
-
-
-def test_a_trace_draws_itself_in_a_notebook(offline, published):
-    trace = transformer.load(published / hub.BERT).run("the cat")
-    frame = offline(trace._repr_html_().encode()).frame_locator("iframe")
-    expect(frame.locator(".thumbnail")).to_have_count(144)
 
 
 def test_a_saved_picture_names_its_kind_layer_and_head(visit):

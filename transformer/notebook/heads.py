@@ -7,7 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from ..chapters.heads.atlas import atlas, atlas_of
+from ..chapters.heads.atlas import atlas, grids_of
 from ..chapters.heads.grid import Grid, parking
 from ..errors import InputError
 from ..page.pictures.labels import Sentence, labels
@@ -21,7 +21,7 @@ MOST_WEIGHTS = 150_000_000  # beyond which a browser cannot hold the page
 
 def of_trace(trace: Trace, view: str = "grid", **state: Any) -> Drawing:
     """`state` may choose a `kind`, and a `layer`, `head`, `query` or `key`, which count from 1."""
-    picture = atlas(None, trace)
+    picture = atlas([grids_of(None, trace)])
     text = "".join(" " * token.opens_word + token.text for token in trace.given).strip()
     opening = {"view": view, "text": text, "kind": [*picture.data["texts"][0]][-1]}
     opening |= dict.fromkeys(("layer", "head"))  # so that Find the head opens on its best
@@ -47,7 +47,10 @@ def of_attentions(attentions: Any, tokens: Any, key_tokens: Any, row: int | None
         _check_counts(len(asking), len(read) if is_cross else None, height, width)
         grid = _grid(layers, at, asking, read if is_cross else None)
         texts.append({grid["kind"]: grid})
-    return Drawing("heads", "find", [atlas_of(texts)], {"view": "grid"}, rewording="any_model")
+    # An array of four axes was read as layers, but it may have been one layer of a batch.
+    notes = ["first_axis"] * (getattr(attentions, "ndim", 0) == 4 and len(layers) > 1)
+    opening = {"view": "grid", "layer": None}
+    return Drawing("heads", "find", [atlas(texts, notes=notes)], opening, rewording="any_model")
 
 
 def _token_lists(given: Any) -> list[list[str]]:
@@ -103,6 +106,7 @@ def _grid(layers: Layers, row: int, queries: list[str], keys: list[str] | None) 
             weights[at, : counts[at]] = layer[row]
     # No mask comes with the weights, so a cell counts as masked if it is 0 in all a layer's heads.
     mask = torch.stack([layer.any(0) for layer in weights])
+    mask[[not count for count in counts]] = mask.any(0)
     kind = "cross" if keys is not None else "decoder" if _is_causal(mask) else "encoder"
     asking, read = readable(queries), readable(keys or queries)
     tokens = Sentence(

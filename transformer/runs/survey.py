@@ -7,6 +7,7 @@ from itertools import count, takewhile
 import torch
 from torch import Tensor
 
+from .rounded_weights import rounded
 from .sites import Site
 
 Attention = Mapping[str, Tensor]  # a trace, or only its "weights" and "mask" points
@@ -113,4 +114,17 @@ class Habits:
         return found
 
 
-Survey = OneHead | Thumbnails | OneQuery | Habits
+@dataclass(frozen=True)
+class EveryWeight:
+    """The "weights" of all layers, or their "mask", packed for a file."""
+
+    kind: str
+    point: str
+
+    def __call__(self, attention: Attention) -> dict[str, Tensor]:
+        if self.point == "weights":
+            return rounded(_weights(attention, self.kind))
+        return rounded([_mask(attention, site) for site in layers_of(attention, self.kind)])
+
+
+Survey = EveryWeight | OneHead | Thumbnails | OneQuery | Habits

@@ -20,7 +20,7 @@ function textMenu(texts, row, t) {
   return h("label.control", h("span.name", t("batch_row")), select(options, row, choose));
 }
 
-export default function atlas({ tabs, texts, pinned, rounded }, state, t, read) {
+export default function atlas({ tabs, texts, pinned, notes }, state, t, read) {
   const row = state.row ?? 0;
   const kinds = Object.keys(texts[row]);
   const kind = kinds.includes(state.kind) ? state.kind : kinds[0];
@@ -36,13 +36,14 @@ export default function atlas({ tabs, texts, pinned, rounded }, state, t, read) 
     ),
     kinds.length > 1 && choice({ name: "kind", label: t("kind"), options }, state),
     texts.length > 1 && textMenu(texts, row, t),
-    rounded && h("span.muted.rounded", t("rounded_weights")),
+    notes.map((note) => h("span.muted", t(note))),
   );
-  if (rounded) remark(t("rounded_weights"));
+  for (const note of notes) remark(t(note));
   if (view === "find") {
-    grid.search ??= { grid: { ...grid }, pinned: other ?? null, gaps: null };
+    grid.search ??= { grid, pinned: other ?? null, gaps: null };
     return [controls, find(grid.search, state, t)];
   }
-  const chosen = { ...state, layer: state.layer ?? 1, head: state.head ?? 1 };
+  const first = (grid.counts?.findIndex(Boolean) ?? 0) + 1; // of the layers with heads
+  const chosen = { ...state, layer: state.layer ?? first, head: state.head ?? 1 };
   return [controls, heads(grid, chosen, t), other && sameHead({ grids: [other, grid] }, chosen, t, read)];
 }

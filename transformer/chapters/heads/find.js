@@ -48,7 +48,8 @@ export default function find(data, state, t) {
     before: fixed(heads[0].weights[0]),
     now: fixed(heads[0].weights.at(-1)),
   };
-  const masked = !mayLook(grid, query, key) && heads.every(({ weights }) => weights.at(-1) === 0);
+  const isLater = grid.kind === "decoder" && key > query;
+  const masked = isLater && !mayLook(grid, query, key) && heads.every(({ weights }) => weights.at(-1) === 0);
   const faint = byChange ? values.before === values.now : Number(values.now) === 0;
   const finding = `finds_${faint ? "no_" : ""}${byChange ? "change" : "weight"}`;
   const waits = state.pin === state.text && !pinned;

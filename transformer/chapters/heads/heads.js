@@ -12,7 +12,7 @@ import { argmax, percent, range } from "../../web/draw/numbers.js";
 import { attentionAxes, spelled } from "../../web/draw/tokens.js";
 import { placed, tabulate } from "../../web/save/save_picture.js";
 import { drawnPart, enlarged, pinButton, shownHead } from "./head.js";
-import { tokensOf } from "./ranking.js";
+import { hasHead, tokensOf } from "./ranking.js";
 import { reading } from "./reading.js";
 import { chosenPair, isLong, largestInBlocks, oneHead, zoomChoice } from "./zoom.js";
 
@@ -32,6 +32,13 @@ function layout(layers, count, width, height) {
   return { pitch, depth, corner, size: pitch - (pitch > 38 ? 7 : 4) };
 }
 
+/** The [layer, head] of each, from 0. */
+function everyHead(data) {
+  const [layers, count] = (data.thumbnails ?? data).weights.shape;
+  const places = range(layers).flatMap((layer) => range(count).map((head) => [layer, head]));
+  return places.filter((place) => hasHead(data, ...place));
+}
+
 export default function heads(data, state, t) {
   const { kind, parking } = data;
   const long = isLong(data);
@@ -41,19 +48,18 @@ export default function heads(data, state, t) {
   const code = (...place) => ["head", kind, ...place].join(".");
   const width = Math.min(FITS, availableWidth().width);
   const { pitch, depth, corner, size } = layout(layers, count, width, width < FITS ? 620 : 380);
-  const choose = (row, column) => go({ layer: row + 1, head: column + 1 });
+  const choose = (row, column) => hasHead(data, row, column) && go({ layer: row + 1, head: column + 1 });
   const level = state.leave || "none";
 
   // Choosing another head changes none of these, so they are made once for each sentence.
   const made = `${width} ${long || level}`;
   if (data.colours?.made !== made) {
     const { weights, mask } = data.thumbnails ?? drawnPart(data, level);
-    const tile = (index) => {
-      const [row, column] = [Math.floor(index / count), index % count];
+    const tile = ([row, column]) => {
       const [x, y] = corner(row, column);
       return { x, y, data: weights.at(row).at(column), mask: mask.at(row) };
     };
-    const marks = h("g.still", thumbnails(range(layers * count).map(tile), size));
+    const marks = h("g.still", thumbnails(everyHead(data).map(tile), size));
     data.colours = { made, marks };
   }
 
@@ -104,7 +110,7 @@ export default function heads(data, state, t) {
         "aria-label": t("choose_head"),
         onkeydown: arrowKeys([layer - 1, head - 1], [layers, count], choose),
       },
-      range(layers).map((row) => range(count).map((column) => thumbnail(row, column))),
+      everyHead(data).map((place) => thumbnail(...place)),
     ),
     box(x - 2, y - 2, size + 4, size + 4, "cursor accent moves", { rx: 3 }),
     legend(46, foot, { masked }),
@@ -156,7 +162,7 @@ const inBlocks = ({ weights, mask }) => ({
 });
 
 function tableOfWeights(data, t) {
-  const [axes, [layers, count]] = [attentionAxes(data.tokens, data.kind), data.weights.shape];
+  const axes = attentionAxes(data.tokens, data.kind);
   const rowsOf = (row, column) => {
     const [weights, mask] = [data.weights.at(row).at(column), data.mask.at(row)];
     return axes.queries.map((entry, i) => [
@@ -168,17 +174,18 @@ function tableOfWeights(data, t) {
   };
   return {
     columns: ["", t("layer"), t("head"), ...axes.keys.map((entry, i) => placed(i, entry.label))],
-    rows: range(layers).flatMap((row) => range(count).flatMap((column) => rowsOf(row, column))),
+    rows: everyHead(data).flatMap((place) => rowsOf(...place)),
   };
 }
 
-function tableOfBlocks({ thumbnails: { weights } }, t) {
-  const [layers, count, rows, columns] = weights.shape;
+function tableOfBlocks(data, t) {
+  const { weights } = data.thumbnails;
+  const [rows, columns] = weights.shape.slice(-2);
   const block = (index) => t("block", { number: index + 1 });
   const rowsOf = (layer, head) =>
     range(rows).map((row) => [block(row), layer + 1, head + 1, ...weights.at(layer).at(head).at(row).list]);
   return {
     columns: ["", t("layer"), t("head"), ...range(columns).map(block)],
-    rows: range(layers).flatMap((layer) => range(count).flatMap((head) => rowsOf(layer, head))),
+    rows: everyHead(data).flatMap((place) => rowsOf(...place)),
   };
 }

@@ -6,6 +6,7 @@ from ...page.page import Page
 from ...page.pictures.labels import sentence
 from ...page.pictures.view import Data, View
 from ...runs.excerpt import Excerpt, whole_of
+from ...runs.model import Model
 from ...runs.request import Request
 from ...runs.studies import Findings
 from ...runs.survey import OneHead, OneQuery, Survey, Thumbnails
@@ -32,9 +33,8 @@ def _axes(trace: Trace, kind: str) -> tuple[list[Token], list[Token]]:
     return queries, target if kind == "decoder" else source
 
 
-def _labelled(page: Page, trace: Trace) -> Data:
-    kind = page.state.kind
-    tokens = sentence(page.model, whole_of(trace))
+def labelled(model: Model, trace: Trace, kind: str) -> Data:
+    tokens = sentence(model, whole_of(trace))
     return {"tokens": tokens, "kind": kind, "parking": parking(_axes(trace, kind)[1])}
 
 
@@ -43,7 +43,8 @@ def _with_one_head(page: Page, request: Request) -> Data:
     if not isinstance(trace, Excerpt):
         return {**all_heads(page.model, trace, state.kind)}
     [head] = surveyed(page, request, OneHead(state.site))
-    return _labelled(page, trace) | {"shown": head | {"layer": state.layer, "head": state.head}}
+    shown = head | {"layer": state.layer, "head": state.head}
+    return labelled(page.model, trace, state.kind) | {"shown": shown}
 
 
 def grid(page: Page) -> View:
@@ -66,7 +67,7 @@ def _with_one_query(page: Page, request: Request, query: int | None) -> Data:
     kind, [trace] = page.state.kind, page.traces(request)
     queries, keys = (tuple(map(_is_telling, axis)) for axis in _axes(trace, kind))
     [row] = surveyed(page, request, OneQuery(kind, query, (queries, keys)))
-    return _labelled(page, trace) | row | {"query": int(row["query"])}
+    return labelled(page.model, trace, kind) | row | {"query": int(row["query"])}
 
 
 def find(page: Page, pinned: Request | None) -> View:

@@ -13,6 +13,9 @@ export const rowOf = (grid, query) => (grid.query === undefined ? query : 0);
 
 export const mayLook = (grid, query, key) => grid.mask.at(0).get(rowOf(grid, query), key);
 
+/** Some models have fewer heads in some layers. Both numbers count from 0. */
+export const hasHead = ({ counts }, layer, head) => !counts || head < counts[layer];
+
 /** The weight in each head, layer by layer. */
 function weightsBetween(grid, query, key) {
   const [[layers, heads, rows, columns], row] = [grid.weights.shape, rowOf(grid, query)];
@@ -21,17 +24,32 @@ function weightsBetween(grid, query, key) {
 
 const isWord = ({ text, pinyin }) => Boolean(pinyin) || /^\p{L}{4,}$/u.test(text);
 
+/** For each key, the most weight that any head gives it from `query`. */
+function strongestFrom(grid, query) {
+  const { shape, values } = grid.weights;
+  const [rows, columns] = shape.slice(-2);
+  const most = new Float32Array(columns);
+  for (let at = rowOf(grid, query) * columns; at < values.length; at += rows * columns) {
+    for (let key = 0; key < columns; key++) most[key] = Math.max(most[key], values[at + key]);
+  }
+  return most;
+}
+
 /** Of the pairs allowed, a strongly linked one: by preference two words, and not neighbours. */
 export function tellingPair(grid, rows, columns) {
   const { queries, keys } = tokensOf(grid);
-  const pairs = rows.flatMap((query) => columns.map((key) => [query, key]));
-  const merit = ([query, key]) => {
-    const strongest = Math.max(...weightsBetween(grid, query, key)) || 0;
-    const apart = grid.kind === "cross" ? 2 : Math.min(2, Math.abs(query - key));
-    const words = isWord(queries[query]) + isWord(keys[key]);
-    return mayLook(grid, query, key) ? strongest + apart + words + (grid.parking[key] === "") : -1;
+  const asKeys = keys.map((token, key) => isWord(token) + (grid.parking[key] === ""));
+  const bestFor = (query) => {
+    const [strongest, asQuery] = [strongestFrom(grid, query), isWord(queries[query])];
+    const merits = columns.map((key) => {
+      const apart = grid.kind === "cross" ? 2 : Math.min(2, Math.abs(query - key));
+      return mayLook(grid, query, key) ? (strongest[key] || 0) + apart + asQuery + asKeys[key] : -1;
+    });
+    const best = argmax(merits);
+    return { pair: [query, columns[best]], merit: merits[best] };
   };
-  return pairs[argmax(pairs.map(merit))];
+  const found = rows.map(bestFor);
+  return found[argmax(found.map(({ merit }) => merit))].pair;
 }
 
 /** Where a token is in another sentence: the nearest with its text, or else the same position. */
@@ -52,5 +70,6 @@ export function ranked(sentences, byChange) {
       head: (index % count) + 1,
       weights: columns.map((column) => column[index]),
     }))
+    .filter(({ layer, head }) => hasHead(sentences[0].grid, layer - 1, head - 1))
     .sort((a, b) => size(b) - size(a));
 }
