@@ -122,7 +122,8 @@ def test_a_chinese_gpt2_has_berts_vocabulary_and_only_an_lm_head(tmp_path):
     assert_close(trace["logits"], expected, atol=1e-4, rtol=0)
     assert words.index("[SEP]") in ours.ends
     assert [ours.spell(ids) for ids in ([11, 3], [12, 13], [13])] == ["。", " okay", "ay"]
-    assert describe(tmp_path)[:4] == ("gpt2", True, True, False)
+    its = describe(tmp_path)
+    assert (its.family, its.has_head, its.reads_chinese, its.chats) == ("gpt2", True, True, False)
 
 
 def test_berts_tied_weights_may_be_saved_under_their_other_names(published, tmp_path):

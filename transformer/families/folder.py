@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 from safetensors import safe_open
@@ -18,6 +18,7 @@ from ..model.parts.tops import top_of
 from ..model.parts.uninitialised import uninitialised
 from ..model.parts.variant import check_choices
 from ..system import machine
+from ..system.allocator import return_freed_memory
 from .bert import Bert
 from .chat import read_template
 from .distilbert import DistilBert
@@ -140,13 +141,22 @@ def _describe(folder: Path, _changed: int) -> Description | None:
         for file in weight_files(folder):
             with safe_open(folder / file, "pt") as weights:
                 names += weights.keys()
-        reads_chinese = family.vocabulary_of(folder, config).reads_chinese
         top = top_of(family.as_stored(config, names)).kind
         writes_on = family.writes == "continuation" and top == "output layer"
         chats = writes_on and read_template(folder, {}) is not None
-    except Exception:  # `safetensors` and `tokenizers` raise nothing narrower
+    except Exception:  # `safetensors` raises nothing narrower
         return None
+    reads_chinese = partial(_reads_chinese, family, folder, config)
     return Description(family.family, top == "output layer", reads_chinese, chats, top)
+
+
+def _reads_chinese(family: type[Family], folder: Path, config: Config) -> bool:
+    try:
+        return family.vocabulary_of(folder, config).reads_chinese
+    except Exception:  # opening the model will say what is wrong with its tokenizer
+        return False
+    finally:
+        return_freed_memory()  # XLM-RoBERTa's tokenizer took 300 MB
 
 
 def weight_files(folder: Path) -> list[str]:

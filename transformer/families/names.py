@@ -1,7 +1,9 @@
 """What is known of the shipped and the published models without opening them."""
 
 import re
-from functools import cache
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,12 +23,17 @@ def is_stage(name: str) -> bool:
     return name.startswith("sums-") and name in shipped_names()
 
 
-class Description(NamedTuple):
+@dataclass(frozen=True)
+class Description:
     family: str
     has_head: bool  # it can guess a hidden token, or write; a classifier cannot
-    reads_chinese: bool
+    look_for_chinese: Callable[[], bool] = field(compare=False)  # which may take a second
     chats: bool = False  # it has a chat template
     top: str = "output layer"  # or "labels", "token labels", "pooled", "nothing"
+
+    @cached_property
+    def reads_chinese(self) -> bool:
+        return self.look_for_chinese()
 
 
 class Offer(NamedTuple):

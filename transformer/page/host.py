@@ -68,12 +68,10 @@ class Host:
 
     def best(self, family: str, in_chinese: bool = False) -> str | None:
         """A published model that can guess or write, if any can; for Chinese, one that reads it."""
-        ranks = {
-            name: (not its.has_head, its.reads_chinese != in_chinese)
-            for name, its in self.published.items()
-            if its.family == family
-        }
-        return min(ranks, key=ranks.__getitem__, default=None)
+        alike = {name: its for name, its in self.published.items() if its.family == family}
+        able = [name for name, its in alike.items() if its.has_head] or [*alike]
+        fitting = (name for name in able if alike[name].reads_chinese == in_chinese)
+        return next(fitting, able[0] if able else None)
 
     def exact(self, name: str) -> str:
         """The whole name of this browser's `mine-N`. Any other name stays as it is."""

@@ -15,3 +15,8 @@ def keep_freed_memory(megabytes: int = 64) -> None:
         libc.mallopt(_MMAP_THRESHOLD, 32_000_000)
         libc.mallopt(_TRIM_THRESHOLD, megabytes * 1_000_000)
         libc.mallopt(_ARENA_MAX, 1)
+
+
+def return_freed_memory() -> None:
+    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):
+        libc.malloc_trim(0)

@@ -5,7 +5,6 @@ from threading import Lock
 from weakref import ref
 
 import torch
-from cachetools import LRUCache
 from torch import Tensor
 
 from ...model.config import Config
@@ -20,11 +19,9 @@ from .packed import pack
 from .row_switches import RowSwitches
 
 _SCORES = ("logits", "probabilities")
-_BYTES = 320_000_000  # two runs of BERT on 512 tokens. A larger run is remembered alone.
-# Choosing another head then needs no further pass, though a page is sent only one at a time.
-_remembered: LRUCache[Hashable, Attention] = LRUCache(
-    _BYTES, lambda points: min(_BYTES, sum(one.nbytes for one in points.values()))
-)
+# Choosing another head needs no further pass, though a page is sent only one at a time.
+_remembered: dict[Hashable, Attention] = {}
+_SPARE = 80_000_000  # bytes that may stay during a new pass. BERT on 512 tokens leaves 150 MB.
 _remembering = Lock()
 
 
@@ -121,8 +118,8 @@ def _run(model: Model, request: Request, written: Sequence[Token]) -> tuple[_Exc
     scored = sorted({*(spans.target or spans.source), *open_at})
     probe = _Excerpting(request, model.config, spans, scored * model.has("output layer"))
     with _remembering:
-        while len(_remembered) > 1 or _remembered.currsize > _BYTES / 2:  # room for the new one
-            _remembered.popitem()
+        if sum(one.nbytes for run in _remembered.values() for one in run.values()) > _SPARE:
+            _remembered.clear()
     model.run_network([request.given], [written], probe, request.padded_to)
     with _remembering:
         _remembered[_key(model, request, written)] = probe.attention
