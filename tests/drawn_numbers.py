@@ -8,6 +8,7 @@ from functools import cache, cached_property
 
 import torch
 
+from transformer.model.parts.tops import top_of
 from transformer.runs.switches import Switch, edits_for
 
 PLACES = {
@@ -349,7 +350,17 @@ def gradients_learn(data, run, state):
 
 
 def causes_hide(data, run, state):
-    yield data["before"], run.every_step.confidence()[-len(data["tokens"]) :]
+    chances = run.every_step.confidence()
+    if data["is_selection"]:  # of a long text's tokens
+        yield data["before"], chances[(chances - data["before"][:, None]).abs().argmin(1)]
+    else:
+        yield data["before"], chances[-len(data["tokens"]) :]
+
+
+def causes_hide_label(data, run, state):
+    if "rows" in data:
+        chances = run.trace.by_step("probabilities")[data["step"]]
+        yield data["before"][data["row"]], chances.max()
 
 
 def gradients_error(data, run, state):
@@ -372,7 +383,9 @@ def gradients_update(data, run, state):
 
 def causes_inputs(data, run, state):
     looks = run.layers("cross" if run.model.has("cross-attention") else run.first, "weights")
-    yield data["attention"], looks.mean((0, 1))[data["step"], : len(data["inputs"])]
+    looks, pooling = looks.mean((0, 1)), top_of(run.config).pooling
+    row = {("mean",): looks.mean(0), ("lasttoken",): looks[-1]}.get(pooling, looks[data["step"]])
+    yield data["attention"], row[: len(data["inputs"])]
 
 
 def causes_patch(data, run, state):

@@ -174,7 +174,7 @@ def cases():
 def may_say_why_not(model, kind, off):
     """The pages, or views of one, that have nothing to draw. All others must draw."""
     excused = {("causes", "patch")}  # it needs a second sentence, which few examples have
-    if not model.has("output layer"):
+    if not any(map(model.has, ("output layer", "labels", "pooled"))):
         excused |= {"causes"}
     if model.writes == "gaps":
         excused |= {"output", "gradients", ("bits", "levels"), ("bits", "draft"), *OF_THE_CACHE}

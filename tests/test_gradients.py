@@ -13,6 +13,7 @@ import transformer
 from tests import hub
 from transformer import InputError
 from transformer.page.host import Host
+from transformer.runs.measures import Lead, LogP
 from transformer.runs.sites import KINDS, sites, stacks
 from transformer.runs.stepped_models import Descent
 from transformer.runs.studies import Hiding, Patching, Slopes
@@ -106,20 +107,22 @@ def test_batched_studies_equal_plain_edits(any_model):
         [edited] = model.record([own.given], [own.written], {point: edit})
         return edited.confidence()[step].log().item()
 
-    hidden = studied(host, request, Hiding(step, token, range(1, 3)))["log_p"]
+    hidden = studied(host, request, Hiding(LogP(step, token), (1, 2)))["values"]
     alone = [
         log_p(lambda x, at=at: x.index_copy(0, torch.tensor([at]), blank[None])) for at in (1, 2)
     ]
     assert hidden.tolist() == approx(alone, abs=1e-3)
 
-    found = studied(host, request, Slopes(step, token, (0.98, 0.99, 1)))
+    found = studied(host, request, Slopes(LogP(step, token), (0.98, 0.99, 1)))
     ends = [log_p(lambda x, a=a: blank + a * (x - blank)) for a in (0.98, 1)]
-    assert found["log_p"][::2].tolist() == approx(ends, abs=1e-3)
+    assert found["values"][::2].tolist() == approx(ends, abs=1e-3)
     assert 0.02 * found["slopes"].sum(1).mean().item() == approx(ends[1] - ends[0], abs=5e-3)
 
     for site in sites(model.config, *KINDS)[:2]:
         name, head = site.point("heads"), torch.tensor([1])
-        leads = studied(host, request, Patching(step, (token, 5), given, site))["lead"]
+        leads = studied(host, request, Patching(Lead(step, token, 5), given, site, (0, 1)))[
+            "values"
+        ]
         edit = {name: lambda x, name=name, head=head: x.index_copy(0, head, other[name][head])}
         logits = model.record([own.given], [own.written], edit)[0]["logits"][step]
         assert leads[1].item() == approx((logits[token] - logits[5]).item(), abs=1e-3)

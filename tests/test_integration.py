@@ -3,7 +3,7 @@
 import pytest
 import torch
 
-from transformer.chapters.causes.integration import MOST_POINTS, integrate
+from transformer.runs.integration import MOST_POINTS, integrate
 
 
 def integral_of(*terms):
@@ -13,7 +13,7 @@ def integral_of(*terms):
         asked.extend(places)
         along = torch.tensor(places)[:, None].repeat(1, len(terms)).requires_grad_()
         total = sum(term(along[:, at]) for at, term in enumerate(terms))
-        return {"log_p": total.detach(), "slopes": torch.autograd.grad(total.sum(), along)[0]}
+        return {"values": total.detach(), "slopes": torch.autograd.grad(total.sum(), along)[0]}
 
     found = integrate(sample)
     assert len(asked) == len(set(asked)) == found.points <= MOST_POINTS

@@ -18,6 +18,7 @@ from transformer.model.parts.rounding import Rounding
 from transformer.page.host import Host
 from transformer.page.pictures.attention_parts import projections
 from transformer.runs.batching.batcher import Batcher
+from transformer.runs.measures import LogP
 from transformer.runs.sites import Site
 from transformer.runs.stepped_models import Descent
 from transformer.runs.studies import Backward, Hiding, Slopes
@@ -120,7 +121,7 @@ def test_studies_and_copies_of_a_lean_model_are_those_of_the_whole_one(folder):
     run = replace(plain, written=tuple(whole.run(TEXT).written))
     requests = [
         replace(run, study=s)
-        for s in (Backward(1), Hiding(2, 9, range(3)), Slopes(2, 9, (0, 0.4, 1)))
+        for s in (Backward(1), Hiding(LogP(2, 9), (0, 1, 2)), Slopes(LogP(2, 9), (0, 0.4, 1)))
     ]
     requests.append(replace(run, rounding=Rounding(4, 64)))
     requests.append(replace(run, descent=Descent(run.given, run.written, (), 1, 1e-4)))

@@ -9,9 +9,7 @@ from pytest import approx
 import transformer
 from tests.test_claims import LANG, example
 from transformer import lessons
-from transformer.chapters.causes import studies
-from transformer.chapters.causes.heads import contrast, patched
-from transformer.chapters.causes.inputs import inputs
+from transformer.chapters.causes import asking
 from transformer.chapters.experts.routing import MIXTURES, loads
 from transformer.chapters.gradients.backward import error, first_mistake, through
 from transformer.chapters.heads import roles
@@ -83,21 +81,14 @@ def test_a_small_step_mends_the_mistake_and_a_large_one_does_harm(name):
 @pytest.mark.parametrize("place", ["agree", "disagree"])
 def test_attention_and_causes_agree_in_one_example_and_not_in_the_other(name, place):
     lesson = lesson_at("causes", model=name, **EXAMPLES[name]["places"][place])
-    run, step = replace(lesson.request, written=tuple(lesson.trace.written)), lesson.state.step - 1
-    data = inputs(lesson.model, lesson.trace, step, *studies.of_inputs(lesson, run, step)).data
+    data = asking.of_inputs(lesson).data
     looked, falls = data["attention"].argmax(), data["falls"]
     assert falls[looked] == falls.max() if place == "agree" else falls[looked] < falls.max() / 5
     assert data["sampled"] == approx(data["real"] - data["blank"], rel=0.03)
 
 
 def shares_of(lesson):
-    run = replace(lesson.request, written=tuple(lesson.trace.written))
-    other = lesson.request_for(lesson.state.example["other"]["patch"])
-    studies.check_pair(run, other)
-    [theirs] = lesson.traces(replace(other, written=run.written))
-    differing = contrast(lesson.model, lesson.trace, theirs, 0)
-    leads = studies.of_heads(lesson, run, other, differing.step, differing.tokens)
-    return patched(lesson.model, lesson.trace, theirs, differing, leads).data
+    return asking.of_heads(lesson, lesson.request_for(lesson.state.example["other"]["patch"])).data
 
 
 @pytest.mark.parametrize("shipped", ["en-de", "zh-en", "sentences", "shakespeare", "quatrains"])

@@ -21,6 +21,7 @@ from transformer.page.host import Host
 from transformer.page.requests import together
 from transformer.runs.batching import pass_queue
 from transformer.runs.batching.batcher import Batcher
+from transformer.runs.measures import LogP
 from transformer.runs.model import Lengths, ids_of
 from transformer.runs.request import Decoding
 from transformer.runs.stepped_models import Descent
@@ -140,7 +141,7 @@ def test_long_studies_leave_a_decoding_its_turn(zh_en, monkeypatch):
     monkeypatch.setattr(pass_queue, "study", slow_study)
     batcher, order, run = Batcher(lambda _: zh_en), [], request("好", target="Good.")
     endless = request(TEXTS[0], decoding=Decoding(forced=tuple((n, 50) for n in range(1, 65))))
-    first, second = (replace(run, study=Hiding(step, 50, range(1))) for step in (0, 1))
+    first, second = (replace(run, study=Hiding(LogP(step, 50), (0,))) for step in (0, 1))
     for asked in (endless, first, second):
         batcher.add(asked)
     while batcher.busy:

@@ -14,9 +14,30 @@ from .errors import InputError
 
 if TYPE_CHECKING:
     from .notebook.drawing import Drawing
+    from .notebook.studies import (
+        find_heads,
+        hide_each,
+        integrated_gradients,
+        layer_guesses,
+        patch_heads,
+    )
     from .runs.model import Model
+else:
+
+    def __getattr__(name: str) -> Any:
+        """The studies are imported when one is first asked for, since they need torch."""
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from .notebook import studies
+
+        return getattr(studies, name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})
+
 
 __all__ = ["InputError", "load", "show"]
+__all__ += ["find_heads", "hide_each", "integrated_gradients", "layer_guesses", "patch_heads"]
 
 
 def load(name: str | os.PathLike[str]) -> "Model":

@@ -35,6 +35,7 @@ class Drawing:
     state: Data = field(default_factory=dict)
     output: str | None = None
     rewording: str = ""
+    of_model: tuple[str, ...] = ()  # its traits, which choose among the page's words
 
     def __repr__(self) -> str:
         return "<Drawing: Jupyter draws it, and .save('FILE.html') writes it>"
@@ -55,7 +56,8 @@ class Drawing:
         return document([self._scene(lang, packed) for lang in languages], "")
 
     def _scene(self, lang: str, packed: list[tuple[str, Data]]) -> Data:
-        words, own = words_for(lang, self.page, self.tab), lessons.read(f"{lang}/notebook")
+        words = words_for(lang, self.page, self.tab, self.of_model)
+        own = lessons.read(f"{lang}/notebook")
         return {
             "title": "",
             "output": self.output,

@@ -3,6 +3,7 @@
 from functools import cache
 
 from .. import lessons
+from ..model.parts.tops import top_of
 from ..model.parts.variant import GATED
 from ..runs.model import Model
 from .chapter import chapter
@@ -11,7 +12,8 @@ from .pictures.view import Data
 
 def traits(model: Model) -> tuple[str, ...]:
     """How a model differs from the shipped translators: the tables of variants.toml that apply."""
-    config = model.config
+    config, top = model.config, top_of(model.config)
+    is_scored = model.has("labels") and top.scoring == "none"
     found = {
         "task": bool(model.card.task),
         "unscaled": not config.scaling,
@@ -32,6 +34,11 @@ def traits(model: Model) -> tuple[str, ...]:
         "reading_decoder": model.writes == "gaps" and model.has("decoder"),
         "post_trained": bool(model.card.objective),
         "sums": model.card.task == "sums",
+        "top": model.has("labels") or model.has("pooled"),
+        "top_labels": model.has("labels") and not is_scored,
+        "top_scores": is_scored,
+        "top_token_labels": model.has("token labels"),
+        "top_pooled": model.has("pooled"),
     }
     return tuple(name for name, applies in found.items() if applies)
 

@@ -4,7 +4,8 @@ Each is a request of a few batched passes at most. A page asks for them one at a
 runs one between its other work, so a long study holds up nobody.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -17,17 +18,23 @@ from ..model.parts.rotary import rotate
 from ..model.parts.rounding import Rounding
 from ..model.parts.sampling import Sampler
 from ..model.parts.speculative import draw, verify
+from ..model.parts.tops import top_of
 from ..text.vocabulary import Token
-from .batching.batch_size import most_positions
 from .gradients import tracking
+from .measures import Measure
 from .model import Model, ids_of
 from .rounded_models import rounded_model
-from .sites import Site, stack_output, stacks
+from .sites import Site, depth, sites, stacks
 from .trace import Edits, Recorder
 
 Findings = dict[str, Tensor]
+Changes = dict[str, Callable[[Tensor], Tensor]]  # by point, each of a whole batch
 _KEPT = ("weights", "scaled", "scores")  # the points whose gradient `Backward` keeps whole
 _SIZED = ("input", "sum")  # and those of which it keeps only the length
+
+
+class _FarEnoughError(Exception):
+    """The rest of a pass is not needed."""
 
 
 class Run(NamedTuple):
@@ -36,20 +43,46 @@ class Run(NamedTuple):
     written: tuple[Token, ...]
     edits: Edits  # the switches'
 
-    def logits(self, step: int, changes: dict[str, Callable[[Tensor], Tensor]]) -> Tensor:
-        """[row, vocabulary] at one step. A change may turn the one row into many."""
-        config = self.model.config
-        last = stack_output(config, stacks(config)[-1])
-        # Scoring the vocabulary is the costliest product, so the other positions are dropped first.
-        only_there = {last: lambda x: x[:, step : step + 1]}
-        return self.tensor("logits", changes | only_there)[:, 0]
+    def outcome(self, step: int, changes: Changes) -> Tensor:
+        """The logits at one step, or a pooled vector. A change may turn the one row into many."""
+        return self.tensor(self.end, changes | self.only_at([step])).flatten(1)
 
-    def tensor(self, point: str, changes: dict[str, Callable[[Tensor], Tensor]]) -> Tensor:
-        """One point of a pass. The changes follow the switches, and may alter a tensor's shape."""
-        kept = {point, *self.edits.values()}  # an edit may name an earlier point to use
-        probe = Recorder(self.edits, kept, lambda name, x: changes.get(name, lambda x: x)(x))
-        self.model.run_network([self.given], [self.written], probe)
-        return probe.tensors[point]
+    @property
+    def end(self) -> str:
+        return "pooled" if self.model.has("pooled") else "logits"
+
+    @property
+    def pools_all(self) -> bool:
+        """Whether the top is given every position to pool, and reads more than the first."""
+        top = top_of(self.model.config)
+        return top.pooling not in ((), ("cls",)) or top.skipped > 0
+
+    def only_at(self, steps: Sequence[int]) -> Changes:
+        """After the last attention no position reads another, so the others can be dropped."""
+        config = self.model.config
+        last = sites(config, f"{stacks(config)[-1]}-ffn")[-1]
+        return {} if self.pools_all else {last.point("input"): lambda x: x[:, list(steps)]}
+
+    def tensor(self, point: str, changes: Changes) -> Tensor:
+        return self.tensors([point], changes)[0]
+
+    def tensors(self, points: Sequence[str], changes: Changes) -> list[Tensor]:
+        """Some points of a pass, which ends at the last of them. The changes follow the switches,
+        and may alter a tensor's shape."""
+        found: Findings = {}
+
+        def change(name: str, x: Tensor) -> Tensor:
+            x = changes[name](x) if name in changes else x
+            if name in points:
+                found[name] = x
+            if name == points[-1]:
+                raise _FarEnoughError
+            return x
+
+        kept = {*points, *changes, *self.edits.values()}  # an edit may name an earlier point to use
+        with suppress(_FarEnoughError):
+            self.model.run_network([self.given], [self.written], Recorder(self.edits, kept, change))
+        return [found[point] for point in points]
 
 
 def _embedding(model: Model) -> tuple[str, Tensor]:
@@ -85,32 +118,68 @@ class Backward:
 
 
 @dataclass(frozen=True)
-class Hiding:
-    """log p of a token at one step, with each of these inputs blank in turn."""
+class Looking:
+    """One step as it is: its `outcome`, and its attention to each input, as a mean of all heads."""
 
     step: int
-    token: int
-    inputs: range
+
+    def __call__(self, run: Run) -> Findings:
+        config = run.model.config
+        kind = next(kind for kind in ("cross", "decoder", "encoder") if depth(config, kind))
+        points = [site.point("weights") for site in sites(config, kind)]
+        *weights, outcome = run.tensors([*points, run.end], run.only_at([self.step]))
+        queries = slice(None) if run.pools_all else slice(self.step, self.step + 1)
+        if top_of(config).pooling == ("lasttoken",):
+            queries = slice(-1, None)
+        attention = torch.stack([layer[0, :, queries].mean((0, 1)) for layer in weights]).mean(0)
+        return {"attention": attention, "outcome": outcome.flatten()}
+
+
+@dataclass(frozen=True)
+class Favourites:
+    """The likeliest token or label at each step."""
+
+    def __call__(self, run: Run) -> Findings:
+        return {"favourites": run.tensor("logits", {}).argmax(-1).flatten()}
+
+
+@dataclass(frozen=True)
+class Confidence:
+    """The probability of what is written at these steps."""
+
+    steps: tuple[int, ...]
+
+    def __call__(self, run: Run) -> Findings:
+        predicted = run.model.axes(run.given, run.written)[-1]
+        chances = run.tensor("probabilities", run.only_at(self.steps))[0]
+        return {"chances": chances[range(len(chances)), [predicted[at].id for at in self.steps]]}
+
+
+@dataclass(frozen=True)
+class Hiding:
+    """A measure, with each of these inputs blank in turn."""
+
+    measure: Measure
+    inputs: tuple[int, ...]
 
     def __call__(self, run: Run) -> Findings:
         point, blank = _embedding(run.model)
 
         def hide(x: Tensor) -> Tensor:
-            return torch.where(
-                torch.eye(x.size(1), dtype=torch.bool)[self.inputs, :, None], blank, x
-            )
+            each = torch.eye(x.size(1), dtype=torch.bool)[list(self.inputs)]
+            return torch.where(each[..., None], blank, x)
 
-        return {"log_p": run.logits(self.step, {point: hide}).log_softmax(-1)[:, self.token]}
+        return {"values": self.measure(run.outcome(self.measure.step, {point: hide}))}
 
 
 @dataclass(frozen=True)
 class Slopes:
-    """What integrated gradients (Sundararajan et al., 2017) add up: each input's slope of log p,
-    at some `places` on the way from blanks (0) to the real inputs (1)."""
+    """What integrated gradients (Sundararajan et al., 2017) add up: each input's slope of a
+    measure, at some `places` on the way from blanks (0) to the real inputs (1)."""
 
-    step: int
-    token: int
+    measure: Measure
     places: tuple[float, ...]
+    held: tuple[int, ...] = ()  # inputs that are real all the way
 
     @tracking()
     @fixed_weights()
@@ -118,20 +187,17 @@ class Slopes:
         point, blank = _embedding(run.model)
         encoded, decoded, _ = run.model.axes(run.given, run.written)
         length = len(encoded or decoded)
+        is_held = torch.tensor([[at in self.held] for at in range(length)])
+        # Each input has its own copy of each place, so that each gets its own slope.
+        along = torch.tensor(self.places).float()[:, None, None].repeat(1, length, 1)
+        along.requires_grad_()
 
-        def sampled(places: Tensor) -> tuple[Tensor, Tensor]:
-            # Each input has its own copy of each place, so that each gets its own slope.
-            along = places.float()[:, None, None].repeat(1, length, 1).requires_grad_()
-            logits = run.logits(self.step, {point: lambda x: blank + along * (x - blank)})
-            log_p = logits.log_softmax(-1)[:, self.token]
-            return log_p.detach(), torch.autograd.grad(log_p.sum(), along)[0][..., 0]
+        def fade_in(x: Tensor) -> Tensor:
+            return torch.where(is_held, x, blank + along * (x - blank))
 
-        # A position takes less memory here than in a recorded pass, so more of them fit.
-        batches = torch.tensor(self.places).split(
-            max(1, 3 * most_positions(run.model.config) // length)
-        )
-        log_p, slopes = map(torch.cat, zip(*map(sampled, batches), strict=True))
-        return {"log_p": log_p, "slopes": slopes}  # [place] and [place, input]
+        values = self.measure(run.outcome(self.measure.step, {point: fade_in}))  # [place]
+        [slopes] = torch.autograd.grad(values.sum(), along)
+        return {"values": values.detach(), "slopes": slopes[..., 0]}  # [place, input]
 
 
 @dataclass(frozen=True)
@@ -152,20 +218,20 @@ class Filling:
 
 @dataclass(frozen=True)
 class Patching:
-    """How far one token leads another, when each head of a layer in turn is given the output
-    that it has on the `other` sentence."""
+    """A measure, when each of these heads of a layer in turn is given the output that it has on
+    the `other` sentence."""
 
-    step: int
-    tokens: tuple[int, int]
+    measure: Measure
     other: tuple[Token, ...]
     site: Site
+    heads: tuple[int, ...]
 
     def __call__(self, run: Run) -> Findings:
         point = self.site.point("heads")
         theirs = run._replace(given=self.other).tensor(point, {})
-        each = torch.eye(theirs.size(1), dtype=torch.bool)[..., None, None]
-        logits = run.logits(self.step, {point: lambda own: torch.where(each, theirs, own)})
-        return {"lead": logits[:, self.tokens[0]] - logits[:, self.tokens[1]]}
+        each = torch.eye(theirs.size(1), dtype=torch.bool)[list(self.heads)][..., None, None]
+        patch: Changes = {point: lambda own: torch.where(each, theirs, own)}
+        return {"values": self.measure(run.outcome(self.measure.step, patch))}
 
 
 @dataclass(frozen=True)
@@ -208,10 +274,10 @@ class Speculation:
 
     def _checked(self, run: Run, written: list[int], drafted: list[int]) -> Tensor:
         """One pass of the real model: its chances in place of each drafted token, and after all."""
-        model, config = run.model, run.model.config
+        model = run.model
         fed = model.tokens_after(run.given, [*written, *drafted])
         room = len(fed) < model.most_to_write(run.given)  # for a token after the draft
-        only_there = {stack_output(config, "decoder"): lambda x: x[:, -len(drafted) - room :]}
+        only_there = run.only_at(range(-len(drafted) - room, 0))
         # The last token of a run is only ever predicted, so any may stand there.
         whole = run._replace(written=(*fed, *fed[-1:] * room))
         return self.sampler.chances(model.writable(whole.tensor("probabilities", only_there)[0]))
@@ -243,4 +309,5 @@ class ReadingOn:
         return {"loss": -log_p.gather(-1, torch.tensor(self.texts)[:, 1:, None])[..., 0].mean(0)}
 
 
-Study = Backward | Hiding | Slopes | Filling | Patching | Speculation | ReadingOn
+_OfCauses = Looking | Favourites | Confidence | Hiding | Slopes | Patching
+Study = _OfCauses | Backward | Filling | Speculation | ReadingOn

@@ -10,7 +10,15 @@ import { argmax, percent } from "../../web/draw/numbers.js";
 import { spelled } from "../../web/draw/tokens.js";
 import { twoOutputs } from "../../web/draw/two_outputs.js";
 
-export default function hide({ words, chosen, outputs, tokens, before, after }, state, t) {
+export const wordButtons = ({ words, chosen }, t) =>
+  tokenButtons(t("hide"), words, {
+    chosen,
+    choose: (index) => go({ word: index + 1 }),
+    colour: words.length > 24 ? "hides many" : "hides",
+  });
+
+export default function hide(data, state, t) {
+  const { words, chosen, outputs, tokens, before, after } = data;
   const falls = before.list.map((p, index) => p - after.at(index));
   const hasFallen = (index) => after.at(index) < before.at(index) / 2;
   const at = argmax(falls.map((fall, index) => fall + Number(hasFallen(index))));
@@ -28,10 +36,10 @@ export default function hide({ words, chosen, outputs, tokens, before, after }, 
     "div.stacked",
     Number.isFinite(falls[at]) &&
       headline(t(says, values), !state.offline && t(words.length > 1 ? "try" : "try_longer")),
-    tokenButtons(t("hide"), words, { chosen, choose: (index) => go({ word: index + 1 }), colour: "hides" }),
+    wordButtons(data, t),
     twoOutputs(sides, outputs),
     chanceBars({
-      label: t("picture"),
+      label: t(data.is_selection ? "picture_of_some" : "picture"),
       tokens,
       series: [before, after].map((chances, index) => ({ name: sides[index], values: chances })),
       glossed: state.gloss === 1,

@@ -1,7 +1,6 @@
 // Every head, by how much of the difference between two sentences it carries alone.
 
 import { go, linkTo } from "../../web/address/link.js";
-import { stepButtons } from "../../web/controls/steps.js";
 import { availableWidth } from "../../web/draw/available_width.js";
 import { h } from "../../web/draw/dom.js";
 import { box, drawing, pressable, text } from "../../web/draw/draw.js";
@@ -9,6 +8,7 @@ import { headline } from "../../web/draw/large.js";
 import { fixed, range, sum } from "../../web/draw/numbers.js";
 import { spelled } from "../../web/draw/tokens.js";
 import { tabulate } from "../../web/save/save_picture.js";
+import { otherSubjects, subjectOf } from "./subjects.js";
 
 const hundredths = (share) => fixed(100 * share, 0);
 
@@ -22,36 +22,37 @@ export default function patch(data, state, t) {
   const best = heads.reduce((a, b) => (b.share > a.share ? b : a));
   const chosen = heads.find((one) => ["kind", "layer", "head"].every((name) => one[name] === state[name]));
   const [ours, theirs] = data.rivals.map(spelled);
+  const named = { ...subjectOf(data, t), ours, theirs };
   const name = (one) => [t(`site_${one.kind}`), t("site_layer", one), t("site_head", one)].join(" · ");
   tabulate(t("picture"), () => ({
     columns: t("table_columns"),
     rows: heads.map(({ kind, layer, head, share }) => [kind, layer, head, share]),
   }));
-  const [start, end] = data.leads.map((lead) => fixed(lead, 1));
+  const [start, end] = data.leads.map((lead) => fixed(lead, ours ? 1 : 2));
   return h(
     "div.stacked",
     headline(
       t(best.share < 0.005 ? "no_head" : "says", {
-        ours,
-        theirs,
+        ...named,
         name: name(best),
         share: hundredths(best.share),
       }),
       t("try"),
     ),
-    stepButtons(data, t("which"), (step) => data.steps.includes(step)),
+    otherSubjects(data, state, t, (step) => data.steps.includes(step)),
     grids(data, heads, chosen, name, t),
     h(
       "p",
-      h("span.muted", t("about", { ours, theirs, start, end })),
-      chosen && [
-        " ",
-        h(
-          "a",
-          linkTo({ view: null }, { page: "heads" }),
-          t("open", { name: name(chosen), share: hundredths(chosen.share) }),
-        ),
-      ],
+      h("span.muted", t("about", { ...named, start, end })),
+      chosen &&
+        !state.offline && [
+          " ",
+          h(
+            "a",
+            linkTo({ view: null }, { page: "heads" }),
+            t("open", { name: name(chosen), share: hundredths(chosen.share) }),
+          ),
+        ],
     ),
   );
 }

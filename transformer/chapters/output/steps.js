@@ -4,7 +4,7 @@ import { go } from "../../web/address/link.js";
 import { player } from "../../web/controls/player.js";
 import { wideOrNarrow } from "../../web/draw/available_width.js";
 import { h } from "../../web/draw/dom.js";
-import { arrow, box, downCurve, drawing, meter, plain, pressable, text } from "../../web/draw/draw.js";
+import { arrow, box, downCurve, drawing, meter, pressable, text } from "../../web/draw/draw.js";
 import { flow, moved, stack } from "../../web/draw/flow.js";
 import { clipped } from "../../web/draw/large.js";
 import { cells, matrix } from "../../web/draw/matrix.js";
@@ -13,6 +13,7 @@ import { stagePiece } from "../../web/draw/stage_table.js";
 import { axis, chip, described, spelled, spreadLines } from "../../web/draw/tokens.js";
 import { tabulateMatrix, tabulateTokens, tabulateVectors } from "../../web/save/save_picture.js";
 import { force, isForceable, stepOf, tabulateCandidates, undoButton } from "./candidates.js";
+import { guessColumn } from "./guesses.js";
 
 const PITCH = 27;
 
@@ -82,17 +83,6 @@ export default function steps(data, state, t) {
   // Of a deep model's layers, evenly spaced ones are shown, and always the last.
   const stride = Math.ceil(guesses.length / 15);
   const layerPitch = Math.min(PITCH, (8.6 * PITCH) / Math.ceil(guesses.length / stride));
-  const guess = ({ token, probability }, layer) => {
-    const above = (guesses.length - 1 - layer) / stride;
-    if (above % 1) return null;
-    const y = 20 + (above + 0.5) * layerPitch;
-    const agrees = token.text === guesses.at(-1).token.text;
-    return [
-      text(0, y, t("layer_number", { layer: layer + 1 }), "muted small"),
-      text(52, y, plain(clipped(spelled(token), 84, 13)), agrees ? "bold" : "muted"),
-      text(170, y, percent(probability), "end number muted"),
-    ];
-  };
 
   const vector = vectors.at(now).folded(16);
   const kept = (name, x) => {
@@ -171,7 +161,7 @@ export default function steps(data, state, t) {
     [
       part(
         [heading(4, "layers", narrow ? width - 156 : 180)],
-        guesses.map(guess),
+        guessColumn(guesses, layerPitch, stride, t),
         narrow ? width - 156 : 184,
         22 + layerPitch * Math.ceil(guesses.length / stride),
       ),

@@ -14,13 +14,22 @@ class Word(NamedTuple):
     label: Label
 
 
+def _is_later_piece(token: Token) -> bool:
+    """As BERT marks one."""
+    return token.text.startswith("##") and token.text[2:].isalnum()
+
+
+def _letters(token: Token) -> str:
+    return token.text[2:] if _is_later_piece(token) else token.text
+
+
 def whole_words(model: Model, tokens: Sequence[Token], side: str) -> list[Word]:
     """Chinese is cut as the model's glosses are. Control tokens count only if there is no other."""
     text, starts = "", []
     for token in tokens:
-        text += " " * token.opens_word
+        text += " " * (token.opens_word and not _is_later_piece(token))
         starts.append(len(text))
-        text += " " if token.is_control else token.text
+        text += " " if token.is_control else _letters(token)
     found = words(text, model.card.glosses[side == "target"])
     inside = {start + offset for start, word in found for offset in range(1, len(word))}
     firsts = [at for at, start in enumerate(starts) if start not in inside]
@@ -29,7 +38,7 @@ def whole_words(model: Model, tokens: Sequence[Token], side: str) -> list[Word]:
 
     def joined(span: range) -> Word:
         label = named[span[0]].copy()
-        label["text"] = "".join(named[at]["text"] for at in span)
+        label["text"] = "".join(_letters(tokens[at]) for at in span)
         label["pinyin"] = "".join(named[at]["pinyin"] for at in span)
         return Word(span, label)
 

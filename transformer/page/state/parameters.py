@@ -144,6 +144,9 @@ class Parameters:
     #: The chosen word; up to 2,000 characters from which Tokens learns merges
     word: int = _number(0, 0, 1000, on=TEXT)
     corpus: str = _typed(local=True)
+    #: On Why this word?: the label to explain; `in_full=1` starts a study that takes minutes
+    label: int = _number(0, 0, 100_000, on=MODEL)
+    in_full: int = _number(0, 0, 1, on=TEXT)
     #: The calculators: a name in `lessons/decoders.toml`, or `open`; tokens; texts at once; bits
     preset: str = _one_of(*lessons.read("decoders"), "open", default="llama-3-8b", local=True)
     context: int = _number(8192, 1, 2**24)

@@ -3,9 +3,9 @@
 import { go } from "../address/link.js";
 import { tokenButtons } from "./token_buttons.js";
 
-export const stepButtons = ({ tokens, step }, label, offered) =>
+export const stepButtons = ({ tokens, step }, label, offered, alsoSets = {}) =>
   tokenButtons(label, tokens, {
     chosen: step,
-    choose: (index) => go({ step: index + 1, query: null }),
+    choose: (index) => go({ step: index + 1, query: null, ...alsoSets }),
     offered,
   });

@@ -9,9 +9,9 @@ const DEEPEST = 0.9;
 const MOST_WITH_NUMBERS = 64; // tokens
 
 function shading({ weight, masked }, limit) {
-  const finite = Number.isFinite(weight);
-  const shade = finite ? DEEPEST * Math.min(1, weight / limit) : 1;
-  const style = masked ? "masked" : finite ? "positive" : "no-number";
+  const finite = weight === null || Number.isFinite(weight);
+  const shade = finite ? DEEPEST * Math.min(1, Math.abs(weight) / limit) : 1;
+  const style = masked ? "masked" : !finite ? "no-number" : weight < 0 ? "negative" : "positive";
   return { style, opacity: masked ? 1 : shade.toFixed(3), ink: shade > 0.6 ? "inverse" : "" };
 }
 
@@ -52,8 +52,11 @@ export function shadedText(entries, top, width, limit) {
   return { marks, bottom: y + tall + 22 };
 }
 
-/** A long text reads as a paragraph. Pointing gives a weight, and the arrow keys move the choice. */
-function runningText(entries, top, width, limit) {
+/**
+ * A long text reads as a paragraph. Pointing gives a weight, and the arrow keys move the choice.
+ * A weight may be negative, or null where none was measured.
+ */
+export function runningText(entries, top, width, limit) {
   const [size, tall] = [14, 21];
   let [x, y] = [0, top];
   const marks = entries.map((entry) => {
@@ -62,7 +65,7 @@ function runningText(entries, top, width, limit) {
     if (x > 0 && x + wide > width) [x, y] = [0, y + tall + 2];
     x += wide;
     const { style, opacity, ink } = shading(entry, limit);
-    const tip = `${described(token)}  ·  ${masked ? "▨ 0" : fixed(weight, 3)}`;
+    const tip = `${described(token)}  ·  ${masked ? "▨ 0" : weight === null ? "–" : fixed(weight, 3)}`;
     return h(
       "g.shaded",
       { "data-tip": tip, onclick: choose || null, class: choose ? "pickable" : "" },
