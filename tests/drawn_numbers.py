@@ -29,6 +29,7 @@ class Runs:
         self.first = "encoder" if self.config.encoder_layers else "decoder"
         self.under = cache(lambda off: model.run(self.text, edits=self.edits(off)))
         self.taught = cache(lambda target: model.run(self.text, target, self.edits(self.off)))
+        self.at_length = cache(self._at_length)
         self.gradients = cache(self._gradients)
 
     def edits(self, off):
@@ -37,6 +38,11 @@ class Runs:
     @property
     def trace(self):
         return self.under(self.off)
+
+    def _at_length(self, most):
+        """A published model's output, less any character that the limit cuts in two."""
+        trace = self.model.run(self.text, edits=self.edits(self.off), max_new_tokens=most)
+        return trace.output.removesuffix("\ufffd" * trace.hit_limit)
 
     def over(self, written, off):
         return self.model.record([self.trace.given], [written], self.edits(off))[0]
@@ -91,7 +97,8 @@ def weights(run, state, kind="", trace=None):
 
 def web_frame_sentence(data, run, state):
     if state.view not in ("beam", "fill", "turn"):  # these decode or prompt in their own way
-        yield data["output"], run.trace.output.replace("\n", " ↵ ")
+        output = run.at_length(data["progress"]["wanted"]) if "progress" in data else run.trace.output
+        yield data["output"], output.replace("\n", " ↵ ")
 
 
 def web_draw_compare(data, run, state):

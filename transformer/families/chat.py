@@ -1,7 +1,9 @@
 """A chat template: how a conversation becomes one text. It is Jinja, and runs in its sandbox."""
 
 import json
+from collections.abc import Sequence
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
@@ -51,21 +53,24 @@ _SANDBOX = ImmutableSandboxedEnvironment(
 _SANDBOX.globals["raise_exception"] = _refuse
 _SANDBOX.globals["strftime_now"] = lambda pattern: datetime.now().astimezone().strftime(pattern)
 _SANDBOX.filters["tojson"] = _to_json
+_compiled = lru_cache(16)(_SANDBOX.from_string)
 
 
 class Template(NamedTuple):
     source: str
     tokens: dict[str, str]  # by role, such as {"eos_token": "<|im_end|>"}
 
-    def fill(self, message: str, system: str = "") -> str:
-        """The text up to where the model's reply begins."""
+    def fill(self, message: str, system: str = "", earlier: Sequence[str] = ()) -> str:
+        """The text up to where the model's reply begins. `earlier` has messages and replies."""
         turns = [{"role": "system", "content": system}] if system else []
-        given: dict[str, Any] = {"messages": [*turns, {"role": "user", "content": message}]}
+        for at, said in enumerate([*earlier, message]):
+            turns.append({"role": "assistant" if at % 2 else "user", "content": said})
+        given: dict[str, Any] = {"messages": turns}
         given |= {"add_generation_prompt": True, "enable_thinking": False}
         given |= {"tools": None, "documents": None}
         text = ""
         try:
-            for piece in _SANDBOX.from_string(self.source).generate(self.tokens | given):
+            for piece in _compiled(self.source).generate(self.tokens | given):
                 if len(text := text + piece) > 3 * MAX_CHARACTERS:
                     raise OverflowError(len(text))
         except Exception as error:  # a template may fail in any way

@@ -107,7 +107,7 @@ class Published(Vocabulary):
         return {text[start:end].strip() for start, end in spans} - {""}
 
     def marked_up(
-        self, text: str, typed: range, as_text: Collection[int] = ()
+        self, text: str, typed: Collection[int], as_text: Collection[int] = ()
     ) -> tuple[list[Token], list[bool]]:
         """A filled chat template's tokens, and which of them spell the `typed` characters.
 
@@ -119,7 +119,7 @@ class Published(Vocabulary):
             if token_id in self.controls and any(at in as_text for at in range(start, end)):
                 pieces = map(self._piece, text[start:end])
                 spelled = [t.id for piece in pieces for t in self._tokenizer.model.tokenize(piece)]
-            is_typed = start < typed.stop and max(end, start + 1) > typed.start
+            is_typed = any(at in typed for at in range(start, max(end, start + 1)))
             ids += spelled
             own += [is_typed and i not in self.controls for i in spelled]
         return self.tokens(ids), own

@@ -4,6 +4,7 @@ import zlib
 from functools import cache
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from ..page.pictures.view import PACKAGE, WEB_FOLDERS, Data, as_json
 from .internals import show_component
@@ -38,5 +39,5 @@ def sent_address() -> str | None:
     return str(sent.get("address", "")) if isinstance(sent, dict) else None
 
 
-def show(message: Data, key: str) -> None:
-    show_component(_NAME, _script(), as_json(message).encode(), f"views-{key}")
+def show(message: Data, key: str, place: DeltaGenerator | None = None) -> None:
+    show_component(_NAME, _script(), as_json(message).encode(), f"views-{key}", place)

@@ -42,12 +42,12 @@ def stop_if_outdated() -> None:
     _context().yield_check()
 
 
-def show_component(name: str, script: str, data: bytes, key: str) -> None:
+def show_component(name: str, script: str, data: bytes, key: str, place: Any = None) -> None:
     """An instance that never answers. The public way registers two widgets for its answers, which
     takes longer than all the rest of sending it."""
     identity = f"$$ID-{zlib.crc32(key.encode()):032x}-{key}"
     instance = BidiComponent(id=identity, component_name=name, js_content=script, bytes=data)
-    st._main._enqueue("bidi_component", instance)
+    (place or st._main)._enqueue("bidi_component", instance)
 
 
 @contextmanager

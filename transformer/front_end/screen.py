@@ -16,6 +16,7 @@ from ..page.blocks import (
     Charts,
     Code,
     Fold,
+    Grown,
     Heading,
     Note,
     Picture,
@@ -62,6 +63,7 @@ class StreamlitScreen:
         self._keys: set[str] = set()  # of the pictures so far
         self._groups = 0
         self._bar: DeltaGenerator | None = None
+        self._news: DeltaGenerator | None = None  # the one element that carries all `Grown`
 
     def __call__(self, blocks: Sequence[Block]) -> None:
         stop_if_outdated()
@@ -136,8 +138,13 @@ class StreamlitScreen:
             case Progress() if self._bar:
                 self._bar.empty()
                 self._bar = None
+            case Grown(pictures):
+                self._news = self._news or st.empty()
+                self._send(pictures, f"grown-{next_row()}", self._news)
 
-    def _send(self, pictures: list[Picture], key: str) -> None:
+    def _send(
+        self, pictures: Sequence[Picture], key: str, place: DeltaGenerator | None = None
+    ) -> None:
         """Every element costs the server time, so pictures that follow one another go as one."""
         views = [
             {"script": one.view.path, "data": one.view.data, "key": one.key}
@@ -146,7 +153,7 @@ class StreamlitScreen:
         ]
         self._keys.update(one.key for one in pictures)
         message, self._shared = {"views": views, "stamp": self._stamp, **self._shared}, {}
-        component.show(message, key)
+        component.show(message, key, place)
 
 
 @cache

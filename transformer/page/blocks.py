@@ -81,6 +81,13 @@ class Progress:
     share: float | None
 
 
-Block = Setting | Picture | Heading | Prose | Note | Code | Charts | Fold | Progress
+@dataclass(frozen=True)
+class Grown:
+    """Pictures that replace earlier ones, while a model writes. The rest of the page is whole."""
+
+    pictures: Sequence[Picture]
+
+
+Block = Setting | Picture | Heading | Prose | Note | Code | Charts | Fold | Progress | Grown
 # It is given the new blocks whenever a page has to wait, and may raise to abandon that page.
 Screen = Callable[[Sequence[Block]], None]

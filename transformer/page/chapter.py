@@ -37,6 +37,8 @@ class Chapter:
     settle: Callable[[Any, Any, Host], None] = lambda _state, _reader, _host: None
     # (state, the plain request) → the run that its header and pictures show
     request: Callable[[Any, Request], Request] = lambda _state, request: request
+    max_new_tokens: int = 64  # that a published decoder writes, unless the address has its own
+    draws_the_writing: bool = False  # with its controls, and none of that model's numbers
     # (page) → runs that it will ask for anyway, so that they share the frame's batch
     further_runs: Callable[[Any], list[Request]] = lambda _page: []
 

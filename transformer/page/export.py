@@ -23,7 +23,8 @@ def page_file(address: Address, host: Host) -> str:
     first = render(Address(address.page, query, address.locale), host)
     state = first.state
     if first.has_sentence:
-        first.results(first.request)  # which raises if the sentence was refused
+        if first.refusal:
+            first.results(first.request)  # which raises its cause
         query |= {"model": state.model, "text": state.text}
     others = (lang for lang in lessons.LANGUAGES if lang != state.lang)
     pages = [first, *(render(Address(first.slug, query | {"lang": lang}), host) for lang in others)]
@@ -73,11 +74,16 @@ def notice(text: str) -> View:
     return View("web/draw/notice", {"text": text})
 
 
+def _output(page: Page) -> str:
+    is_cut = page.output and not page.output.writing.has_ended
+    return f"{page.written} {page.words['draws']['cut']}" if is_cut else page.written
+
+
 def scene(page: Page, query: Data, views: Iterable[View], half: bool = False) -> Data:
     """What a file shows while its address has `query`. `half` is as in `View.packed`."""
     return {
         "title": page.words["title"],
-        "output": page.trace.output if page.has_sentence and not page.refusal else None,
+        "output": _output(page) if page.has_sentence and not page.refusal else None,
         "state": page.state.parameters(),
         "query": query,
         "words": page.words["draws"],

@@ -1,6 +1,6 @@
 """What a page needs from whoever runs it: the models, their results, and a few facts."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Generator, Mapping, Sequence
 from typing import Literal, Protocol
 
 from ..errors import InputError
@@ -119,9 +119,13 @@ class Host:
     def results(self, requests: Sequence[Request]) -> list[Result]:
         return Batcher(self.open).results(requests)
 
-    def begin(self, requests: Sequence[Request]) -> bool:
-        """Start on them without waiting. Says whether `results` would return at once."""
-        return False
+    def write(self, requests: Sequence[Request]) -> Generator[list[Sequence[Token]]]:
+        """The tokens of each, as they come. To close it is to abandon them."""
+        yield [result.trace.written for result in self.results(requests)]
+
+    def written(self, request: Request) -> Sequence[Token]:
+        """As much of its text as is known without running anything."""
+        return ()
 
     def experiments(self) -> dict[str, Plan]:
         return shipped()

@@ -2,8 +2,8 @@
 
 import inspect
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from textwrap import dedent
@@ -28,6 +28,7 @@ from .sections import PAPER
 from .state import HOME_MODEL, State
 from .state.parameters import MODEL, dependents
 from .words import traits, words_for
+from .writing import Output, Writing
 
 _QUICK = 0.4  # seconds, within which a study shows no progress bar
 
@@ -42,6 +43,9 @@ class Page:
     has_sentence: bool = True
     refusal: str = ""  # why the sentence could not be run
     blocks: list[Block] = field(default_factory=list)
+    output: Output | None = None  # of a published model that writes
+    writings: list[Writing] = field(default_factory=list)  # the texts that the page follows
+    _growing: dict[str, Callable[[], View]] = field(default_factory=dict)  # their views, by key
     _drawn: int = 0  # how many of the blocks the screen has been given
     _results: dict[Request, Result] = field(default_factory=dict)
 
@@ -68,11 +72,16 @@ class Page:
     def results(self, *requests: Request) -> list[Result]:
         """Ask for several at once, so that they share a batch. None runs twice for one screen."""
         if new := [r for r in dict.fromkeys(requests) if r not in self._results]:
-            found = continuations.results(self.host, self.state, new)
+            found = continuations.results(self.host, self.state, self.output, new)
             self._results.update(zip(new, found, strict=True))
             if self.screen:
                 self.screen(())  # which stops here if the learner has moved on meanwhile
         return [self._results[request] for request in requests]
+
+    @property
+    def written(self) -> str:
+        """The model's output, as far as it has come."""
+        return self.output.writing.text if self.output else self.trace.output
 
     def traces(self, *requests: Request) -> list[Trace]:
         return [result.trace for result in self.results(*requests)]
@@ -117,6 +126,47 @@ class Page:
         self, view: View, key: str = "", whole: Callable[[], list[View]] | None = None
     ) -> None:
         self.blocks.append(Picture(view, key or view.name, whole))
+
+    def follow(self, writing: Writing) -> Writing:
+        """The page will not wait for this text, but show it as it comes."""
+        self.writings.append(writing)
+        return writing
+
+    def show_growing(self, view: Callable[[], View]) -> None:
+        """A view of texts that the page follows. It is made afresh whenever they have grown."""
+        self.show(first := view())
+        if self.writings:
+            self._growing[first.name] = view
+
+    @property
+    def is_writing(self) -> bool:
+        return not all(writing.is_over for writing in self.writings)
+
+    def write_on(self) -> Generator[None]:
+        """Yields whenever a text has grown, until all are over."""
+        if not (going := [writing for writing in self.writings if not writing.is_over]):
+            return
+        try:
+            with closing(self.host.write([writing.request for writing in going])) as news:
+                for texts in news:
+                    for writing, tokens in zip(going, texts, strict=True):
+                        writing.hear(tokens)
+                    yield
+        except InputError as error:
+            for writing in going:
+                writing.trouble = None if writing.is_over else error
+            yield
+
+    def bring_up_to_date(self) -> None:
+        pictures = self.grown()
+        if self._drawn:  # the screen has them as they were
+            self.blocks += pictures
+
+    def grown(self) -> list[Picture]:
+        """The growing views as they are now. Each also takes its place among the blocks."""
+        now = {key: Picture(view(), key) for key, view in self._growing.items()}
+        self.blocks[:] = [now.get(b.key, b) if isinstance(b, Picture) else b for b in self.blocks]
+        return [*now.values()]
 
     def controls(self, *controls: Data, key: str = "") -> None:
         """Any that the host cannot serve is left out. If prose announced them, a note says why."""

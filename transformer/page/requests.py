@@ -14,7 +14,10 @@ def request_of(state: State, host: Host) -> Request:
     if plain.window:
         firsts = (first - 1 if first else None for first in (state.from_source, state.from_target))
         plain = replace(plain, window=Window(*firsts))
-    return state.chapter.request(state, replace(plain, off=state.switches))
+    request = state.chapter.request(state, replace(plain, off=state.switches))
+    if len(request.given) > len(plain.given):  # as a chat's template makes it
+        host.check_length(state.opened, request.given, ())
+    return request
 
 
 def as_the_learner_decodes(state: State, request: Request, by_beam: bool = False) -> Request:

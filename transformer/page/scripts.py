@@ -1,12 +1,12 @@
 """From an address to its page, by running that page's script."""
 
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import cache
 from pathlib import Path
 from types import CodeType
 
 from .address import Address
-from .blocks import Screen
+from .blocks import Grown, Screen
 from .chapter import chapter
 from .frame import VISIT, PageEndsError, Visit
 from .host import Host
@@ -31,6 +31,12 @@ def _script(slug: str) -> CodeType:
 
 def render(address: Address, host: Host, screen: Screen | None = None) -> Page:
     """The finished page. A `screen` is given its blocks, some of them before it is finished."""
+    finish(page := begin(address, host, screen))
+    return page
+
+
+def begin(address: Address, host: Host, screen: Screen | None = None) -> Page:
+    """The whole page, but for what a published model has yet to write."""
     token = VISIT.set(visit := Visit(address, host, screen))
     try:
         with suppress(PageEndsError), visit.refusals():
@@ -38,3 +44,12 @@ def render(address: Address, host: Host, screen: Screen | None = None) -> Page:
         return visit.finished()
     finally:
         VISIT.reset(token)
+
+
+def finish(page: Page) -> None:
+    """Show that text as it comes."""
+    with closing(page.write_on()) as news:
+        for _ in news:
+            pictures = page.grown()
+            if page.screen:
+                page.screen([Grown(pictures)])

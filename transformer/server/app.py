@@ -20,8 +20,9 @@ from ..front_end.component import web_folder
 from ..front_end.screen import StreamlitScreen, browsers_address
 from ..page.chapter import chapter
 from ..page.host import Host
+from ..page.page import Page
 from ..page.pictures.view import PACKAGE, WEB_FOLDERS, styles
-from ..page.scripts import render
+from ..page.scripts import begin, finish
 from ..page.sections import PAGES
 from ..page.state import HOME_MODEL
 from ..system.allocator import keep_freed_memory
@@ -47,16 +48,22 @@ def run_page() -> None:
         address = browsers_address()
         host = BrowserHost(st.context.cookies, address.query.get("model", ""), st.context.headers)
 
+        host.stop_if_outdated, drawn = internals.stop_if_outdated, list[Page]()
+
         def draw() -> internals.Elements | None:
             with host.queue.turn(), internals.capturing() as elements:
                 internals.stop_if_outdated()
-                page = render(address, host, StreamlitScreen())
-            return None if page.refusal or host.is_personal else elements
+                drawn.append(page := begin(address, host, StreamlitScreen()))
+            return None if page.refusal or page.is_writing or host.is_personal else elements
 
         if (key := host.sharing_key(address)) is None:
             draw()
         elif elements := _PAGES.reuse_or_draw(key, draw):
             internals.replay(elements)
+        for page in drawn:  # by now it has left the queue, and nobody waits to share it
+            finish(page)
+            if page.output and page.output.has_outgrown_the_pictures:
+                st.rerun()
 
 
 def routes() -> list[BaseRoute]:

@@ -2,7 +2,7 @@
 
 import re
 import uuid
-from collections.abc import Container, Hashable, Mapping, Sequence
+from collections.abc import Callable, Container, Generator, Hashable, Mapping, Sequence
 from concurrent.futures import wait
 from contextlib import suppress
 from functools import cache
@@ -19,7 +19,7 @@ from ..page.host import Host
 from ..page.teaching.library import TOUR
 from ..runs.model import Model
 from ..runs.request import Request, Result
-from ..text.vocabulary import Vocabulary
+from ..text.vocabulary import Token, Vocabulary
 from . import hosting, rerun_queue
 from .classroom.browser_library import BrowserLibrary
 from .classroom.homework.assignments import every, held_from
@@ -31,6 +31,8 @@ from .models.open_models import as_it_is_now, on_disk, open_model
 from .models.vocabularies import published_vocabulary
 from .models.workers import WORKERS
 from .storage.data_folder import DiskError, keep_days
+
+_GLANCE = 0.1  # seconds between looks at a run that is under way
 
 
 class BrowserHost(Host):
@@ -57,6 +59,7 @@ class BrowserHost(Host):
         is_large = short_name(model) in self.published
         self.queue = rerun_queue.LARGE if is_large else rerun_queue.SMALL
         self.is_personal = False  # whether the page has asked something about this very browser
+        self.stop_if_outdated: Callable[[], None] = lambda: None  # raises once the learner has left
 
     def sharing_key(self, address: Address) -> Hashable | None:
         """Equal for students who get the same page, unless drawing it sets `is_personal`."""
@@ -107,14 +110,24 @@ class BrowserHost(Host):
         return _copy_of(name) if name in self.offered else name
 
     def results(self, requests: Sequence[Request]) -> list[Result]:
-        futures = WORKERS.submit(requests)
-        if not all(future.done() for future in futures):
-            with self.queue.waiting():
-                wait(futures)
+        with WORKERS.waiting_for(requests) as futures:
+            if not all(future.done() for future in futures):
+                with self.queue.waiting():
+                    while wait(futures, _GLANCE).not_done:
+                        self.stop_if_outdated()
         return [future.result() for future in futures]
 
-    def begin(self, requests: Sequence[Request]) -> bool:
-        return all(future.done() for future in WORKERS.submit(requests))
+    def write(self, requests: Sequence[Request]) -> Generator[list[Sequence[Token]]]:
+        with self.queue.waiting(), WORKERS.waiting_for(requests) as futures:
+            known = [*map(self.written, requests)]
+            while wait(futures, _GLANCE).not_done:
+                self.stop_if_outdated()
+                if (now := [*map(self.written, requests)]) != known:
+                    yield (known := now)
+            yield [future.result().trace.written for future in futures]
+
+    def written(self, request: Request) -> Sequence[Token]:
+        return WORKERS.written(request)
 
     def experiments(self) -> dict[str, Plan]:
         return hosting.experiments()

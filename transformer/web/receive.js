@@ -1,7 +1,7 @@
 // The browser's end of front_end/screen.py. A message holds views that follow one another. Only a
 // page's first message carries the link and the words; the others have its stamp, and wait for it.
 
-import { catchUp, heard, onRequest } from "./address/link.js";
+import { answers, catchUp, heard, onRequest } from "./address/link.js";
 import { keepFoldsInAddress } from "./controls/folds.js";
 import { placesFor } from "./draw/places.js";
 import { show } from "./show.js";
@@ -54,7 +54,8 @@ export async function receive(parent, message) {
   }
   const keys = own.map(({ key }) => key);
   const drawings = placesFor(parent, keys).map((place, index) => [place, keys[index], own[index]]);
-  for (const view of message.views.filter(({ replaces }) => replaces)) {
+  // Once the learner has moved on, say by pressing Stop, the words that were on their way stay out.
+  for (const view of message.views.filter(({ replaces }) => replaces && answers(shared.link))) {
     page.replacements[view.key] = view;
     const place = document.querySelector(`[data-key="${view.key}"]`);
     if (place?.dataset.stamp === message.stamp) drawings.push([place, view.key, view]);

@@ -1,58 +1,89 @@
-"""A learner's text as a turn of a conversation."""
+"""A learner's messages and a model's replies as one text."""
 
+import json
 import operator
 import re
-from dataclasses import replace
-from itertools import accumulate, takewhile
+from collections.abc import Sequence
+from itertools import accumulate, cycle, takewhile
 
 from ...families.names import shipped_names
 from ...families.own_chat_model import OwnChatModel
 from ...messages import Message
 from ...page.host import Host
-from ...runs.model import Model, checked
-from ...runs.request import Request
+from ...runs.model import MAX_PUBLISHED_TOKENS, Model, checked
 from ...text.chat_vocabulary import ChatVocabulary
 from ...text.vocabulary import Token
 
 _PRIVATE_USE = range(0xF0000, 0x110000)  # characters that can stand in for something else
+_WHOLE = Message("runner.conversation")
 
 
-def conversation(model: Model, message: str, system: str) -> tuple[list[Token], list[bool]]:
-    """The tokens of the filled template, and which of them are the message.
+def earlier_turns(listed: str) -> list[str]:
+    """From the parameter `earlier`. None of them, unless it lists messages and their replies."""
+    try:
+        turns = json.loads(listed)
+    except (ValueError, RecursionError):
+        return []
+    is_list = isinstance(turns, list) and len(turns) in range(0, MAX_PUBLISHED_TOKENS, 2)
+    return turns if is_list and all(isinstance(turn, str) for turn in turns) else []
 
-    A template may trim the message, repeat it or choose by it, so it is given the real one. Only
-    a typed control token is hidden behind a stand-in, to tell it from the template's own.
+
+def conversation(
+    model: Model, message: str, system: str, earlier: Sequence[str] = ()
+) -> tuple[list[Token], list[str]]:
+    """The tokens of the filled template, and whose each is: "typed", "reply", or else "".
+
+    A template may trim a message, repeat it or choose by it, so it is given the real ones. Only a
+    control token within one is hidden behind a stand-in, to tell it from the template's own.
     """
     if isinstance(model, OwnChatModel):
-        return _in_our_template(model, message, system)
+        return _in_our_template(model, message, system, earlier)
     from ...families.family import Family  # it imports Jinja, which no other page needs
 
     assert isinstance(model, Family) and model.template
-    vocabulary, template, system = model.vocabulary, model.template, system * bool(system.strip())
-    taken = {*message, *system, *template.source}
+    vocabulary, template = model.vocabulary, model.template
+    texts = [system * bool(system.strip()), *earlier, message]
+    checked("".join(texts), lambda _: [vocabulary.padding], _WHOLE, model.limit)  # in characters
+    taken = {*"".join(texts), *template.source}
     unused = (character for character in map(chr, _PRIVATE_USE) if character not in taken)
-    controls = vocabulary.controls_in(message) | vocabulary.controls_in(system)
+    controls = {control for text in texts for control in vocabulary.controls_in(text)}
     hidden = {next(unused): control for control in sorted(controls, key=len, reverse=True)}
     for stand_in, control in hidden.items():
-        message, system = message.replace(control, stand_in), system.replace(control, stand_in)
+        texts = [text.replace(control, stand_in) for text in texts]
+    system, *turns = texts
 
-    filled = template.fill(message, system)
-    start, end = _place_of(message, filled, template.fill(next(unused), system))
+    filled, another = template.fill(turns[-1], system, turns[:-1]), next(unused)
     parts = [hidden.get(character, character) for character in filled]
     text, places = "".join(parts), [0, *accumulate(map(len, parts))]
     as_text = {places[at] for at, character in enumerate(filled) if character in hidden}
-    tokens, typed = vocabulary.marked_up(text, range(places[start], places[end]), as_text)
-    checked(text, lambda _: tokens, Message("runner.conversation"), model.limit)
-    return tokens, typed
+    checked(text, lambda _: vocabulary.marked_up(text, (), as_text)[0], _WHOLE, model.limit)
+
+    spoken: list[set[int]] = [set(), set()]  # the characters of the learner, and of the model
+    for at, turn in enumerate(turns):
+        *before, last = *turns[:at], another, *turns[at + 1 :]
+        start, end = _place_of(turn, filled, template.fill(last, system, before))
+        spoken[at % 2].update(range(places[start], places[end]))
+    (tokens, typed), (_, replied) = (vocabulary.marked_up(text, own, as_text) for own in spoken)
+    pairs = zip(typed, replied, strict=True)
+    return tokens, ["typed" if is_typed else "reply" * is_reply for is_typed, is_reply in pairs]
 
 
 def _in_our_template(
-    model: OwnChatModel, message: str, system: str
-) -> tuple[list[Token], list[bool]]:
-    before = model.vocabulary.turn("system", system) if system.strip() else []
-    asked = model.read(message)
-    tokens = checked(system, lambda _: before + asked, Message("runner.conversation"), model.limit)
-    return tokens, [False] * len(before) + [not token.is_control for token in asked]
+    model: OwnChatModel, message: str, system: str, earlier: Sequence[str]
+) -> tuple[list[Token], list[str]]:
+    in_turn = cycle((("user", "typed"), ("assistant", "reply")))
+    turns = [(("system", ""), system)] * bool(system.strip())
+    turns += zip(in_turn, earlier, strict=False)
+    spoken: list[tuple[Token, str]] = []
+
+    def read(_: str) -> list[Token]:
+        for (role, speaker), text in turns:
+            spoken.extend((token, speaker) for token in model.vocabulary.turn(role, text))
+        spoken.extend((token, "typed") for token in model.read(message))
+        return [token for token, _ in spoken]
+
+    tokens = checked("".join([system, *earlier]), read, _WHOLE, model.limit)
+    return tokens, ["" if token.is_control else speaker for token, speaker in spoken]
 
 
 def _place_of(message: str, filled: str, with_another: str) -> tuple[int, int]:
@@ -67,14 +98,6 @@ def _place_of(message: str, filled: str, with_another: str) -> tuple[int, int]:
 
 def _shared_length(one: str, other: str) -> int:
     return sum(takewhile(bool, map(operator.eq, one, other)))
-
-
-def without_template(host: Host, name: str, text: str) -> Request:
-    """A model of ours puts its template round any text that it reads, so this takes it off."""
-    request = host.request(name, text)
-    if isinstance(host.open(name), OwnChatModel):
-        return replace(request, given=tuple(t for t in request.given if not t.is_control))
-    return request
 
 
 def template_code(model: Model) -> type:

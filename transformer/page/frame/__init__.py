@@ -1,15 +1,14 @@
 """What every page has: chapters, sentence, translation, notes, map and heading."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from ...errors import InputError
 from ...text.cleaning import clean
 from ..address import Address
 from ..blocks import Heading, Note, Picture, Screen, Setting
-from ..continuations import is_being_written
 from ..controls import tabs
 from ..host import Host, needs_full_app
 from ..page import Page
@@ -20,6 +19,7 @@ from ..sections import PAPER
 from ..state import State, read_state
 from ..state.parameters import rules
 from ..teaching import card, slides
+from ..writing import Output
 from . import notes, path, pickers, window
 from .practice_notes import unlike_reference
 
@@ -36,7 +36,6 @@ class Visit:
     host: Host
     screen: Screen | None
     page: Page | None = None  # once the script has called `frame`
-    unfinished: View | None = None  # the sentence's row, while the model is still writing
 
     @contextmanager
     def refusals(self) -> Iterator[None]:
@@ -53,10 +52,7 @@ class Visit:
         assert page
         if ending := path.ending(page):
             page.show(ending)
-        if row := self.unfinished:
-            page.draw_now()
-            with page.refusals():
-                page.show(replace(row, data={**row.data, "output": _output(page)}))
+        page.bring_up_to_date()  # only now is it known how much of the text the pictures show
         page.draw_now()
         return page
 
@@ -93,10 +89,7 @@ def frame(
         remarks += _run(page, compares)
         if not page.refusal and (warning := unlike_reference(page)):
             remarks.insert(0, {"text": warning})  # only the first note is always in view
-        # If the output takes longer than the picture, the picture goes first.
-        is_late = not page.refusal and is_being_written(host, state, page.request)
-        page.show(row := _sentence(page, "…" if is_late else _output(page), remarks))
-        visit.unfinished = row if is_late else None
+        page.show_growing(_sentence(page, remarks))
     page.show(notes.view(page, remarks, with_switches=has_sentence))
     if has_sentence and (control := window.view(page)):
         page.show(control)
@@ -148,24 +141,39 @@ def _run(page: Page, compares: bool) -> list[Data]:
     """Run the sentence, and return what the learner should know about it."""
     remarks = notes.about_model(page) + notes.about_language(page)
     try:
+        page.output = output = Output.of(page.state, page.host, page.request)
+        if output:
+            page.follow(output.writing)
+        if not page.screen:  # nobody watches, so the pictures may as well wait for all of it
+            list(page.write_on())
+        if output and page.state.chapter.draws_the_writing:
+            return notes.about_pieces(page, page.request.given) + remarks
         own = together(page.request, page.intact if compares else page.request)
         page.results(*own, *page.state.chapter.further_runs(page))
-        remarks = notes.about_pieces(page) + remarks + notes.about_run(page)
+        trace = page.trace
+        if output:
+            output.writing.hear(trace.written)
+        tokens = (*trace.source_tokens, *trace.target_tokens, *trace.predicted_tokens)
+        return notes.about_pieces(page, tokens) + remarks + notes.about_run(page)
     except InputError as error:
-        page.refusal = error.worded(page.state.lang)
-    return remarks
+        page.refusal, page.output = error.worded(page.state.lang), None
+        page.writings.clear()
+        return remarks
 
 
-def _output(page: Page) -> str:
-    return "" if page.refusal else page.trace.output.replace("\n", " ↵ ")
-
-
-def _sentence(page: Page, output: str, remarks: list[Data]) -> View:
-    words = page.words
+def _sentence(page: Page, remarks: list[Data]) -> Callable[[], View]:
+    words, output = page.words, page.output
     box = {"name": "text", "label": words["text_box"], "placeholder": words["text_placeholder"]}
     unsure = [span for remark in remarks for span in remark.get("marks", ())]
-    data = {"box": box, "output": output, "unsure": unsure}
-    return View("web/frame/sentence", data | pickers.pickers(page), needs_app=True)
+    data = {"box": box, "unsure": unsure} | pickers.pickers(page)
+    data["has_own_progress"] = page.state.chapter.draws_the_writing
+
+    def row() -> View:
+        written = {"output": "" if page.refusal else page.written.replace("\n", " ↵ ")}
+        progress = {"progress": output.progress()} if output else {}
+        return View("web/frame/sentence", data | written | progress, needs_app=True)
+
+    return row
 
 
 def _nav(page: Page) -> View:

@@ -1,6 +1,7 @@
 """What the learner should be told about this sentence and this link."""
 
 import re
+from collections.abc import Sequence
 
 from ...families.names import OFFERS, is_folder_name
 from ...messages import Message
@@ -10,6 +11,7 @@ from ...runs.excerpt import whole_of
 from ...runs.switches import Switch
 from ...text.cleaning import FINAL_MARKS, HAN
 from ...text.languages import guess_language
+from ...text.vocabulary import Token
 from ..host import needs_full_app
 from ..page import Page
 from ..pictures.view import Data, View
@@ -164,10 +166,8 @@ def about_language(page: Page) -> list[Data]:
     return [note]
 
 
-def about_pieces(page: Page) -> list[Data]:
+def about_pieces(page: Page, tokens: Sequence[Token]) -> list[Data]:
     """It stands first, since the picture cannot be read without it."""
-    trace = page.trace
-    tokens = (*trace.source_tokens, *trace.target_tokens, *trace.predicted_tokens)
     if cut := next(filter(None, (_PART.search(token.text) for token in tokens)), None):
         return [{"text": page.words["note"]["in_bytes"].format(token=cut[0], **cut.groupdict())}]
     return []
@@ -181,7 +181,7 @@ def about_run(page: Page) -> list[Data]:
         notes.append({"text": forced, "action": words["drop_forced"], "changes": {"force": None}})
     if unknown := [t.text for t in (*trace.source_tokens, *trace.target_tokens) if not t.known]:
         notes.append({"text": words["unknown"].format(tokens=_some(unknown))})
-    if trace.hit_limit:
+    if state.model not in page.host.published and trace.hit_limit:  # their header says so
         notes.append({"text": words["limit"].format(count=len(trace.predicted))})
     if state.target.strip():
         return [

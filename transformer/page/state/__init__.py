@@ -110,6 +110,7 @@ def read_state(
         elif rule.get("typed"):
             setattr(state, name, query.get(name, getattr(state, name)))
 
+    state.max_new_tokens = reader.number("max_new_tokens", 0, host.limits.tokens, 0)
     _find_step(state, reader, host)
     config = state.config
     _settle_kinds(state, query)

@@ -137,6 +137,9 @@ class Parameters:
     top_k: int = _number(5, 1, 50)
     top_p: float = _number(0.9, 0, 1)
     beam: int = _number(4, 1, 8)
+    #: The most tokens that a published model writes; after how many Stop was pressed
+    max_new_tokens: int = _number(0, 0, MAX_PUBLISHED_TOKENS, local=False, on=MODEL)
+    stopped_at: int = _number(0, 0, MAX_PUBLISHED_TOKENS, on=TEXT)
     #: Forced tokens, as `STEP.TOKEN_ID`, separated by commas
     force: str = _local(on=TEXT)
     #: Label smoothing
@@ -187,6 +190,8 @@ class Parameters:
     #: The training step on Experts; the system prompt on Chat
     trained: int = _number(0, 0, 10**6)
     system: str = _typed(local=True)
+    #: Chat's earlier turns: a JSON list of each message, followed by its reply
+    earlier: str = _parameter("", on=MODEL)
     #: On Gradients: the right answer, the steps taken on it, and the learning rate
     right: str = _typed(local=True, on=SENTENCE)
     steps: int = _number(0, 0, MOST_STEPS, on=TEXT)

@@ -63,6 +63,7 @@ class ModelWorkers:
         with self._lock:
             for request in requests:
                 if result := self._results.get(request):
+                    self._note(request, result.trace.written)
                     futures.append(Future())
                     futures[-1].set_result(result)
                     continue
@@ -141,12 +142,15 @@ class ModelWorkers:
         _send(outboxes)
 
     def _hear(self, request: Request, answer: Result | InputError | Sequence[Token]) -> None:
-        if request.words_only and request.decoding.can_go_on and not isinstance(answer, InputError):
-            tokens = answer.trace.written if isinstance(answer, Result) else answer
-            with self._lock:
-                self._written[request.at_any_length] = max(self.written(request), tokens, key=len)
+        if not isinstance(answer, InputError):
+            self._note(request, answer.trace.written if isinstance(answer, Result) else answer)
         if isinstance(answer, Result | InputError):
             self._finish(request, answer)
+
+    def _note(self, request: Request, tokens: Sequence[Token]) -> None:
+        if request.words_only and request.decoding.can_go_on:
+            with self._lock:
+                self._written[request.at_any_length] = max(self.written(request), tokens, key=len)
 
     def _finish(self, request: Request, outcome: Result | InputError) -> None:
         with self._lock:

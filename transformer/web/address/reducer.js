@@ -132,10 +132,11 @@ function written(address, changes, where) {
 }
 
 /** A new page or sentence gets an entry in the browser's history; a detail does not. */
-export const chose = (address, changes, where = {}) => ({
-  ...written(address, withConsequences(address, changes, where), where),
-  isNewEntry: (where.page !== undefined || "text" in changes) && !where.replace,
-});
+export function chose(address, changes, where = {}) {
+  const next = written(address, withConsequences(address, changes, where), where);
+  const isAnother = "text" in changes || next.query.earlier !== address.query.earlier; // conversation
+  return { ...next, isNewEntry: (where.page !== undefined || isAnother) && !where.replace };
+}
 
 /** A keystroke in a box. With `over`, it replaced all that was there. */
 export function typed(address, name, value, over = false) {

@@ -6,6 +6,7 @@ import { button, menu } from "../controls/widgets.js";
 import { isolated } from "../draw/direction.js";
 import { h } from "../draw/dom.js";
 import { askForModel, keepUp } from "./open_model.js";
+import { progress } from "./writing.js";
 
 const item = ({ title, about, page }, changes) =>
   h(
@@ -45,6 +46,8 @@ const anotherModel = (t) =>
 
 export default function sentence(data, state, t, read) {
   const { box, output, unsure, examples, prefixes, models, chosen, another } = data;
+  // At rest the output shows its beginning, as the pictures do, unless its end is what was chosen.
+  const follows = data.progress?.status === "going" || read.stopped_at > 0 || read.max_new_tokens > 0;
   // A sentence that the server has yet to see goes along too, since it may be readable.
   const opening = ({ changes, keeps_text: keepsText }) => {
     const { text, ...others } = changes;
@@ -56,7 +59,12 @@ export default function sentence(data, state, t, read) {
   return h(
     "div.sentence",
     textBox(box, "textarea", { rows: 1, disabled: state.controls ? null : "" }),
-    h("div.translation", { tabindex: 0 }, h("p", marked(output, unsure))),
+    h(
+      "div.translation",
+      { tabindex: 0, "data-follows": data.progress && follows },
+      h("p", marked(output, unsure)),
+    ),
+    data.progress && !data.has_own_progress ? progress(data.progress, state, t) : h("div", { hidden: "" }),
     h(
       "div.pickers",
       menu(
