@@ -97,7 +97,9 @@ def weights(run, state, kind="", trace=None):
 
 def web_frame_sentence(data, run, state):
     if state.view not in ("beam", "fill", "turn"):  # these decode or prompt in their own way
-        output = run.at_length(data["progress"]["wanted"]) if "progress" in data else run.trace.output
+        output = (
+            run.at_length(data["progress"]["wanted"]) if "progress" in data else run.trace.output
+        )
         yield data["output"], output.replace("\n", " ↵ ")
 
 
