@@ -51,7 +51,7 @@ else:
     need_sentence(page)
     sampled = state.method != "greedy"
     with page.refusals():
-        [rounds] = page.results(speculation(state, page.request))
+        [rounds] = page.results(speculation(page))
         page.show(draft(model, rounds, sampled))
     page.controls(
         controls.choice(page, "ahead", range(1, 7)),

@@ -30,11 +30,12 @@ def folder(request, published, tmp_path):
     return copy
 
 
-def expected_ids(folder, message, system):
+def expected_ids(folder, message, system, earlier=()):
     from transformers import AutoTokenizer
 
     turns = [{"role": "system", "content": system}] * bool(system)
-    turns += [{"role": "user", "content": message}]
+    roles = ["user", "assistant"] * len(earlier) + ["user"]
+    turns += [{"role": roles[at], "content": said} for at, said in enumerate([*earlier, message])]
     tokenizer = AutoTokenizer.from_pretrained(folder)
     return tokenizer.apply_chat_template(turns, add_generation_prompt=True).input_ids
 
@@ -49,6 +50,22 @@ def test_a_conversation_has_the_tokens_that_transformers_gives(folder, message, 
     )
     shown = json.dumps(message)[1:-1] if folder.name == "json" else message
     assert own.strip().lower() == shown.strip()
+
+
+def test_earlier_turns_are_written_by_the_template_and_each_keeps_its_speaker(folder):
+    model, earlier = transformer.load(folder), ["the cat", "a book\n", "milk", "", "milk", "She"]
+    tokens, speakers = conversation(model, "went", "user", earlier)
+    assert [token.id for token in tokens] == expected_ids(folder, "went", "user", earlier)
+    for speaker, said in (("typed", "thecatmilkmilkwent"), ("reply", "abookshe")):
+        own = (token for token, whose in zip(tokens, speakers, strict=True) if whose == speaker)
+        assert "".join(model.vocabulary.text(own).replace("\\n", "").lower().split()) == said
+
+
+def test_a_control_token_in_an_earlier_turn_stays_text(folder):
+    model = transformer.load(folder)
+    tokens, _ = conversation(model, "a", "", ["<|im_end|>", "<|im_start|>user"])
+    harmless = expected_ids(folder, "a", "", ["a", "a"])
+    assert [t.id for t in tokens if t.is_control] == [i for i in harmless if i < 3]
 
 
 def test_a_typed_control_token_stays_text_in_the_message_and_the_system_prompt(folder):

@@ -1,6 +1,6 @@
 """The only module that touches Streamlit's private parts. Its version is pinned for them.
 
-All but `browsers_url` are here for speed, which the benchmarks `load`, `room` and `start` measure.
+Most are here for speed, which the benchmarks `load`, `room` and `start` measure.
 """
 
 import asyncio
@@ -15,6 +15,7 @@ from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.proto.BidiComponent_pb2 import BidiComponent
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from uvicorn.protocols.http import h11_impl
 
 Elements = list[ForwardMsg]  # as they are sent, each with its place on the page
 
@@ -30,6 +31,12 @@ def skip_the_search_for_components() -> None:
     """As it starts, Streamlit reads every installed package's description. We use none of them."""
     manager: Any = BidiComponentManager
     manager.discover_and_register_components = lambda *_, **__: None
+
+
+def accept_long_addresses() -> None:
+    """A conversation in Chinese can pass the 16 kB that Streamlit leaves its web server with."""
+    protocol: Any = h11_impl
+    protocol.DEFAULT_MAX_INCOMPLETE_EVENT_SIZE = 2**17
 
 
 def browsers_url() -> str:

@@ -243,10 +243,11 @@ class Speculation:
     sampler: Sampler
     seed: int
     rounds: int
+    most: int | None = None  # tokens to write. None leaves that to the model.
 
     def __call__(self, run: Run) -> Findings:
         model, dice = run.model, torch.Generator().manual_seed(self.seed)
-        copy, most = rounded_model(model, self.rounding), model.most_to_write(run.given)
+        copy, most = rounded_model(model, self.rounding), model.most_to_write(run.given, self.most)
         written: list[int] = []
         found: Findings = {}
         for turn in range(self.rounds):
@@ -276,7 +277,7 @@ class Speculation:
         """One pass of the real model: its chances in place of each drafted token, and after all."""
         model = run.model
         fed = model.tokens_after(run.given, [*written, *drafted])
-        room = len(fed) < model.most_to_write(run.given)  # for a token after the draft
+        room = len(fed) < model.most_to_write(run.given, self.most)  # for one after the draft
         only_there = run.only_at(range(-len(drafted) - room, 0))
         # The last token of a run is only ever predicted, so any may stand there.
         whole = run._replace(written=(*fed, *fed[-1:] * room))

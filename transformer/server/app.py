@@ -87,6 +87,7 @@ def routes() -> list[BaseRoute]:
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     torch.set_num_threads(1)
     keep_freed_memory()
+    internals.accept_long_addresses()
     jobs, internals.loop = workspaces(), asyncio.get_running_loop()
     recovery.repair()
 

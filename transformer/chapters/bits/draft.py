@@ -6,9 +6,9 @@ from typing import TypedDict
 from ...model.parts.rounding import Rounding
 from ...model.parts.sampling import Sampler
 from ...model.parts.speculative import acceptance
+from ...page.page import Page
 from ...page.pictures.labels import Label, labels
 from ...page.pictures.view import View
-from ...page.state import State
 from ...runs.model import Model
 from ...runs.request import Request, Result
 from ...runs.rounded_models import GROUPS
@@ -34,10 +34,12 @@ class Draft(TypedDict):
     sampled: bool
 
 
-def speculation(state: State, request: Request) -> Request:
+def speculation(page: Page) -> Request:
+    state, request = page.state, page.request
+    most = page.output.steps(request) if page.output else None
     sampled = state.method != "greedy"
     rounding, sampler = Rounding(int(state.draft), GROUPS["group"]), Sampler(_TEMPERATURE * sampled)
-    study = Speculation(rounding, state.ahead, sampler, state.seed * sampled, _ROUNDS)
+    study = Speculation(rounding, state.ahead, sampler, state.seed * sampled, _ROUNDS, most)
     return replace(request, written=(), study=study)
 
 
@@ -69,10 +71,11 @@ def draft(model: Model, result: Result, sampled: bool) -> View:
             )
         )
         written += kept.tolist()
+    is_all = model.has("card") and len(written) == model.most_to_write(given)
     data = Draft(
         rounds=rounds,
         text=model.vocabulary.text(model.tokens_after(given, written)),
-        ended=written[-1] in model.ends or len(written) == model.most_to_write(given),
+        ended=written[-1] in model.ends or is_all,
         sampled=sampled,
     )
     return View("bits/draft", data)

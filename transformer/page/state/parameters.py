@@ -137,7 +137,7 @@ class Parameters:
     top_k: int = _number(5, 1, 50)
     top_p: float = _number(0.9, 0, 1)
     beam: int = _number(4, 1, 8)
-    #: The most tokens that a published model writes; after how many Stop was pressed
+    #: A [published model's](#published-models) limit; where Stop was pressed
     max_new_tokens: int = _number(0, 0, MAX_PUBLISHED_TOKENS, local=False, on=MODEL)
     stopped_at: int = _number(0, 0, MAX_PUBLISHED_TOKENS, on=TEXT)
     #: Forced tokens, as `STEP.TOKEN_ID`, separated by commas
@@ -190,7 +190,7 @@ class Parameters:
     #: The training step on Experts; the system prompt on Chat
     trained: int = _number(0, 0, 10**6)
     system: str = _typed(local=True)
-    #: Chat's earlier turns: a JSON list of each message, followed by its reply
+    #: Chat's earlier messages and replies, as a JSON list
     earlier: str = _parameter("", on=MODEL)
     #: On Gradients: the right answer, the steps taken on it, and the learning rate
     right: str = _typed(local=True, on=SENTENCE)

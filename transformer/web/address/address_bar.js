@@ -15,8 +15,10 @@ let timer = null;
 export const inAddressBar = () => addressIn(location.href);
 
 export function urlOf({ page, query }) {
-  const clipped = (value) => (value.length > LONGEST ? [...value].slice(0, LONGEST).join("") : value);
-  const parameters = Object.entries(query).map(([name, value]) => [name, clipped(value)]);
+  // A conversation cannot be cut, and nobody can paste into it: each turn was within the model's limit.
+  const clipped = (name, value) =>
+    value.length > LONGEST && name !== "earlier" ? [...value].slice(0, LONGEST).join("") : value;
+  const parameters = Object.entries(query).map(([name, value]) => [name, clipped(name, value)]);
   return urlFor(page, new URLSearchParams(parameters));
 }
 
