@@ -14,7 +14,7 @@ import pytest
 import torch
 from torch.testing import assert_close
 
-from tests import drawn_numbers
+from tests import drawn_numbers, readers
 from tests.drawn import first_picture
 from tests.every_view import MODELS, VIEWS, EveryModelHost
 from transformer import InputError, lessons
@@ -43,7 +43,7 @@ SWITCHES = (
 )
 QUICK = {("zh-en", "example"), ("bert-base-uncased", "odd"), ("SmolLM2-135M-Instruct", "one token")}
 QUICK |= {("not-a-number", "example"), ("distilgpt2", "longest")}
-SAVED = ("bert-base-uncased", "SmolLM2-135M-Instruct", "t5-small", "not-a-number")
+SAVED = ("bert-base-uncased", "SmolLM2-135M-Instruct", "t5-small", "not-a-number", "roberta")
 OF_THE_CACHE = {("cache", view) for view in ("steps", "groups", "latent", "paged")}
 RUN_NOTHING = {"cache/calculator"}
 PRESENTATION = ("present", "controls")
@@ -163,12 +163,16 @@ def sweep(host, views, **query):
 
 
 def cases():
-    """Each model is shown intact, then each of its other sentences meets another switch."""
+    """Each model is shown intact, then each of its other sentences meets another switch.
+
+    The models that only read have much in common, so they share those sentences out.
+    """
     for row, name in enumerate(MODELS):
         switches = [SWITCHES[(row + 3 * column) % len(SWITCHES)] for column in range(3)]
         for kind, off in zip(SENTENCES, ["", *switches], strict=True):
             marks = () if (name, kind) in QUICK else pytest.mark.thorough
-            yield pytest.param(name, kind, off, marks=marks)
+            if name not in readers.NAMES or kind in ("example", SENTENCES[1 + row % 3]):
+                yield pytest.param(name, kind, off, marks=marks)
 
 
 def may_say_why_not(model, kind, off):

@@ -1,6 +1,7 @@
 """RoBERTa, DistilBERT and the tops of every family, against `transformers`."""
 
 import json
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -10,6 +11,7 @@ from torch.testing import assert_close
 import transformer
 from tests import hub, readers
 from tests.test_families import change, reference
+from transformer import lessons
 from transformer.families import hub as fetching
 from transformer.families.folder import describe, read_folder
 from transformer.page.address import Address
@@ -147,7 +149,7 @@ def test_a_token_classifier_spells_out_its_names(folders):
         logits = torch.nn.functional.one_hot(torch.tensor(numbers), 5)
         return tagger.run("She went to Rome", edits={"logits": lambda _: logits}).output
 
-    assert labelled(1, 1, 2, 0, 3, 3, 4, 3, 4, 4) == "She went → PER; Rome → LOC"
+    assert labelled(1, 1, 2, 0, 3, 3, 0, 1, 4, 4) == "She went → PER; Rome → LOC"
     assert labelled(0, 1, 1, *[0] * 7) == "She → PER; went → PER"
     assert labelled(*[0] * 10) == "O"
 
@@ -193,6 +195,12 @@ def test_pieces_are_labelled_and_spelled_as_typed(folders):
     trace = roberta.run("She 爱", target="a book")
     assert trace.source[3:] == ["爱 1/3", "爱 2/3", "爱 3/3", "</s>", "</s>", "a", "book", "</s>"]
     assert trace.output == "She 爱 a book"
+
+
+def test_a_tokenizer_that_is_saved_whole_need_not_name_its_mask(folders, tmp_path):
+    folder = shutil.copytree(folders["roberta"], tmp_path / "m")
+    (folder / "tokenizer_config.json").write_text('{"tokenizer_class": "PreTrainedTokenizerFast"}')
+    assert transformer.load(folder).vocabulary.mask.text == "<mask>"
 
 
 def test_in_the_app_a_gap_is_written_either_way(folders):
@@ -354,6 +362,18 @@ REAL = {
     "sentence-transformers/all-MiniLM-L6-v2": (ADA, ADA.lower()),
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": (f"{ADA} 我爱你。",) * 2,
 }
+
+
+@pytest.mark.download
+def test_the_offered_models_do_with_their_examples_what_is_said_of_them():
+    def traces(name):
+        model, examples = transformer.load(name), lessons.examples()[name]["sentences"].values()
+        return [model.run(one["text"], one.get("target")) for one in examples]
+
+    assert [trace.output for trace in traces("distilbert-sst-2")[:2]] == ["POSITIVE", "NEGATIVE"]
+    assert traces("bert-base-NER")[1].output == "Jordan → PER"
+    fitting, other = (trace["probabilities"] for trace in traces("ms-marco-MiniLM-L6-v2"))
+    assert fitting > 0.9 > 0.1 > other
 
 
 @pytest.mark.download

@@ -59,7 +59,8 @@ class Published(Vocabulary):
         self.controls = frozenset(i for i, token in added.items() if token.special and i < size)
         self._added = frozenset(added)
         # A tokenizer that is saved whole need not name its [MASK] or [SEP].
-        ids = {role: tokenizer.token_to_id(text) for role, text in (BERT.roles | roles).items()}
+        usual = BERT.roles if has_word_pieces(tokenizer) else BERT.roles | {"mask_token": "<mask>"}
+        ids = {role: tokenizer.token_to_id(text) for role, text in (usual | roles).items()}
         self.roles = roles  # such as {"eos_token": "<|im_end|>"}
         self._role_ids = {role: i for role, i in ids.items() if i is not None and i < size}
         self.end: int | None = self._role_ids.get(self.ends_with)

@@ -15,6 +15,7 @@ from ..model.parts.tops import Top, top_of, with_top
 from ..model.probe import Probe
 from ..runs.model import Lengths, Rows, check_beam, checked, ids_of
 from ..runs.trace import Edits, Trace
+from ..text.cleaning import has_chinese
 from ..text.vocabulary import Token
 from .family import Family
 from .top_files import Reading, read_reading
@@ -90,6 +91,9 @@ class Reader(Family):
     ) -> list[Sequence[int]]:
         return [[token.id for token in self.write(source)] for source in sources]
 
+    def spell(self, ids: Sequence[int]) -> str:
+        return " ".join(self.labels[at] for at in ids) if self.labels else super().spell(ids)
+
     def write(
         self,
         source: Sequence[Token],
@@ -149,13 +153,21 @@ class Reader(Family):
         for token, label in zip(tokens, labels, strict=True):
             name = _OUTSIDE if token.is_control else label.text
             kind = name.removeprefix("B-").removeprefix("I-")
-            is_piece = token.text.startswith("##") or not token.opens_word
-            if spans and spans[-1][0] == kind and (is_piece or name.startswith("I-")):
+            goes_on = spans and spans[-1][0] == kind and (name[:2] == "I-" or not token.opens_word)
+            if goes_on or (spans and _is_same_word(spans[-1][1][-1], token)):
                 spans[-1][1].append(token)
             else:
                 spans.append((kind, [token]))
         named = ((kind, self.vocabulary.text(part)) for kind, part in spans if kind != _OUTSIDE)
         return "; ".join(f"{text.strip()} → {kind}" for kind, text in named) or _OUTSIDE
+
+
+def _is_same_word(before: Token, token: Token) -> bool:
+    """Models are taught the label of a word's first piece, so that stands for the whole word."""
+    if token.text.startswith("##") or (before.text == "␣" and not token.opens_word):
+        return True
+    joint = before.text[-1] + token.text[0]
+    return not token.opens_word and joint.isalnum() and not has_chinese(joint)
 
 
 class DecoderReader(Reader):
