@@ -32,7 +32,7 @@ SENTENCES = [
     for animal in ("cat", "dog", "rabbit", "bird", "fox", "mouse")
 ]
 PROMPTS = [f"{sentence} It" for sentence in SENTENCES]
-_WITH_OTHER_MODELS = ("family", "assistant", "chat", "train", "experiments")
+_WITH_OTHER_MODELS = ("family", "assistant", "chat", "pictures", "train", "experiments")
 Work = Callable[[str], object]
 
 

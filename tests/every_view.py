@@ -45,7 +45,8 @@ class EveryModelHost(Host):
         self._folders = {name: folder / path for name, path in PUBLISHED.items()}
         self._scratch = TemporaryDirectory()
         self._folders |= readers.make_readers(Path(self._scratch.name))
-        self.published = {name: describe(path) for name, path in self._folders.items()}
+        self._folders[short_name(hub.VIT)] = folder / hub.VIT
+        self.take_published({name: describe(path) for name, path in self._folders.items()})
         self._lean = {name: read_folder(path, lean=True) for name, path in self._folders.items()}
         self.remembered = {}
         self.loaded_apart = cache(self._load)

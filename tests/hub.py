@@ -14,6 +14,7 @@ from tokenizers import BertWordPieceTokenizer, ByteLevelBPETokenizer
 BERT, GPT2 = "google-bert/bert-base-uncased", "distilbert/distilgpt2"
 LLAMA, INSTRUCT = "HuggingFaceTB/SmolLM2-135M", "HuggingFaceTB/SmolLM2-135M-Instruct"
 QWEN2, QWEN3, T5 = "Qwen/Qwen2.5-0.5B", "Qwen/Qwen3-0.6B", "google-t5/t5-small"
+VIT = "google/vit-base-patch16-224"
 CHAT = (
     "{% for turn in messages %}<|im_start|>{{ turn.role }}\n{{ turn.content }}{{ eos_token }}\n"
     "{% endfor %}{% if add_generation_prompt %}<|im_start|>assistant\n{% endif %}"
@@ -56,6 +57,7 @@ def make_models(root):
     make_decoder(root / QWEN2, "Qwen2", num_key_value_heads=1)
     make_decoder(root / QWEN3, "Qwen3", head_dim=10)
     make_t5(root / T5)
+    make_vit(root / VIT)
 
 
 def make_decoder(folder, family, dtype=torch.float32, template=None, shard="1GB", **options):
@@ -91,6 +93,18 @@ def make_t5(folder, **options):
         vocab_size=len(scored), decoder_start_token_id=0, **sizes | options
     )
     _save(transformers.T5ForConditionalGeneration(config), folder)
+
+
+def make_vit(folder, kind="ViTForImageClassification", prepared=None, **options):
+    """Four rows of five patches, so that nothing passes with its sides mixed up."""
+    import transformers
+
+    sizes = {"hidden_size": 24, "intermediate_size": 40, "num_hidden_layers": 3}
+    sizes |= {"num_attention_heads": 4, "image_size": [32, 40], "patch_size": 8}
+    labels = {"id2label": dict(enumerate(["ant", "bee, honey bee", "cat", "dog", "eel"]))}
+    _save(getattr(transformers, kind)(transformers.ViTConfig(**sizes | labels | options)), folder)
+    prepared = {"size": {"height": 32, "width": 40}} | (prepared or {})
+    transformers.ViTImageProcessorPil(**prepared).save_pretrained(folder)
 
 
 @contextmanager

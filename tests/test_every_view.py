@@ -47,7 +47,7 @@ SAVED = ("bert-base-uncased", "SmolLM2-135M-Instruct", "t5-small", "not-a-number
 OF_THE_CACHE = {("cache", view) for view in ("steps", "groups", "latent", "paged")}
 RUN_NOTHING = {"cache/calculator"}
 PRESENTATION = ("present", "controls")
-NO_SENTENCE = ("assistant", "train", "experiments", "questions", "homework")
+NO_SENTENCE = ("assistant", "pictures", "train", "experiments", "questions", "homework")
 
 
 @pytest.fixture(scope="module")

@@ -112,10 +112,10 @@ def browser():
 
 @pytest.fixture(scope="session")
 def app(published, tmp_path_factory):
-    """A server that has already fetched a tiny BERT and GPT-2, and whose hub is then gone."""
+    """A server that has already fetched a tiny BERT, GPT-2 and ViT, and whose hub is then gone."""
     with hub.serving(published) as (address, _):
         env = hub.environment(address, tmp_path_factory.mktemp("cache"))
-        code = f"import transformer; [*map(transformer.load, {[hub.BERT, hub.GPT2]})]"
+        code = f"import transformer; [*map(transformer.load, {[hub.BERT, hub.GPT2, hub.VIT]})]"
         subprocess.run([sys.executable, "-c", code], env=os.environ | env, check=True)
     with server(*APP, env=env) as running:
         yield running

@@ -1,9 +1,15 @@
 """The arguments that several commands take."""
 
 from argparse import ArgumentParser, ArgumentTypeError
+from typing import TYPE_CHECKING
 
+from .. import load
+from ..errors import InputError
 from ..messages import Message, terminal_language
 from ..text.tasks import TASKS
+
+if TYPE_CHECKING:
+    from ..runs.model import Model
 
 
 def add_model(parser: ArgumentParser, default: str | None = "zh-en") -> None:
@@ -12,6 +18,13 @@ def add_model(parser: ArgumentParser, default: str | None = "zh-en") -> None:
     )
     shown = default or "the translator that fits the text"
     parser.add_argument("--model", default=default, help=f"{kinds} (default: {shown})")
+
+
+def text_model(name: str) -> "Model":
+    """What `--model` names, for a command that gives it text."""
+    if (model := load(name)).has("pictures"):
+        raise InputError.of("images.not_for_text", name=name)
+    return model
 
 
 def add_sources(parser: ArgumentParser) -> None:

@@ -4,9 +4,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .. import load
 from ..text import tasks
-from .arguments import add_model, add_sources
+from .arguments import add_model, add_sources, text_model
 from .corpus import read_and_report
 from .terminal import say, say_left_out
 
@@ -23,7 +22,7 @@ def run(options: Namespace) -> None:
     from ..training import scores
     from ..training.training_data import TrainingData
 
-    model, sources, columns = load(options.model), options.sources, options.columns
+    model, sources, columns = text_model(options.model), options.sources, options.columns
     if model.writes == "continuation":
         return _score_language_model(model, sources)
     if len(sources) == 1 and sources[0] in tasks.TASKS:

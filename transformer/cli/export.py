@@ -7,6 +7,7 @@ from pathlib import Path
 from ..errors import InputError
 from ..messages import languages, terminal_language
 from ..system.output_files import PAGE, check_output, write_whole
+from .arguments import text_model
 from .export_site import export_site
 
 
@@ -74,7 +75,6 @@ def _lesson(options: Namespace) -> str:
 
 
 def _sentence(options: Namespace) -> str:
-    from ..families.loading import load
     from ..families.names import short_name
     from ..page.address import Address
     from ..page.export import page_file
@@ -84,5 +84,5 @@ def _sentence(options: Namespace) -> str:
     query, offered = {"text": options.text, "target": options.target or "", "lang": lang}, {}
     if options.model:
         query["model"] = short_name(options.model)
-        offered[query["model"]] = load(options.model)
+        offered[query["model"]] = text_model(options.model)
     return page_file(Address("heads", query | {"view": "grid"}), Host(offered))

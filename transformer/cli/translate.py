@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING, cast
 
 from tqdm import tqdm
 
-from .. import load
 from ..errors import InputError
 from ..messages import Message
-from .arguments import add_model
+from .arguments import add_model, text_model
 from .terminal import say
 
 if TYPE_CHECKING:
@@ -33,7 +32,7 @@ def run(options: Namespace) -> int:
 
     check_beam(options.beam)
     check_max_new_tokens(options.max_new_tokens)
-    model, total = load(options.model), None
+    model, total = text_model(options.model), None
     if options.file in (None, Path("-")):
         arrivals: Iterable[list[str]] = _as_they_arrive(cast(io.BufferedReader, sys.stdin.buffer))
     else:

@@ -14,6 +14,7 @@ from torch import Tensor
 from ..errors import InputError
 from ..messages import Message
 from ..model.config import Config
+from ..model.parts.patches import PictureConfig
 from ..model.parts.tops import top_of
 from ..model.parts.uninitialised import uninitialised
 from ..model.parts.variant import check_choices
@@ -35,6 +36,7 @@ from .reader import DecoderReader, Reader
 from .roberta import Roberta
 from .t5 import T5
 from .top_files import SETFIT
+from .vit import Vit
 
 FAMILIES: dict[str, type[Family]] = {  # by config.json's model_type
     "bert": Bert,
@@ -45,6 +47,7 @@ FAMILIES: dict[str, type[Family]] = {  # by config.json's model_type
     "qwen3": Qwen3,
     "roberta": Roberta,
     "t5": T5,
+    "vit": Vit,
     "xlm-roberta": Roberta,
 }
 _BESIDE_THE_WEIGHTS = 10**9  # bytes, for torch and a few traces
@@ -147,7 +150,8 @@ def _describe(folder: Path, _changed: int) -> Description | None:
     except Exception:  # `safetensors` raises nothing narrower
         return None
     reads_chinese = partial(_reads_chinese, family, folder, config)
-    return Description(family.family, top == "output layer", reads_chinese, chats, top)
+    pictures = isinstance(config, PictureConfig)
+    return Description(family.family, top == "output layer", reads_chinese, chats, top, pictures)
 
 
 def _reads_chinese(family: type[Family], folder: Path, config: Config) -> bool:

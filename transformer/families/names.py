@@ -30,6 +30,7 @@ class Description:
     look_for_chinese: Callable[[], bool] = field(compare=False)  # which may take a second
     chats: bool = False  # it has a chat template
     top: str = "output layer"  # or "labels", "token labels", "pooled", "nothing"
+    reads_pictures: bool = False
 
     @cached_property
     def reads_chinese(self) -> bool:
@@ -43,7 +44,7 @@ class Offer(NamedTuple):
     is_further: bool = False  # no chapter needs it, so it is folded away
 
 
-OFFERS = {
+TEXT_OFFERS = {
     "bert-base-uncased": Offer("google-bert/bert-base-uncased", "bert", 441),
     "bert-base-multilingual-cased": Offer("google-bert/bert-base-multilingual-cased", "bert", 716),
     "bert-base-chinese": Offer("google-bert/bert-base-chinese", "bert", 412),
@@ -63,6 +64,8 @@ OFFERS = {
     "all-MiniLM-L6-v2": Offer("sentence-transformers/all-MiniLM-L6-v2", "bert", 92, True),
     "ms-marco-MiniLM-L6-v2": Offer("cross-encoder/ms-marco-MiniLM-L6-v2", "bert", 92, True),
 }
+PICTURE_MODEL = "vit-base-patch16-224"
+OFFERS = TEXT_OFFERS | {PICTURE_MODEL: Offer("google/vit-base-patch16-224", "vit", 346)}
 
 
 FOLDER_MARK = 6  # hexadecimal digits, which end the name of a folder that the menu opened

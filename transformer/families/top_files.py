@@ -55,10 +55,14 @@ def read_top(folder: Path, published: Json, classifier: Top) -> Top | None:
     if task(published) == "ForTokenClassification":
         return Top("token labels", labels=_labels(published))
     if task(published) == "ForSequenceClassification":
-        labels = _labels(published)
-        scoring = _scoring(published, read_json(folder / _SETTINGS), len(labels))
-        return replace(classifier, labels=labels, scoring=scoring)
+        return with_labels(classifier, folder, published)
     return NOTHING if task(published) in _NOT_RUN else None
+
+
+def with_labels(classifier: Top, folder: Path, published: Json) -> Top:
+    labels = _labels(published)
+    scoring = _scoring(published, read_json(folder / _SETTINGS), len(labels))
+    return replace(classifier, labels=labels, scoring=scoring)
 
 
 def _labels(published: Json) -> tuple[str, ...]:

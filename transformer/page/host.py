@@ -1,7 +1,7 @@
 """What a page needs from whoever runs it: the models, their results, and a few facts."""
 
 from collections.abc import Container, Generator, Mapping, Sequence
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from ..errors import InputError
 from ..experiments.plan import Plan, shipped
@@ -33,6 +33,12 @@ class OwnModel(Protocol):
     def earlier_pairs(self) -> int: ...
 
 
+class OwnImage(NamedTuple):
+    rgb: bytes
+    size: tuple[int, int]  # its height and width
+    name: str  # random, and never shown
+
+
 class Host:
     """This one runs models in the caller's thread, for an export. A server has its own.
 
@@ -48,10 +54,16 @@ class Host:
 
     def __init__(self, offered: Mapping[str, Model] | None = None) -> None:
         self.offered = offered or {}
-        self.published: Mapping[str, Description] = {}  # those that are on disk
+        self.published: Mapping[str, Description] = {}  # those that are on disk, and read text
+        self.picture_models: Mapping[str, Description] = {}
         self.folders: Mapping[str, str] = {}  # those that its menu opened. No page shows a path.
         self.unlisted: Container[str] = ()  # those that were taken off the menu
         self.own: Mapping[str, OwnModel] = {}  # this browser's
+
+    def take_published(self, on_disk: Mapping[str, Description]) -> None:
+        """Those that read images are kept apart, so that no page about a sentence meets one."""
+        self.picture_models = {name: its for name, its in on_disk.items() if its.reads_pictures}
+        self.published = {name: its for name, its in on_disk.items() if not its.reads_pictures}
 
     def can(self, ability: Ability | None) -> bool:
         """A chapter or a control that `needs` what the host cannot do is left out."""
@@ -137,6 +149,10 @@ class Host:
     def has_taught(self) -> bool:
         """Whether someone alone has lessons or homework, and so needs a teacher's tools."""
         return False
+
+    def own_image(self) -> OwnImage | None:
+        """The one that this browser has sent for the Pictures page."""
+        return None
 
     def expect_training(self) -> None:
         """The learner may press Start soon."""

@@ -29,3 +29,5 @@ class Limits:
 
 ALONE = Limits()
 CLASSROOM = Limits(corpus_megabytes=10, model_megabytes=16, minutes=5)
+IMAGE_MEGABYTES = 32  # of a file for the Pictures page; a photograph of 48 megapixels can have 25
+IMAGE_MINUTES = 60  # for which it is kept after its last use

@@ -6,7 +6,7 @@ A page's name is in frame.toml, and what it cites and what it taught are in path
 SECTIONS = {
     "paper": ("", "tokens", "attention", "heads", "block", "masks", "positions", "output", "model"),
     "training": ("gradients", "train", "experiments"),
-    "today": ("family", "modern", "assistant", "chat"),
+    "today": ("family", "modern", "assistant", "chat", "pictures"),
     "advanced": ("cache", "tiles", "bits", "experts", "causes"),
     "practice": ("questions", "homework"),
 }

@@ -131,6 +131,7 @@ class Model:
             "labels": False,  # for the whole text, or else:
             "token labels": False,
             "pooled": False,
+            "pictures": False,  # it reads an image, and no text
             "scaled embeddings": config.scaled_embeddings,
             "card": True,  # which says what it learned from, and how well
             "separator": False,
@@ -420,6 +421,8 @@ def checked(
     text: str, split: Callable[[str], list[Token]], name: Message, limit: int
 ) -> list[Token]:
     """The tokens of a text that is neither empty nor too long. A refusal calls it `name`."""
+    if type(text).__module__.startswith("PIL."):
+        raise InputError.of("images.reads_text")
     if not isinstance(text, str):
         raise InputError.of("runner.not_text", what=name, kind=type(text).__name__)
     if len(text) > MAX_CHARACTERS:

@@ -86,8 +86,13 @@ class Run(NamedTuple):
 
 
 def _embedding(model: Model) -> tuple[str, Tensor]:
-    """The point where the inputs enter, and a blank for it: the mean of all embeddings."""
+    """The point where the inputs enter, and a blank for it: the mean of all embeddings.
+
+    An image's patches have no table to take the mean of, so theirs is a patch of the mean colour.
+    """
     config = model.config
+    if model.has("pictures"):
+        return "encoder.embedding", model.network.get_parameter("patches.linear.bias").detach()
     scale = config.d_model**0.5 if config.scaled_embeddings else 1
     table = model.network.embedding.weight
     blank = torch.stack([rows.sum(0) for rows in slices(table)]).sum(0) / len(table) * scale

@@ -34,6 +34,7 @@ from .http.guard import Guard
 from .http.routes import routes as api_routes
 from .jobs import recovery
 from .models.workers import WORKERS
+from .own_images import OWN_IMAGES
 from .questions.routes import routes as question_routes
 from .shared_pages import SharedPages
 from .storage import database
@@ -92,6 +93,7 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     recovery.repair()
 
     def tidy() -> None:
+        OWN_IMAGES.tidy()
         if recovery.is_up_to_date():
             jobs.tidy()
         else:

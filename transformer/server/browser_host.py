@@ -15,7 +15,7 @@ from ..families import model_file
 from ..families.names import short_name
 from ..messages import Message, language_for
 from ..page.address import Address
-from ..page.host import Host
+from ..page.host import Host, OwnImage
 from ..page.teaching.library import TOUR
 from ..runs.model import Model
 from ..runs.request import Request, Result
@@ -30,6 +30,7 @@ from .models import model_list, practice_model
 from .models.open_models import as_it_is_now, on_disk, open_model
 from .models.vocabularies import published_vocabulary
 from .models.workers import WORKERS
+from .own_images import OWN_IMAGES
 from .storage.data_folder import DiskError, keep_days
 
 _GLANCE = 0.1  # seconds between looks at a run that is under way
@@ -51,7 +52,7 @@ class BrowserHost(Host):
         self.opens_models = hosting.is_at_this_machine(headers)
         self.folders, self.unlisted = model_list.read() if self.opens_models else ({}, set())
         self._folders = OFFERED.published | self.folders
-        self.published = on_disk(*self._folders.items())
+        self.take_published(on_disk(*self._folders.items()))
         self._source_of = cache(as_it_is_now)  # one page shows one version of a folder
         self.library, self._cookies = BrowserLibrary(cookies), cookies
         self.keep_days = keep_days()
@@ -72,7 +73,8 @@ class BrowserHost(Host):
         ):
             withheld = tuple(step.held for step in plan.steps)  # answers, from this browser
             lesson = whole.title, whole.digest, withheld, self.library.is_led(name)
-        return address.page, frozenset(query.items()), lang, tuple(self.published), lesson
+        published = (*self.published, *self.picture_models)
+        return address.page, frozenset(query.items()), lang, published, lesson
 
     def exact(self, name: str) -> str:
         model = self._workspace.model(name) if self._workspace else None
@@ -142,6 +144,10 @@ class BrowserHost(Host):
         with suppress(DiskError):
             return bool(self.library.offered or open_to(self.library.owners) or every())
         return False
+
+    def own_image(self) -> OwnImage | None:
+        self.is_personal = True
+        return OWN_IMAGES.of(owner_in(self._cookies))
 
     def expect_training(self) -> None:
         self.is_personal = True

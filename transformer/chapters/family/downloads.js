@@ -70,7 +70,7 @@ export default function downloads({ offers, may, opening }, state, t) {
     "section.card",
     h("h2", t("published")),
     table(offers.filter((offer) => !offer.is_further)),
-    h("details", h("summary", t("further_models")), table(further)),
+    further.length > 0 && h("details", h("summary", t("further_models")), table(further)),
     h("p", { class: problem ? "warn" : "muted" }, problem || t(may ? "fetch_about" : "teacher_fetches")),
   );
 }

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ...families.names import OFFERS
+from ...families.names import TEXT_OFFERS
 from ...page.frame.pickers import opening
 from ...page.page import Page
 from ...page.pictures.view import Data, View
@@ -66,7 +66,7 @@ def downloads(page: Page) -> View:
     host, state = page.host, page.state
     offers = [
         offer._asdict() | {"name": name, "here": name in host.published}
-        for name, offer in OFFERS.items()
+        for name, offer in TEXT_OFFERS.items()
     ]
     data = {"offers": offers, "may": host.opens_models}
     return View("family/downloads", data | {"opening": opening("", state.text)}, needs_app=True)

@@ -28,6 +28,7 @@ from ..generation import GENERATION
 from ..names import OFFERS, short_name
 from ..tokenizer_files import VOCABULARIES
 from ..top_files import EMBEDDER_FILES, MODULES, module_files, task
+from ..vit import PREPROCESSOR
 from .fetch import NotFound, Watch, cache_of, fetch_files, on_terminal
 
 _WORD = r"\w[\w.-]{0,95}"
@@ -38,7 +39,11 @@ _CLASSIC = {"bert-": "google-bert", "gpt2": "openai-community", "distilgpt2": "d
 _CLASSIC |= {"t5-": "google-t5", "distilbert-": "distilbert", "distilroberta-": "distilbert"}
 _CLASSIC |= {"roberta-": "FacebookAI", "xlm-roberta-": "FacebookAI"}
 _SMALL_FILES = ["config.json", GENERATION, ADAPTER, TEMPLATE, INDEX, *OPTIONS, *EMBEDDER_FILES]
-_SMALL_FILES += [file for each in VOCABULARIES for file in each]
+_READERS = [
+    *VOCABULARIES,
+    [PREPROCESSOR],
+]  # a model needs one of these, to make tokens of its input
+_SMALL_FILES += [file for each in _READERS for file in each]
 PATIENCE = 20  # seconds with no data
 
 
@@ -87,7 +92,7 @@ def _is_whole(folder: Path) -> bool:
         others = [*weight_files(folder), *chain(*module_files(folder))]
     except (BrokenFile, Unsupported):
         return False
-    wholes = [[*vocabulary, *others] for vocabulary in VOCABULARIES]
+    wholes = [[*vocabulary, *others] for vocabulary in _READERS]
     return any(all((folder / file).exists() for file in whole) for whole in wholes)
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ...families.names import OFFERS, is_folder_name
+from ...families.names import OFFERS, PICTURE_MODEL, is_folder_name
 from ...messages import Message
 from ...model.parts.variant import departures
 from ...runs.doubt import RULE
@@ -106,6 +106,13 @@ def about_link(page: Page) -> list[Data]:
         return [{"text": page.words["unsuited"].format(name=name, shown=page.state.model)}]
     if "lesson" in page.corrections:
         return [{"text": Message("lesson.gone").worded(page.state.lang)}]
+    if (name := page.state.asked) in (PICTURE_MODEL, *page.host.picture_models):
+        words, way = (
+            page.words["note"],
+            {"changes": {"model": None, "vit": name}, "page": "pictures"},
+        )
+        text = words["reads_pictures"].format(name=name)
+        return [{"text": text, "action": words["see_pictures"]} | way]
     if "model" in page.corrections and page.state.asked in OFFERS:
         words, name = page.words["note"], page.state.asked
         if not page.host.can("downloads"):

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 from cachetools import LRUCache, cached
 
 from ...errors import InputError
-from ...families.names import ASSISTANT, OFFERS, is_stage
+from ...families.names import ASSISTANT, OFFERS, TEXT_OFFERS, is_stage
 from ...messages import fill
 from ...runs.model import Model
 from ...runs.rounded_models import count_weights
@@ -48,7 +48,7 @@ def pickers(page: Page) -> Data:
     for name, entry in entries.items():
         entry["keeps_text"] = is_own and _could_read(page.host, name, state.text, typed)
     models, chosen = list(entries.values()), entries[state.model]["title"]
-    if page.host.can("downloads") and not OFFERS.keys() <= page.host.published.keys():
+    if page.host.can("downloads") and not TEXT_OFFERS.keys() <= page.host.published.keys():
         title, about = page.words["more_models"]
         models.append({"title": title, "about": about, "changes": {}, "page": "family"})
     another = {"missing": missing_from_hub(page)} if page.host.opens_models else None

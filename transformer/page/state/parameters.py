@@ -209,6 +209,17 @@ class Parameters:
     slip: int = _number(0, 0, 1)
     reader: str = _one_of("all", "1", "2", "3", "4", local=True)
     writes: str = _one_of("steps", "direct", local=True)
+    #: On Pictures; patch 0 is [CLS]
+    image: str = _one_of("", "cat", "coffee", "rocket", "astronaut", "own", local=True)
+    vit: str = _local()
+    vit_layer: int = _parameter(1, local=True)
+    vit_head: int = _parameter(1, local=True)
+    patch: int = _parameter(0, local=True)
+    #: Patches hidden (`1-14,20`) or moved
+    hide: str = _local()
+    brush: str = _one_of("1", "3", "5", default="3", local=True)
+    shuffle: int = _number(100, 0, 100)
+    places: str = _one_of("stay", "move", local=True)
     #: On Train: the toy task; a text of ours, or `text` for your own
     task: str = _one_of(*TASKS, local=True)
     learns: str = _one_of("", *TEXTS, "text", local=True)

@@ -8,25 +8,22 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
-from threading import Lock
 from typing import TYPE_CHECKING
 
 from ...errors import InputError
+from ...system.images import as_seen, data_url, encoded, opened
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-MOST_MEGABYTES, MOST_MEGAPIXELS = 16, 64  # of what is accepted
+MOST_MEGABYTES = 16  # of what is accepted
 LONGEST_SIDE, KEPT_BYTES = 1600, 300_000  # of what is kept
-_FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP")
+_PHOTOGRAPHS = ("JPEG", "MPO", "HEIF")
 _NOT_METADATA = {"jfif", "jfif_version", "jfif_unit", "jfif_density"}
-_ONE_AT_A_TIME = Lock()  # since a large image fills hundreds of megabytes while it is open
 
 
 def shrunk(content: bytes) -> str:
     """Upright, within the limits and with no metadata. One that is so already stays as it is."""
-    from PIL import Image
-
     if len(content) > MOST_MEGABYTES * 10**6:
         raise InputError.of("lesson.image_large", megabytes=MOST_MEGABYTES)
     if (
@@ -34,22 +31,14 @@ def shrunk(content: bytes) -> str:
         and content.lstrip(b"\xef\xbb\xbf \r\n")[:1] == b"<"
     ):
         raise InputError.of("lesson.image_svg")
-    try:
-        with _ONE_AT_A_TIME, Image.open(io.BytesIO(content), formats=_FORMATS) as image:
-            if image.width * image.height > MOST_MEGAPIXELS * 10**6:
-                raise Image.DecompressionBombError
-            versions = _versions(image, content)
-            kind, kept = next(one for one in versions if len(one[1]) <= KEPT_BYTES)
-    except Image.DecompressionBombError:
-        raise InputError.of("lesson.image_pixels", megapixels=MOST_MEGAPIXELS) from None
-    except (OSError, ValueError, SyntaxError):  # Pillow raises the last for a damaged PNG
-        raise InputError.of("lesson.image_broken") from None
-    return f"data:image/{kind.lower()};base64,{base64.b64encode(kept).decode()}"
+    with opened(io.BytesIO(content)) as image:
+        versions = _versions(image, content)
+        return data_url(*next(one for one in versions if len(one[1]) <= KEPT_BYTES))
 
 
 def _versions(image: "Image", content: bytes) -> Iterator[tuple[str, bytes]]:
     """The image as files of each format and size, the best first."""
-    from PIL import Image, ImageOps
+    from PIL import Image
 
     kind, is_small = image.format or "", max(image.size) <= LONGEST_SIDE
     image.draft(None, (LONGEST_SIDE, LONGEST_SIDE))  # a JPEG can be read at a part of its size
@@ -57,24 +46,15 @@ def _versions(image: "Image", content: bytes) -> Iterator[tuple[str, bytes]]:
     segments = {name for name, _ in getattr(image, "applist", ())} - {"APP0"}
     if is_small and kind in ("JPEG", "PNG") and not (segments or image.info.keys() - _NOT_METADATA):
         yield kind, content
-    if image.mode == "I;16":
-        image = image.point(lambda grey: grey / 257)
-    image = ImageOps.exif_transpose(image).convert("RGBA")
-    side = LONGEST_SIDE
+    image, side = as_seen(image), LONGEST_SIDE
+    image.info.clear()  # which may tell where and by whom it was taken
     while True:
         image.thumbnail((side, side), Image.Resampling.LANCZOS)
-        on_white = Image.new("RGB", image.size, "white")  # a new image has no metadata
-        on_white.paste(image, mask=image)
-        if kind not in ("JPEG", "MPO") and side == LONGEST_SIDE:
-            yield _saved(on_white, "PNG")
+        if kind not in _PHOTOGRAPHS and side == LONGEST_SIDE:
+            yield "PNG", encoded(image, "PNG")
         for quality in (88, 70):
-            yield _saved(on_white, "JPEG", quality=quality)
+            yield "JPEG", encoded(image, "JPEG", quality=quality)
         side = side * 4 // 5
-
-
-def _saved(image: "Image", kind: str, **options: int) -> tuple[str, bytes]:
-    image.save(file := io.BytesIO(), kind, **options)
-    return kind, file.getvalue()
 
 
 def given_in_lesson(given: str, folder: Path | None) -> str:
@@ -98,11 +78,11 @@ def given_in_lesson(given: str, folder: Path | None) -> str:
 
 def unpacked(image: str) -> tuple[str, bytes]:
     """The media type and the content of a `data:` address."""
-    head, _, encoded = image.partition(";base64,")
+    head, _, content = image.partition(";base64,")
     try:
-        return head.removeprefix("data:"), base64.b64decode(encoded)
+        return head.removeprefix("data:"), base64.b64decode(content)
     except (binascii.Error, ValueError):
-        raise InputError.of("lesson.image_broken") from None
+        raise InputError.of("images.broken") from None
 
 
 @lru_cache(maxsize=128)

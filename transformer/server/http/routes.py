@@ -7,7 +7,7 @@ from starlette.routing import Route
 from ...page.address import Address
 from ...page.export import page_file
 from ...page.pictures.view import Data
-from .. import hosting
+from .. import hosting, own_image_routes
 from ..browser_host import BrowserHost
 from ..classroom import lesson_routes, room_routes
 from ..classroom.homework import routes as homework_routes
@@ -20,7 +20,8 @@ from .routing import Handler, attachment, table
 def routes() -> list[Route]:
     gets: dict[str, Handler] = {"export": _export, "invitations": _invitations}
     parts = (job_routes, work_routes, lesson_routes, room_routes, homework_routes, model_routes)
-    return [*(route for part in parts for route in part.routes()), *table(gets, {})]
+    own = [*own_image_routes.routes(), *table(gets, {})]
+    return [*(route for part in parts for route in part.routes()), *own]
 
 
 def _invitations(request: Request) -> Data:

@@ -2,7 +2,7 @@
 
 import pickle
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -99,6 +99,12 @@ class ModelWorkers:
         """The most that has come of this text, whoever asked for it, and at whatever length."""
         with self._lock:
             return self._written.get(request.at_any_length, ())
+
+    def forget(self, is_unwanted: Callable[[Request], bool]) -> None:
+        """Drop some of the remembered results, and with them their requests."""
+        with self._lock:
+            for request in [*filter(is_unwanted, self._results)]:
+                del self._results[request]
 
     def close(self) -> None:
         with self._lock:

@@ -2,7 +2,7 @@
 
 const NEED_A_SERVER = [
   ...["off", "pin", "force", "side", "pencil", "word", "tile", "preset", "context", "batch"],
-  ...["precision", "n_layers", "n_heads", "kv_heads", "d_k", "latent", "window", "steps"],
+  ...["precision", "n_layers", "n_heads", "kv_heads", "d_k", "latent", "window", "steps", "patch"],
 ];
 
 let chosen = {};
