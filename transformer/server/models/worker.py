@@ -60,7 +60,7 @@ def _tune(model: Model) -> None:
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server to handle
     is_large = not sys.argv[1:]
-    keep_freed_memory(100 if is_large else 200)
+    keep_freed_memory(*((100, 8) if is_large else (200, 32)))
     requests: SimpleQueue[list[Request | Abandoned]] = SimpleQueue()
     outcomes: SimpleQueue[Answer] = SimpleQueue()
     # On Windows, waiting on standard input itself stalls imports.

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ...families.names import shipped_names
+from ...system.allocator import FOR_LARGE_TENSORS
 from ...system.child_process import ChildProcess
 
 _started_early: list[ChildProcess] = []
@@ -14,7 +15,9 @@ def start(for_shipped: bool) -> ChildProcess:
     """The worker for the shipped models opens them all at once."""
     if for_shipped and _started_early:
         return _started_early.pop()
-    return ChildProcess("-m", f"{__package__}.worker", *(shipped_names() if for_shipped else ()))
+    if for_shipped:
+        return ChildProcess("-m", f"{__package__}.worker", *shipped_names())
+    return ChildProcess("-m", f"{__package__}.worker", variables=FOR_LARGE_TENSORS)
 
 
 @contextmanager
