@@ -1,9 +1,7 @@
 """Cache and memory: what does a decoder keep while it writes?"""
 
-from dataclasses import replace
-
 from transformer.chapters.cache.calculator import calculator
-from transformer.chapters.cache.growth import growth, sharing
+from transformer.chapters.cache.growth import every_step, growth, sharing
 from transformer.chapters.cache.latent import latent
 from transformer.chapters.cache.paged import paged, replies_to
 from transformer.chapters.cache.training import shape_of, training
@@ -45,7 +43,7 @@ elif state.view == "steps":
     page.controls(tabs)
     need_sentence(page)
     with page.refusals():
-        [trace] = page.traces(replace(page.request, every_step=model.writes == "continuation"))
+        [trace] = page.traces(every_step(page))
         page.show(growth(model, trace, site))
     page.controls(controls.layer(page, "decoder"), controls.head(page), key="head")
 elif state.view == "latent":

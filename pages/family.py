@@ -1,7 +1,7 @@
 """BERT and GPT-2: what came next?"""
 
 from transformer.chapters.family import published
-from transformer.chapters.family.fill import fill, fills_gaps, gap_places
+from transformer.chapters.family.fill import fill, fills_gaps, gap_places, shown_tokens
 from transformer.chapters.family.guesses import guesses
 from transformer.chapters.heads import search
 from transformer.chapters.heads.grid import find
@@ -21,7 +21,7 @@ if state.view == "gap":
 elif state.view == "fill" and fills_gaps(model):
     page.controls(tabs, published.other_pages(page))
     need_sentence(page)
-    typed = page.request_for(state.text, state.target).given
+    typed = shown_tokens(model, page.request_for(state.text, state.target))
     page.show(fill(model, typed, state.token, page.trace))
     gaps = gap_places(model, typed, state.token)
     page.show(find(model, page.trace, search.pinned_trace(page), "encoder", gaps))

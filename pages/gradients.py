@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from transformer.chapters.gradients.backward import error, first_mistake, through
+from transformer.chapters.gradients.backward import backward_from, error, first_mistake, through
 from transformer.chapters.gradients.learning import learning
-from transformer.chapters.gradients.mistakes import another_sentence, corrected
+from transformer.chapters.gradients.mistakes import another_sentence, ask_for_right
 from transformer.chapters.gradients.update import RATES, update
 from transformer.page import controls
 from transformer.page.frame import frame, need_sentence
 from transformer.page.offers import a_translator
+from transformer.runs.excerpt import first_of, index_of
 from transformer.runs.gradients import backward, loss_at
 from transformer.runs.stepped_models import Descent, descend
-from transformer.runs.studies import Backward
 from transformer.runs.switches import Switch
 
 page = frame("gradients", lit=["all"], compares=False)
@@ -23,7 +23,7 @@ if model.writes == "gaps":
 elif state.view == "learn":
     page.controls(tabs)
     with page.refusals():
-        page.show(learning(page, corrected(page)))
+        page.show(learning(page, ask_for_right(page)))
     if state.steps:
         page.controls(controls.slider(page, "rate", RATES), key="rate")
 else:
@@ -34,17 +34,20 @@ else:
         controls.slider(page, "rate", RATES) if state.view == "update" else {},
     )
     with page.refusals():
-        pair = corrected(page)
+        pair = ask_for_right(page)
         trace, intact = page.traces(pair, replace(pair, off=()))
-        step = min(state.step or first_mistake(model, intact) + 1, len(trace.predicted)) - 1
+        tokens = trace.predicted_tokens
+        step = index_of(tokens, state.step) if state.step else first_mistake(model, intact)
         if state.view == "update":
             assert pair.written is not None
-            descent = Descent(pair.given, pair.written, pair.off, step, state.rate)
+            descent = Descent(
+                pair.given, pair.written, pair.off, first_of(tokens) + step, state.rate
+            )
             runs = [pair, replace(pair, written=None), another_sentence(page)]
             after = page.traces(*(replace(run, descent=descent) for run in runs))
             page.show(update(model, page.traces(*runs), after, step, state.site))
         else:
-            study = replace(pair, study=Backward(step))
+            study = replace(pair, study=backward_from(trace, step))
             found = page.findings(study, replace(study, off=()))
             if state.view == "error":
                 page.show(error(model, trace, step, *found))

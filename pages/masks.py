@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from transformer.chapters.masks import masks
+from transformer.chapters.masks.batch import every_row, in_a_batch, suggestion
 from transformer.chapters.masks.sees import readable_run, what_each_sees
 from transformer.model.attention import causal_mask, padding_mask
 from transformer.model.layers import DecoderLayer
@@ -37,19 +38,15 @@ else:
         controls.head(page),
         controls.switch(page, padding[0]),
     )
-    suggested = state.guide["second"]
-    if len(page.request_for(suggested).given) == len(page.request.given):  # nothing to pad
-        suggested = max((one["text"] for one in state.guide["sentences"].values()), key=len)
-    second = page.ask_for("second", suggested).strip() or suggested
+    page.ask_for("second", suggestion(page))
     with page.refusals():
-        both = page.request, page.request_for(second)
-        alone = page.traces(*both)
-        short = masks.shortest(alone)
-        in_batch = replace(both[short], padded_to=masks.longest(alone))  # all else is the same
-        padded = page.run_like(in_batch, both[short])
-        page.show(masks.padding(model, alone, padded, state.site))
+        alone, short, in_batch = in_a_batch(page)
+        padded = page.run_like(in_batch, short)
+        page.show(
+            masks.padding(model, alone, padded, state.site, every_row(page, in_batch, padded))
+        )
         if masks.is_padded(padded):
-            result = page.compare(both[short], in_batch) if model.has("output layer") else None
+            result = page.compare(short, in_batch) if model.has("output layer") else None
             page.offer_switches(padding, causal, result=result)
 
 page.close(padding_mask, causal_mask, DecoderLayer)

@@ -6,6 +6,7 @@ from transformer.model.layers import DecoderLayer, EncoderLayer
 from transformer.model.network import Transformer
 from transformer.page import controls
 from transformer.page.frame import frame
+from transformer.runs.excerpt import whole_of
 
 page = frame("model", lit=["all"], compares=False)
 state, model, trace, config = page.state, page.model, page.trace, page.model.config
@@ -13,7 +14,8 @@ d_model = controls.slider(
     page, "d_model", sorted({32, 64, 128, 256, 512, 1024, min(1024, config.d_model)})
 )
 length = controls.slider(page, "length", (2**n for n in range(13)))
-tokens = state.length or len(trace.source or trace.target)
+whole = whole_of(trace)
+tokens = state.length or len(whole.source or whole.target)
 
 if state.view == "way":
     page.controls(controls.tabs(page))
@@ -22,7 +24,7 @@ elif state.view == "follow":
     page.controls(controls.tabs(page))
     page.show(journey(model, trace, state.side, state.token))
 elif state.view == "sizes":
-    lengths = (tokens, state.length or len(trace.target or trace.source))
+    lengths = (tokens, state.length or len(whole.target or whole.source))
     page.controls(controls.tabs(page))
     page.controls(
         controls.slider(page, "layers", range(1, 13)),

@@ -6,7 +6,7 @@ import torch
 
 from transformer.chapters.positions import charts
 from transformer.chapters.positions.order import shuffle, shuffled_order, two_orders
-from transformer.chapters.positions.runs import both_orders
+from transformer.chapters.positions.runs import both_orders, shown_of
 from transformer.chapters.positions.tables import addition, kinds
 from transformer.experiments.plan import shipped
 from transformer.model.network import Transformer
@@ -33,7 +33,7 @@ elif state.view == "shuffle":
         controls.tabs(page), controls.switch(page, positions), controls.another_seed(page)
     )
     typed = page.request_for(state.text)
-    order = shuffled_order(typed.given, state.seed)
+    order = shuffled_order(typed.given, state.seed, shown_of(page, typed))
     shuffled = replace(typed, given=tuple(typed.given[index] for index in order))
     before, after = page.traces(typed, shuffled)
     page.show(shuffle(model, before, after, state.switches))

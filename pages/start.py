@@ -18,7 +18,15 @@ if state.view == "context":
     other = ask_for_other(page)
     at, second = second_reading(page, other)
     both = page.traces(page.request, second)
-    page.show(context(model, both, at, state.pointer, compared=bool(other) and second != other))
+    page.show(
+        context(
+            model,
+            both,
+            at,
+            state.pointer,
+            compared=other is not None and second.given != other.given,
+        )
+    )
     page.say("then")
 
 page.show(flow(model, trace, state.pointer))

@@ -99,7 +99,7 @@ def test_tokenizers_are_counted_without_their_marks_and_twins_share_a_row(publis
 
 
 def test_every_byte_is_in_one_token(gpt2):
-    [spelling] = counts.as_bytes(["the爱"], True, "gpt2", gpt2).data["texts"]
+    [spelling] = counts.as_bytes(["the爱"], 4, "gpt2", gpt2).data["texts"]
     assert spelling["characters"][-1] == ("爱", [0xE7, 0x88, 0xB1])
     assert (sum(spelling["tokens"]), spelling["tokens"][-3:]) == (6, [1, 1, 1])
 
@@ -108,6 +108,6 @@ def test_every_byte_is_in_one_token(gpt2):
 def test_chinese_costs_the_real_gpt2_three_times_its_english():
     vocabulary = transformer.load("distilgpt2").vocabulary
     example = lessons.read("examples")["zh-en"]["sentences"]["first"]
-    data = counts.as_bytes([example["text"], example["means"]], False, "", vocabulary).data
+    data = counts.as_bytes([example["text"], example["means"]], 0, "", vocabulary).data
     assert [len(text["tokens"]) for text in data["texts"]] == [24, 8]
     assert data["chinese"] < 100

@@ -217,7 +217,7 @@ def test_padding_changes_the_short_sentence_only_without_its_mask(name, model):
 def test_without_positions_a_shuffle_only_permutes(name, model):
     for revealed in (False, True):
         state, trace = at_place(name, "positions", view="shuffle", off="positions" * revealed)
-        order = positions.shuffled_order(trace.source_tokens, state.seed)
+        order = positions.shuffled_order(trace.source_tokens, state.seed, range(len(trace.source)))
         edits = edits_for(state.switches, model.config)
         [other] = model.record([[trace.given[at] for at in order]], [trace.written], edits)
         change = positions.shuffle(model, trace, other, state.switches).data["change"]

@@ -26,6 +26,7 @@ from transformer.page.scripts import render
 from transformer.page.state import State
 from transformer.page.state.guides import guide
 from transformer.page.state.parameters import Parameters
+from transformer.runs.model import MAX_TOKENS
 from transformer.runs.sites import Site
 
 ODD = "<s> <b>a</b> $x$ *y* a a 鱻🦊"
@@ -66,9 +67,12 @@ def sentence(host, name, kind):
     if kind != "longest":
         return {"example": example, "one token": example[0], "odd": ODD}[kind]
     longest = ""
+    # A published model's longest texts are in test_windows.py. T5 writes twice as much as it reads.
+    most = MAX_TOKENS // 2 if name == "t5-small" else MAX_TOKENS
     for letter in f"{example} " * model.limit:
         try:
-            model.read(model.task_prefix(longest) + longest + letter)
+            if len(model.read(model.task_prefix(longest) + longest + letter)) > most:
+                return longest
         except InputError:
             return longest
         longest += letter
@@ -111,7 +115,7 @@ def assert_says(text, lang):
     assert not re.search(r"\{[a-z_]{2,}\}", re.sub(r"\$+[^$]*\$+", "", text)), "a gap is not filled"
 
 
-def assert_draws_or_says_why_not(page, runs=None):
+def assert_draws_or_says_why_not(page, runs=None, numbers=drawn_numbers):
     """Returns the scripts that drew. With `runs`, their numbers are compared too."""
     state, drawn, reasons = page.state, [], []
     blocks = [*flat(page.blocks)]
@@ -132,7 +136,7 @@ def assert_draws_or_says_why_not(page, runs=None):
                 data = received(view.data)
                 if not view.script.startswith("web/") or view.name == "chart":
                     drawn.append(view.script)
-                pairs = getattr(drawn_numbers, view.script.replace("/", "_"), None)
+                pairs = getattr(numbers, view.script.replace("/", "_"), None)
                 if runs and pairs and not page.refusal:
                     run = runs(state.model, state.text, tuple(filter(None, state.off.split(","))))
                     for number, (one, right) in enumerate(pairs(data, run, state), 1):

@@ -20,7 +20,6 @@ class Chapter:
     shares_tab: Mapping[str, str] = field(default_factory=dict)
     clears: tuple[str, ...] = ()  # parameters that go when the view changes
     without_target: tuple[str, ...] = ()  # views that set the learner's own translation aside
-    whole_text: tuple[str, ...] = ()  # views that show all of a long text, and so have no window
     # What the host must be able to do: for the whole chapter, or for the views that are named.
     needs: Ability | Mapping[str, Ability] | None = None
 
@@ -41,6 +40,13 @@ class Chapter:
     draws_the_writing: bool = False  # with its controls, and none of that model's numbers
     # (page) → runs that it will ask for anyway, so that they share the frame's batch
     further_runs: Callable[[Any], list[Request]] = lambda _page: []
+
+    # What it shows of a long text.
+    whole_text: tuple[str, ...] = ()  # views that are not about a few tokens, and so have no window
+    # (state) → the kind of sublayer that reads the chosen token, and its place from 1, or else 0
+    chosen: Callable[[Any], tuple[str, int]] = lambda _state: ("", 0)
+    # (page) → the run whose window the frame describes
+    windowed: Callable[[Any], Request] = lambda page: page.request
 
     def need_of(self, view: str) -> Ability | None:
         return self.needs.get(view) if isinstance(self.needs, Mapping) else self.needs

@@ -18,7 +18,7 @@ from ..runs.studies import Findings
 from ..runs.switches import Switch, is_in
 from ..runs.trace import Trace
 from . import continuations
-from .blocks import Block, Charts, Code, Fold, Note, Picture, Progress, Prose, Screen
+from .blocks import Block, Charts, Code, Fold, Heading, Note, Picture, Progress, Prose, Screen
 from .host import Host, needs_full_app
 from .pictures.charts import as_plot
 from .pictures.compare import Comparison, before_and_after
@@ -27,6 +27,7 @@ from .requests import request_of, together
 from .sections import PAPER
 from .state import HOME_MODEL, State
 from .state.parameters import MODEL, dependents
+from .windows import is_long, placed
 from .words import traits, words_for
 from .writing import Output, Writing
 
@@ -47,6 +48,7 @@ class Page:
     writings: list[Writing] = field(default_factory=list)  # the texts that the page follows
     _growing: dict[str, Callable[[], View]] = field(default_factory=dict)  # their views, by key
     _drawn: int = 0  # how many of the blocks the screen has been given
+    _shows_progress: bool = False
     _results: dict[Request, Result] = field(default_factory=dict)
 
     @property
@@ -71,7 +73,13 @@ class Page:
 
     def results(self, *requests: Request) -> list[Result]:
         """Ask for several at once, so that they share a batch. None runs twice for one screen."""
-        if new := [r for r in dict.fromkeys(requests) if r not in self._results]:
+        new = [r for r in dict.fromkeys(requests) if r not in self._results]
+        if self._takes_a_while(new):
+            with self.progress(at_once=True) as report:
+                for done, request in enumerate(new):
+                    report(done / len(new))
+                    self.results(request)
+        elif new:
             found = continuations.results(self.host, self.state, self.output, new)
             self._results.update(zip(new, found, strict=True))
             if self.screen:
@@ -83,6 +91,12 @@ class Page:
         """The model's output, as far as it has come."""
         return self.output.writing.text if self.output else self.trace.output
 
+    def _takes_a_while(self, requests: list[Request]) -> bool:
+        """Long texts share no batch, so a bar can count them. It stands under the frame."""
+        is_slow = sum(2 if one.study else 1 for one in requests if is_long(one)) > 1
+        has_frame = any(isinstance(block, Heading) for block in self.blocks)
+        return is_slow and has_frame and not self._shows_progress
+
     def traces(self, *requests: Request) -> list[Trace]:
         return [result.trace for result in self.results(*requests)]
 
@@ -92,7 +106,8 @@ class Page:
     def request_for(self, text: str, target: str = "") -> Request:
         """Another sentence, through the model as it is switched now."""
         plain = self.host.request(self.state.model, text, target, self.state.task_prefix)
-        return replace(plain, off=self.state.switches)
+        request = replace(plain, off=self.state.switches)
+        return placed(self.state, request) if text == self.state.text else request
 
     def run_like(self, request: Request, like: Request) -> Trace:
         """The run of `request` over the words of `like`, so that the two compare."""
@@ -224,17 +239,19 @@ class Page:
         self.blocks.append(Note(error.worded(self.state.lang), is_warning=True))
 
     @contextmanager
-    def progress(self) -> Iterator[Callable[[float], None]]:
+    def progress(self, at_once: bool = False) -> Iterator[Callable[[float], None]]:
         """For a study of many passes. Yields a function to call with the share that is done."""
         label, began = self.words["working"], time.monotonic()
 
         def report(share: float | None) -> None:
-            if time.monotonic() - began > _QUICK:
+            if at_once or time.monotonic() - began > _QUICK:
                 self.draw_now(Progress(label, share))
 
+        self._shows_progress = True
         try:
             yield report
         finally:
+            self._shows_progress = False
             report(None)
 
     def offer_switches(self, *rows: Sequence[Switch], result: Comparison | None = None) -> None:

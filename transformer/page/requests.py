@@ -3,18 +3,15 @@
 from dataclasses import replace
 
 from ..model.parts.sampling import Sampler
-from ..runs.excerpt import Window
 from ..runs.request import Decoding, Request
 from .host import Host
 from .state import State
+from .windows import at_the_writing, placed
 
 
 def request_of(state: State, host: Host) -> Request:
     plain = host.request(state.model, state.text, state.target, state.task_prefix)
-    if plain.window:
-        firsts = (first - 1 if first else None for first in (state.from_source, state.from_target))
-        plain = replace(plain, window=Window(*firsts))
-    request = state.chapter.request(state, replace(plain, off=state.switches))
+    request = state.chapter.request(state, replace(placed(state, plain), off=state.switches))
     if len(request.given) > len(plain.given):  # as a chat's template makes it
         host.check_length(state.opened, request.given, ())
     return request
@@ -22,6 +19,7 @@ def request_of(state: State, host: Host) -> Request:
 
 def as_the_learner_decodes(state: State, request: Request, by_beam: bool = False) -> Request:
     """For a view that shows every step, and lets the learner choose how tokens are picked."""
+    request = at_the_writing(state, request, state.step)
     if request.written is not None:
         return request
     every_step = state.opened.writes == "continuation"  # a translation's trace has them anyway

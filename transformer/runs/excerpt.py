@@ -7,6 +7,7 @@ picture of single tokens has room for so many, so only the numbers of a few neig
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+import torch
 from torch import Tensor
 
 from ..text.vocabulary import Token
@@ -21,6 +22,7 @@ class Window(NamedTuple):
 
     source: int | None = None
     target: int | None = None
+    earliest: int = 0  # the least `target` that the view has a use for
 
 
 class Spans(NamedTuple):
@@ -43,6 +45,10 @@ class Excerpt(Trace):
 
     A row of weights therefore adds up to less than 1. `given`, `written` and `output` are those of
     the whole run, and `whole` has all of its labels, but no tensors.
+
+    Where an attention sublayer has more keys than are kept, `beyond` has three more of its points.
+    "weights" is the kept queries' whole rows. "scaled" and "v" are those of one key that stands for
+    all the others: softmax gives it their total weight, and it adds to the output what they do.
     """
 
     def __init__(self, tensors: Mapping[str, Tensor], whole: Trace, spans: Spans) -> None:
@@ -59,6 +65,7 @@ class Excerpt(Trace):
             whole.hit_limit,
         )
         self.whole, self.spans, self.scoring = whole, spans, whole.scoring
+        self.beyond: Mapping[str, Tensor] = tensors.beyond if isinstance(tensors, Excerpt) else {}
 
 
 def whole_of(trace: Trace) -> Trace:
@@ -89,3 +96,14 @@ def first_of(tokens: Sequence[Token]) -> int:
 def index_of(tokens: Sequence[Token], place: int) -> int:
     """Which of them is the whole text's token number `place`, from 1, or is nearest to it."""
     return max(0, min(place - 1 - first_of(tokens), len(tokens) - 1))
+
+
+def beside(tokens: Sequence[Token], whole: Sequence[Token]) -> Stretch:
+    """The tokens of another text, `whole`, at the positions that `tokens` have in theirs."""
+    return Stretch(whole, range(first_of(tokens), min(first_of(tokens) + len(tokens), len(whole))))
+
+
+def outside(rows: Tensor, kept: range, axis: int = -1) -> Tensor:
+    """Without the `kept` positions."""
+    before, _, after = rows.tensor_split([kept.start, kept.stop], axis)
+    return torch.cat([before, after], axis)

@@ -107,19 +107,23 @@ class Backward:
 
     def __call__(self, run: Run) -> Findings:
         gradients = run.model.differentiate(run.given, run.written, self.step, run.edits)
-        found = {"logits": gradients["logits"][self.step]}
-        for name, gradient in gradients.items():
-            sublayer, _, point = name.rpartition(".")
-            if point in _KEPT:
-                found[name] = gradient
-            elif point in _SIZED:
-                found[name] = gradient.double().norm()
-            if point == "sum":  # what the residual did not carry came through the sublayer
-                carried = 0 if name in run.edits or not run.model.config.residuals else gradient
-                found[f"{sublayer}.through"] = (
-                    (gradients[f"{sublayer}.input"] - carried).double().norm()
-                )
-        return found
+        whole = {name: one for name, one in gradients.items() if name.rpartition(".")[2] in _KEPT}
+        error = gradients["logits"][self.step]
+        return {"logits": error} | whole | lengths_of_gradients(gradients, run)
+
+
+def lengths_of_gradients(gradients: Findings, run: Run) -> Findings:
+    """At each sublayer's input and sum, and of what went through the sublayer."""
+    found = {}
+    for name, gradient in gradients.items():
+        sublayer, _, point = name.rpartition(".")
+        if point in _SIZED:
+            found[name] = gradient.double().norm()
+        if point == "sum":  # what the residual did not carry came through the sublayer
+            carried = 0 if name in run.edits or not run.model.config.residuals else gradient
+            through = gradients[f"{sublayer}.input"] - carried
+            found[f"{sublayer}.through"] = through.double().norm()
+    return found
 
 
 @dataclass(frozen=True)

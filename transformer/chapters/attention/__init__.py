@@ -12,4 +12,10 @@ def _settle(state: State, reader: Reader, _host: Host) -> None:
         state.kind = state.sublayers[0]
 
 
-CHAPTER = Chapter(views=("reads", "query", "matrices", "pencil"), selects="kind", settle=_settle)
+CHAPTER = Chapter(
+    views=("reads", "query", "matrices", "pencil"),
+    selects="kind",
+    settle=_settle,
+    whole_text=("pencil",),
+    chosen=lambda state: (state.kind, state.query),
+)

@@ -5,7 +5,7 @@ from typing import TypedDict
 from torch import Tensor
 
 from ...model.parts.grouped_heads import key_head
-from ...page.pictures.attention_parts import as_scored, mask_at, projections
+from ...page.pictures.attention_parts import Others, as_scored, mask_at, others_at, projections
 from ...page.pictures.labels import Sentence, longest_word, sentence
 from ...page.pictures.view import Thinned, View
 from ...runs.model import Model
@@ -23,6 +23,7 @@ class Head(TypedDict):
     mask: Tensor
     weights: Tensor
     heads: Tensor  # [query, d_k]
+    others: Others | None
     tokens: Sentence
     kind: str
     opening: int  # the query that it opens on
@@ -73,6 +74,7 @@ def _head(model: Model, trace: Trace, site: Site, off: tuple[Switch, ...]) -> He
         mask=mask_at(trace, site),
         weights=of("weights"),
         heads=of("heads"),
+        others=others_at(model, trace, site),
         tokens=sentence(model, trace),
         kind=site.kind,
         opening=longest_word(asking),

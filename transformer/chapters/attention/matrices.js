@@ -8,18 +8,22 @@ import { arrow, box, drawing, text } from "../../web/draw/draw.js";
 import { flow, stack, wordsPiece } from "../../web/draw/flow.js";
 import { caption, headroom, legendPiece, matrix, matrixPiece } from "../../web/draw/matrix.js";
 import { argmax, clamp, extent, range } from "../../web/draw/numbers.js";
-import { attentionAxes, label, spelled, widest } from "../../web/draw/tokens.js";
+import { aboutOthers, axesOf, widened } from "../../web/draw/others.js";
+import { attentionAxes, indexOf, label, placeOf, spelled, widest } from "../../web/draw/tokens.js";
 import { arithmetic, scaling } from "./arithmetic.js";
 import { chosenQuery } from "./query.js";
 
 const TOP = 8;
 
-export default function matrices(data, state, t, read) {
+export default function matrices(head, state, t, read) {
+  const data = widened(head);
   const { q, k, scores, scaled, mask, weights, heads, kind, typed } = data;
   const { queries, keys } = attentionAxes(data.tokens, kind);
-  const row = chosenQuery(data, state);
-  const column = state.key ? Math.min(state.key, keys.length) - 1 : argmax(weights.at(row).list);
-  const pick = { chosen: [row, column], choose: (i, j) => go({ query: i + 1, key: j + 1 }) };
+  const { keys: columns } = axesOf(data, t);
+  const row = chosenQuery(queries, data, state);
+  const column = indexOf(keys, state.key, argmax(head.weights.at(row).list) + 1);
+  const choose = (i, j) =>
+    go({ query: placeOf(queries, i), key: placeOf(keys, Math.min(j, keys.length - 1)) });
 
   const { queries: fed } = attentionAxes({ ...data.tokens, predicted: null }, kind);
   const { width, narrow } = wideOrNarrow();
@@ -35,16 +39,16 @@ export default function matrices(data, state, t, read) {
     return (typed ? typedIn : projected)(data, name, rows, chosen, place, state, t);
   });
   const limit = extent(scores);
-  const square = { rows: queries, columns: keys, ...pick };
+  const square = { rows: queries, columns, chosen: [row, column], choose };
   const stages = [
-    { ...square, data: scores, limit, title: "QKᵀ", name: "scores" },
+    { ...square, columns: keys, data: scores, limit, title: "QKᵀ", name: "scores" },
     { ...square, data: scaled, limit, title: t("scaled"), name: "scaled" },
     { ...square, data: scaled, limit, mask, maskedText: "−∞", title: t("after_mask"), name: "masked" },
     { ...square, data: weights, mask, title: t("weights"), name: "weights", colour: "ink" },
     { data: heads, limit: extent(data.v), rows: queries, title: t("output") },
   ];
   const operations = [scaling(data, t), t("mask"), "softmax", "· V"];
-  const equation = { sources, stages, operations, queries, keys, fed, topEnd, width };
+  const equation = { sources, stages, operations, queries, keys: columns, fed, topEnd, width };
   const axes = `${t(kind === "encoder" || narrow ? "axes" : "axes_decoder")} ${kind === "cross" ? t("memory") : ""}`;
   const foot = [
     wordsPiece(axes, narrow ? width : 640),
@@ -61,6 +65,7 @@ export default function matrices(data, state, t, read) {
     h("p.problem", { role: data.problem ? "alert" : null }, data.problem),
     drawing({ ...size, fits: width, label: t("picture"), spot: "matrices", site }, marks),
     arithmetic(data, q.at(row), k.at(column), row, column, pair, t),
+    aboutOthers(keys, t),
   ];
 }
 

@@ -6,8 +6,9 @@ import { h } from "../../web/draw/dom.js";
 import { arrowKeys, box, drawing, line, meter, sideCurve, stage, text } from "../../web/draw/draw.js";
 import { headline } from "../../web/draw/large.js";
 import { legend, strip } from "../../web/draw/matrix.js";
-import { argmax, clamp, extent, fixed, percent, sum } from "../../web/draw/numbers.js";
-import { attentionAxes, label, spelled, widest } from "../../web/draw/tokens.js";
+import { clamp, extent, fixed, percent, sum, Tensor } from "../../web/draw/numbers.js";
+import { aboutOthers, axesOf, strongest, widened } from "../../web/draw/others.js";
+import { indexOf, label, placeOf, spelled, widest } from "../../web/draw/tokens.js";
 import { tabulateMatrix, tabulateTokens, tabulateVectors } from "../../web/save/save_picture.js";
 import { scaling, weighted } from "./arithmetic.js";
 import { narrowQuery } from "./query_narrow.js";
@@ -15,20 +16,37 @@ import { narrowQuery } from "./query_narrow.js";
 const TOP = 122;
 
 /** The chosen query: the learner's, moved into range, or else the one that the server suggests. */
-export const chosenQuery = (data, state) => Math.min(state.query || data.opening, data.weights.shape[0]) - 1;
+export const chosenQuery = (queries, data, state) => indexOf(queries, state.query, data.opening);
 
-export default function query(data, state, t, read) {
+/** That key has a value for each query, but no k. */
+function forQuery(head, row) {
+  if (!head.others) return head;
+  const [keys, d_k] = head.v.shape;
+  const v = new Tensor(
+    [keys + 1, d_k],
+    Float32Array.from([...head.v.values, ...head.others.v.at(row).values]),
+  );
+  return { ...widened(head), v };
+}
+
+export default function query(head, state, t, read) {
+  const { queries, keys } = axesOf(head, t, { glossed: state.gloss === 1 });
+  const row = chosenQuery(queries, head, state);
+  const data = forQuery(head, row);
   const { q, k, v, scores, scaled, mask, weights, heads, kind } = data;
-  const { queries, keys } = attentionAxes(data.tokens, kind, { glossed: state.gloss === 1 });
-  const row = chosenQuery(data, state);
-  const choose = (index) => go({ query: index + 1 });
+  const about = aboutOthers(keys.slice(0, k.shape[0]), t);
+  const choose = (index) => go({ query: placeOf(queries, index) });
   const { width, narrow } = availableWidth();
   const picture = { label: t("picture"), site: { ...read, kind } };
   tabulateQuery(data, keys, row, t);
   if (narrow) {
     const { marks, bottom } = narrowQuery(data, { queries, keys, row, choose }, width, t);
     const said = reading(data, queries, keys, row, t);
-    return [said && headline(said), drawing({ ...picture, width, fits: width, height: bottom }, marks)];
+    return [
+      said && headline(said),
+      drawing({ ...picture, width, fits: width, height: bottom }, marks),
+      about,
+    ];
   }
 
   const pitch = clamp(310 / Math.max(queries.length, keys.length), 16, 34);
@@ -62,8 +80,10 @@ export default function query(data, state, t, read) {
         rx: 4,
       }),
       label(K - 8, at, entry, "end"),
-      strip(K, at - tall / 2, wide, tall, k.at(index), limit.qk, "k"),
-      text(X.score, at, fixed(scores.get(row, index)), `end number ${open ? "" : "muted"}`),
+      !entry.token.isOthers && [
+        strip(K, at - tall / 2, wide, tall, k.at(index), limit.qk, "k"),
+        text(X.score, at, fixed(scores.get(row, index)), `end number ${open ? "" : "muted"}`),
+      ],
       text(X.scaled, at, open ? fixed(scaled.get(row, index)) : "−∞", "end number"),
       meter(X.weight, at - tall / 2, 120, tall, weight, "positive", open ? "ground" : "masked"),
       text(X.weight + 162, at, open ? fixed(weight, 3) : "0", `end number ${weight > 0.2 ? "bold" : ""}`),
@@ -76,7 +96,7 @@ export default function query(data, state, t, read) {
 
   const height = Math.max(bottom, TOP + queries.length * pitch) + 66;
   const area = (spot, from, to) => box(from, 1, to - from, bottom + 42, "area", { rx: 8, "data-spot": spot });
-  return drawing(
+  const drawn = drawing(
     { ...picture, width: X.product + wide + 4, height },
     area("scores", K - Math.max(60, widest(keys) + 16), X.scaled + 14),
     area("weights", X.weight - 10, X.v - 26),
@@ -118,18 +138,22 @@ export default function query(data, state, t, read) {
     text(0, height - 10, [reading(data, queries, keys, row, t)], "large"),
     legend(X.product, height - 10, { ends: [t("negative"), t("positive")] }),
   );
+  return [drawn, about];
 }
 
 /** What this row says, in a sentence. */
-function reading({ weights }, queries, keys, row, t) {
-  const most = argmax(weights.at(row).list);
-  if (!Number.isFinite(weights.get(row, most))) return "";
+function reading(data, queries, keys, row, t) {
+  const most = strongest(
+    data,
+    row,
+    keys.map(({ token }) => token),
+    t,
+  );
+  if (!Number.isFinite(most.weight)) return "";
   const { token, after } = queries[row];
-  const names = { query: spelled(token), next: after && spelled(after), key: spelled(keys[most].token) };
-  return t(after ? "reading_decoder" : "reading", {
-    ...names,
-    share: percent(weights.get(row, most)),
-  });
+  const names = { query: spelled(token), next: after && spelled(after), key: spelled(most.token) };
+  const says = t(after ? "reading_decoder" : "reading", { ...names, share: percent(most.weight) });
+  return `${says} ${most.where}`.trim();
 }
 
 function tabulateQuery({ q, k, v, scores, scaled, mask, weights, heads }, keys, row, t) {

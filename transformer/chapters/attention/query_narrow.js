@@ -65,8 +65,10 @@ export function narrowQuery(data, { queries, keys, row, choose }, width, t) {
       text(width - 2, y, scaling(data, t), "end bold"),
     ],
     (key, y) => [
-      vector(left, y, k.at(key), limit.qk, "k"),
-      text(width - 66, y, fixed(scores.get(row, key)), "end number"),
+      !keys[key].token.isOthers && [
+        vector(left, y, k.at(key), limit.qk, "k"),
+        text(width - 66, y, fixed(scores.get(row, key)), "end number"),
+      ],
       text(width - 2, y, mask.get(row, key) ? fixed(scaled.get(row, key)) : "−∞", "end number"),
     ],
   );

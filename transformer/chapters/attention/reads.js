@@ -16,37 +16,42 @@ import {
   upright,
 } from "../../web/draw/draw.js";
 import { clipped, headline, step, word, wrapped } from "../../web/draw/large.js";
-import { argmax, fixed, percent, range, sum } from "../../web/draw/numbers.js";
-import { spelled } from "../../web/draw/tokens.js";
+import { fixed, percent, range, sum } from "../../web/draw/numbers.js";
+import { aboutOthers, strongest, widened, withOthers } from "../../web/draw/others.js";
+import { placeOf, spelled } from "../../web/draw/tokens.js";
 import { tabulateTokens } from "../../web/save/save_picture.js";
 import { chosenQuery } from "./query.js";
 
 const LEFT = 232; // the steps' names stand before it
 
-export default function reads(data, state, t, { kind, layer, head }) {
+export default function reads(given, state, t, { kind, layer, head }) {
   const { width, narrow } = availableWidth();
+  const data = widened(given);
   const { tokens } = data;
-  const row = chosenQuery(data, state);
+  const [row, keys] = [chosenQuery(tokens, data, state), withOthers(tokens, t)];
   const [weights, scores, open] = [data.weights, data.scaled, data.mask].map((all) => all.at(row).list);
-  const asked = { ...data, row, weights, scores, open, glossed: state.gloss === 1 };
+  const asked = { ...data, keys, row, weights, scores, open, glossed: state.gloss === 1 };
   // The head is named too, so that the other views and pages go on with it.
-  asked.choose = (index) => go({ query: index + 1, kind, layer: state.layer, head: state.head });
+  asked.choose = (index) => go({ query: placeOf(tokens, index), kind, layer: state.layer, head: state.head });
 
-  const line = wrapped(tokens, LEFT, 8, width - LEFT, { glossed: asked.glossed, least: 44 });
+  const line = wrapped(keys, LEFT, 8, width - LEFT, { glossed: asked.glossed, least: 44 });
   const fits = !narrow && line.places.every(({ y }) => y === line.places[0].y);
   const { marks, bottom } = fits ? inColumns(asked, line, width, t) : inRows(asked, width, t);
   const visible = (all) => all.map((value, key) => (open[key] ? value : null));
-  tabulateTokens(t("weights"), tokens, { [t("score")]: visible(scores), [t("weights")]: visible(weights) });
-  const most = argmax(weights);
-  const values = { query: spelled(tokens[row]), key: spelled(tokens[most]), share: percent(weights[most]) };
-  const even = open.filter(Boolean).length > 1 && weights[most] < 1.5 / sum(open);
-  const finding = data.silenced ? "is_off" : even ? "evenly" : most === row ? "itself" : "takes";
+  tabulateTokens(t("weights"), keys, { [t("score")]: visible(scores), [t("weights")]: visible(weights) });
+  const most = strongest(data, row, tokens, t);
+  const values = { query: spelled(tokens[row]), key: spelled(most.token), share: percent(most.weight) };
+  const seen = data.others?.open[row] ?? sum(open);
+  const even = seen > 1 && most.weight < 1.5 / seen;
+  const finding = data.silenced ? "is_off" : even ? "evenly" : most.index === row ? "itself" : "takes";
+  const says = finding === "takes" ? `${t(finding, values)} ${most.where}`.trim() : t(finding, values);
   return [
-    Number.isFinite(weights[most]) && headline(t(finding, values), t("try")),
+    Number.isFinite(most.weight) && headline(says, t("try")),
     drawing(
       { width, fits: width, height: bottom, label: t("picture"), spot: "reads", site: { kind, layer, head } },
       marks,
     ),
+    aboutOthers(tokens, t),
   ];
 }
 
@@ -62,7 +67,7 @@ const queries = ({ tokens, row, choose }, places) =>
 
 /** A column for each token, with the four steps one under another. */
 function inColumns(asked, sentence, width, t) {
-  const { tokens, row, weights, scores, open } = asked;
+  const { keys: tokens, row, weights, scores, open } = asked;
   const spare = Math.min(60, (width - sentence.right - 2) / tokens.length);
   const places = sentence.places.map((place, index) => ({ ...place, x: place.x + spare * (index + 0.5) }));
   const [keys, base] = [150, 322];
@@ -91,8 +96,8 @@ function inColumns(asked, sentence, width, t) {
 
 /** A row for each token: for a phone, or a sentence too long for one line. */
 function inRows(asked, width, t) {
-  const { tokens, weights, scores, open, glossed } = asked;
-  const sentence = wrapped(tokens, 1, 2, width - 2, { glossed });
+  const { keys: tokens, weights, scores, open, glossed } = asked;
+  const sentence = wrapped(asked.tokens, 1, 2, width - 2, { glossed });
   const columns = Math.min(Math.floor(width / 260), Math.ceil(tokens.length / 8)) || 1;
   const [deep, wide] = [Math.ceil(tokens.length / columns), (width + 16) / columns];
   const top = sentence.bottom + 20;
@@ -127,7 +132,7 @@ function inRows(asked, width, t) {
 }
 
 /** What the query has read, as one bar that the values share. */
-function blend({ tokens, weights, silenced }, left, top, width, t) {
+function blend({ keys: tokens, weights, silenced }, left, top, width, t) {
   if (silenced || !weights.every(Number.isFinite)) {
     const said = silenced && text(left + width / 2, top + 20, t("silenced"), "middle large warn");
     return [box(left, top, width, 40, silenced ? "ground" : "no-number", { rx: 6 }), said];

@@ -5,7 +5,7 @@ from typing import TypedDict
 import torch
 from torch import Tensor
 
-from ...page.pictures.attention_parts import mask_at
+from ...page.pictures.attention_parts import Others, mask_at, others_at
 from ...page.pictures.labels import Label, labels
 from ...page.pictures.two_sentences import is_word, tokens_read
 from ...page.pictures.view import View
@@ -20,6 +20,7 @@ class Reads(TypedDict):
     scaled: Tensor  # [query, key], as are the next two
     mask: Tensor
     weights: Tensor
+    others: Others | None
     opening: int  # the query that it opens on
     silenced: bool
 
@@ -37,6 +38,7 @@ def reads(model: Model, trace: Trace, site: Site, off: tuple[Switch, ...], asks:
         scaled=trace[site.point("scaled")][site.head],
         mask=mask_at(trace, site),
         weights=weights,
+        others=others_at(model, trace, site),
         opening=1 + (texts.index(asks) if asks and asks in texts else int(links.amax(1).argmax())),
         silenced=any(switch.part == "head" and switch.covers(site) for switch in off),
     )

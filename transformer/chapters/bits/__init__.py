@@ -5,5 +5,6 @@ from ...page.chapter import Chapter
 CHAPTER = Chapter(
     views=("levels", "formats", "draft"),
     without_target=("levels", "draft"),
+    whole_text=("levels", "draft"),
     opens_on={"draft": "sentences"},  # it writes in the learner's language, so errors stand out
 )

@@ -16,5 +16,9 @@ def _settle(state: State, _reader: Reader, _host: Host) -> None:
 
 
 CHAPTER = Chapter(
-    views=("numbers", "norm", "ffn"), selects="sublayer", settle=_settle, further_runs=further_runs
+    views=("numbers", "norm", "ffn"),
+    selects="sublayer",
+    settle=_settle,
+    further_runs=further_runs,
+    chosen=lambda state: (state.sublayer, state.token),
 )

@@ -6,20 +6,20 @@ import { h } from "../../web/draw/dom.js";
 import { bars, box, drawing, stage, stageHeight, text } from "../../web/draw/draw.js";
 import { stack, wordsPiece } from "../../web/draw/flow.js";
 import { extent, fixed, sum as total } from "../../web/draw/numbers.js";
-import { chip, spreadLines } from "../../web/draw/tokens.js";
+import { chip, indexOf, placeOf, spreadLines } from "../../web/draw/tokens.js";
 import { tabulateVectors } from "../../web/save/save_picture.js";
 
 /** The sentence as chips to choose a token from, as a piece for flow.js. */
 export function tokenRow({ tokens, side, opening }, state, t) {
   const { width, narrow } = wideOrNarrow();
-  const chosen = Math.min(state.token || opening, tokens.length) - 1;
+  const chosen = indexOf(tokens, state.token, opening);
   const [left, top] = narrow ? [0, 36] : [240, 18];
   const { places, lines } = spreadLines([tokens], left, width - left, { most: 44 });
   const chips = tokens.map((token, index) =>
     chip(token, places[index], top + 33 * places[index].line, {
       name: `${side}${index}`,
       chosen: index === chosen,
-      choose: () => go({ token: index + 1 }),
+      choose: () => go({ token: placeOf(tokens, index) }),
     }),
   );
   const marks = [text(0, narrow ? 9 : 18, t("choose_token"), "muted"), chips];

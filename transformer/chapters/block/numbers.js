@@ -7,7 +7,7 @@ import { arrowKeys, box, drawing, line, paragraph, text } from "../../web/draw/d
 import { firstNumbers, headline, word, wrapped } from "../../web/draw/large.js";
 import { extent, fixed, range } from "../../web/draw/numbers.js";
 import { scale } from "../../web/draw/scale.js";
-import { spelled } from "../../web/draw/tokens.js";
+import { indexOf, placeOf, spelled } from "../../web/draw/tokens.js";
 import { tabulate, tabulateVectors } from "../../web/save/save_picture.js";
 
 const HEIGHT = 350; // of each panel
@@ -21,12 +21,12 @@ export default function numbers(data, state, t) {
   const isChosen = ({ kind, layer }) => kind === state.sublayer && layer === state.layer;
   const at = Math.max(0, sublayers.findIndex(isChosen));
   const { places, bottom } = wrapped(tokens, 1, 2, width - 2, { glossed: state.gloss === 1 });
-  const chosen = state.token ? Math.min(state.token, tokens.length) - 1 : data.chosen;
+  const chosen = indexOf(tokens, state.token, data.chosen + 1);
   const chips = tokens.map((token, index) =>
     word(token, places[index], {
       name: `s${index}`,
       chosen: index === chosen,
-      choose: () => go({ token: index + 1 }),
+      choose: () => go({ token: placeOf(tokens, index) }),
     }),
   );
   const stacked = width < 900;

@@ -8,6 +8,7 @@ from torch import Tensor
 from ...page.pictures.labels import Label, labels
 from ...page.pictures.two_sentences import SHOWN, inner, longest, tokens_read
 from ...page.pictures.view import View
+from ...runs.excerpt import index_of
 from ...runs.model import Model
 from ...runs.sites import sites, stacks
 from ...runs.switches import Switch
@@ -44,7 +45,7 @@ def in_numbers(
 ) -> View:
     """`normed` and `bare` are `trace` with every norm on, and with every norm off."""
     config, stack, tokens = model.config, stacks(model.config)[0], tokens_read(trace)
-    chosen = min(token, len(tokens)) - 1 if token else longest(tokens, inner(tokens)[::-1])
+    chosen = index_of(tokens, token) if token else longest(tokens, inner(tokens)[::-1])
     places = sites(config, stack, f"{stack}-ffn")
     first = config.norm == "pre"
     stages = ["input", "norm", "out", "sum"] if first else ["input", "out", "sum", "norm"]

@@ -7,7 +7,7 @@ import { box, drawing, text } from "../../web/draw/draw.js";
 import { headline } from "../../web/draw/large.js";
 import { matrix } from "../../web/draw/matrix.js";
 import { clamp, range, sum, Tensor, typical } from "../../web/draw/numbers.js";
-import { axis, spelled, widest } from "../../web/draw/tokens.js";
+import { axis, before, countOf, spelled, widest } from "../../web/draw/tokens.js";
 import { counted, inBytes, whole } from "../../web/draw/units.js";
 
 const firstRows = ({ shape, values }, count) =>
@@ -15,14 +15,16 @@ const firstRows = ({ shape, values }, count) =>
 
 export default function growth(data, state, t) {
   const { tokens, prompt } = data;
-  const steps = tokens.target.length - prompt + 1;
-  const step = Math.min(state.step || 4, steps);
-  const prefilled = tokens.source.length + prompt;
+  // Of a long text, the steps that feed one of the tokens shown.
+  const skipped = before(tokens.target);
+  const [first, steps] = [Math.max(1, skipped - prompt + 2), skipped + tokens.target.length - prompt + 1];
+  const step = clamp(state.step || 4, first, steps);
+  const prefilled = countOf(tokens.source) + prompt;
   const held = prefilled + step - 1;
   const values = {
     step,
-    token: spelled(tokens.target[prompt + step - 2]),
-    next: spelled(tokens.predicted[prompt + step - 2]),
+    token: spelled(tokens.target[prompt + step - 2 - skipped]),
+    next: spelled(tokens.predicted[prompt + step - 2 - skipped]),
     rows: counted(t, "rows", step === 1 ? held : held - 1),
   };
   const picture = rows(data, step, t);
@@ -40,7 +42,7 @@ export default function growth(data, state, t) {
   return h(
     "div.stacked",
     headline(t(step === 1 ? "prefill" : "decode", values), t("try")),
-    player("step", step, steps, 700, t),
+    player("step", step, steps, 700, t, first),
     h(
       "div.two-columns",
       picture,
@@ -57,7 +59,12 @@ export default function growth(data, state, t) {
 function rows({ tokens, source, target, prompt, site }, step, t) {
   const sides = [
     source && { name: "source", ...source, entries: axis(tokens.source, "s"), count: tokens.source.length },
-    { name: "target", ...target, entries: axis(tokens.target, "t"), count: prompt + step - 1 },
+    {
+      name: "target",
+      ...target,
+      entries: axis(tokens.target, "t"),
+      count: prompt + step - 1 - before(tokens.target),
+    },
   ].filter(Boolean);
   const tall = clamp(Math.floor(250 / (tokens.source.length + tokens.target.length)), 12, 22);
   const left = clamp(widest(sides.flatMap(({ entries }) => entries)) + 10, 60, 200);

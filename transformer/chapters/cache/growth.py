@@ -1,5 +1,6 @@
 """The open model's KV cache: how it fills, and which query heads share its keys."""
 
+from dataclasses import replace
 from typing import TypedDict
 
 from torch import Tensor
@@ -7,10 +8,13 @@ from torch import Tensor
 from ...model.config import Config
 from ...model.parts.cache_cost import Decoder
 from ...model.parts.grouped_heads import key_head, key_heads
+from ...page.page import Page
 from ...page.pictures.attention_parts import as_scored, given_mask
 from ...page.pictures.labels import Label, Sentence, labels, sentence
 from ...page.pictures.view import Data, View
+from ...page.windows import at_the_writing
 from ...runs.model import Model
+from ...runs.request import Request
 from ...runs.sites import Site
 from ...runs.trace import Trace
 
@@ -27,7 +31,7 @@ class Growth(TypedDict):
     site: Data
     source: Rows | None  # cross-attention's, which the first step fills
     target: Rows
-    prompt: int  # the rows of `target` that the first step fills
+    prompt: int  # the rows of the whole target that the first step fills
     row_bytes: int  # in all layers and heads
 
 
@@ -95,3 +99,9 @@ def sharing(model: Model, trace: Trace, site: Site, asked: int) -> View:
         mask=given_mask(trace, site),
     )
     return View("cache/sharing", data)
+
+
+def every_step(page: Page) -> Request:
+    """The run whose cache is drawn."""
+    request = replace(page.request, every_step=page.model.writes == "continuation")
+    return at_the_writing(page.state, request, page.state.step)

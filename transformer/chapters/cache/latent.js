@@ -64,11 +64,11 @@ function vectors({ site, token, real, latent, rebuilt, lost }, full, stride, t) 
   return drawing({ width, fits: width, height: 4 * PITCH - 2, label: t("picture"), site }, rows.map(row));
 }
 
-function widths({ site, errors }, full, chosen, t) {
-  const width = half();
-  const title = paragraph(0, 9, t("errors"), width, "muted");
+function widths({ site, token, errors }, full, chosen, t) {
+  const [width, name] = [half(), t(token.place ? "errors_shown" : "errors")];
+  const title = paragraph(0, 9, name, width, "muted");
   const top = 15 * title.length + 6;
-  tabulate(t("errors"), () => ({ columns: t("columns"), rows: errors }));
+  tabulate(name, () => ({ columns: t("columns"), rows: errors }));
   const row = ([size, error], index) => {
     const [y, isChosen] = [top + 30 * index, size === chosen];
     return h(
@@ -81,5 +81,5 @@ function widths({ site, errors }, full, chosen, t) {
     );
   };
   const height = top + 30 * errors.length;
-  return drawing({ width, fits: width, height, label: t("errors"), site }, title, errors.map(row));
+  return drawing({ width, fits: width, height, label: name, site }, title, errors.map(row));
 }

@@ -10,7 +10,7 @@ import { inBytes } from "../../web/draw/units.js";
 import { remark, tabulate } from "../../web/save/save_picture.js";
 
 const LOOKS = ["negative pale", "positive pale", "ground", "tile"];
-const TALL = 18;
+const [TALL, THINNEST] = [18, 4];
 
 export default function paged({ replies, prompt, reserved, block, row_bytes }, _state, t) {
   const { width, narrow } = availableWidth();
@@ -28,21 +28,30 @@ export default function paged({ replies, prompt, reserved, block, row_bytes }, _
 
   const left = narrow ? 1 : 140;
   const cell = (width - left - 1) / (block * Math.ceil(reserved / block));
-  const slot = (reply, at, y) => {
-    const look = LOOKS[at < prompt ? 0 : at < reply.rows ? 1 : 2];
-    return box(left + at * cell + 0.5, y, cell - 1, TALL, look);
-  };
-  const whole = (reply, _row, y) => range(reserved).map((at) => slot(reply, at, y));
+  /** Slots that are too thin to tell apart run together. */
+  const filled = (reply, from, to, y) =>
+    [0, prompt, reply.rows].map((start, look) => {
+      const [first, end] = [Math.max(from, start), Math.min(to, [prompt, reply.rows, to][look])];
+      if (cell < THINNEST)
+        return end > first && box(left + first * cell, y, (end - first) * cell, TALL, LOOKS[look]);
+      return range(end - first).map((at) =>
+        box(left + (first + at) * cell + 0.5, y, cell - 1, TALL, LOOKS[look]),
+      );
+    });
+  const whole = (reply, _row, y) => filled(reply, 0, reserved, y);
   const inBlocks = (reply, row, y) =>
     reply.blocks.map((number, index) => {
-      const isShared = replies.slice(0, row).some((other) => other.blocks.includes(number));
+      const isShared = replies.slice(0, row).some((other) => other.blocks[index] === number);
       const [x, wide] = [left + index * block * cell, block * cell];
       return h(
         "g",
         { "data-points": `block-${number}`, "data-tip": t("block_number", { number: number + 1 }) },
-        !isShared && range(block).map((at) => slot(reply, index * block + at, y)),
+        !isShared && filled(reply, index * block, (index + 1) * block, y),
         box(x, y, wide, TALL, "touch"),
-        box(x, y, wide, TALL, isShared ? "outline shared" : "outline ink", { "data-lit": `block-${number}` }),
+        wide >= THINNEST &&
+          box(x, y, wide, TALL, isShared ? "outline shared" : "outline ink", {
+            "data-lit": `block-${number}`,
+          }),
         isShared && wide > 12 && text(x + wide / 2, y + TALL / 2, "↑", "middle muted"),
       );
     });

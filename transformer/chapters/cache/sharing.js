@@ -8,6 +8,7 @@ import { box, drawing, line, pressable, text } from "../../web/draw/draw.js";
 import { headline } from "../../web/draw/large.js";
 import { matrix } from "../../web/draw/matrix.js";
 import { range, typical } from "../../web/draw/numbers.js";
+import { othersTook } from "../../web/draw/others.js";
 import { axis } from "../../web/draw/tokens.js";
 import { inBytes } from "../../web/draw/units.js";
 import { tabulate } from "../../web/save/save_picture.js";
@@ -124,5 +125,6 @@ function real({ site, tokens, k, sharers, weights, mask }, t) {
         title: "K",
       }),
     ),
+    othersTook([weights], tokens, t),
   ];
 }

@@ -6,14 +6,16 @@ from ...page.chapter import Chapter
 from ...page.requests import as_the_learner_decodes
 from ...page.state import State
 from ...runs.request import Request
-from .fill import fills_gaps, with_gaps
+from .fill import fills_gaps, shown_tokens, with_gaps
+from .published import windowed
 
 _BOTH = ("bert", "gpt2")
 
 
 def _request(state: State, request: Request) -> Request:
     if state.view == "fill" and fills_gaps(state.opened):
-        return replace(request, given=with_gaps(state.opened, request.given, state.token))
+        typed = shown_tokens(state.opened, request)
+        return replace(request, given=with_gaps(state.opened, typed, state.token))
     return as_the_learner_decodes(state, request) if state.view == "continue" else request
 
 
@@ -30,4 +32,7 @@ CHAPTER = Chapter(
         "trained": _BOTH,
     },
     request=_request,
+    whole_text=("gap",),
+    chosen=lambda state: ("encoder", state.token * (state.view == "fill")),
+    windowed=windowed,
 )

@@ -6,7 +6,8 @@ import { box, drawing, text } from "../../web/draw/draw.js";
 import { flow, moved, stack, wordsPiece } from "../../web/draw/flow.js";
 import { legend, matrixPiece } from "../../web/draw/matrix.js";
 import { clamp } from "../../web/draw/numbers.js";
-import { axis } from "../../web/draw/tokens.js";
+import { partName, widened, withOthers } from "../../web/draw/others.js";
+import { axis, isPart } from "../../web/draw/tokens.js";
 
 const PARTS = [
   [
@@ -48,9 +49,12 @@ function figure(left, family, t) {
 export default function bothMasks({ panels }, _state, t) {
   const { width, narrow } = availableWidth();
   const half = narrow ? width : (width - 8) / 2;
-  const panel = ({ family, name, stands_in: standsIn, layer, head, tokens, weights, mask }) => {
+  const panel = ({ family, name, stands_in: standsIn, layer, head, tokens, ...drawn }) => {
+    const { weights, mask } = widened(drawn);
     const [title, about] = t(`half_${family}`);
-    const [rows, columns] = ["q", "k"].map((role) => axis(tokens, family, { role: family + role }));
+    const [rows, columns] = [tokens, withOthers(tokens, t)].map((some, side) =>
+      axis(some, family, { role: family + "qk"[side] }),
+    );
     const room = half - 172;
     const words = stack(
       [
@@ -61,6 +65,7 @@ export default function bothMasks({ panels }, _state, t) {
           room,
           standsIn ? "small warn" : "small",
         ),
+        isPart(tokens) && wordsPiece(partName(tokens, t), room),
       ],
       6,
     );

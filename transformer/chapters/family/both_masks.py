@@ -4,7 +4,7 @@ from typing import TypedDict
 
 from torch import Tensor
 
-from ...page.pictures.attention_parts import mask_at
+from ...page.pictures.attention_parts import Others, mask_at, others_at
 from ...page.pictures.labels import Label, labels
 from ...runs.model import Model
 from ...runs.sites import Site, depth, stacks
@@ -19,6 +19,7 @@ class Panel(TypedDict):
     head: int
     weights: Tensor  # [query, key], as is the mask
     mask: Tensor
+    others: Others | None
     tokens: list[Label]
 
 
@@ -36,5 +37,6 @@ def panel(family: str, name: str, model: Model, trace: Trace, chosen: Site) -> P
         head=site.head + 1,
         weights=trace[site.point("weights")][site.head],
         mask=mask_at(trace, site),
+        others=others_at(model, trace, site),
         tokens=labels(model, trace.source_tokens or trace.target_tokens, "source"),
     )

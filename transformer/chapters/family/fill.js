@@ -18,8 +18,9 @@ import {
 import { clipped, word, wrapped } from "../../web/draw/large.js";
 import { leaveChoice, sorted, took } from "../../web/draw/left_out.js";
 import { percent } from "../../web/draw/numbers.js";
+import { othersTook } from "../../web/draw/others.js";
 import { deepest, shadedText } from "../../web/draw/shaded_text.js";
-import { chip, spelled, spreadRows } from "../../web/draw/tokens.js";
+import { chip, placeOf, spelled, spreadRows } from "../../web/draw/tokens.js";
 import { tabulate, tabulateTokens } from "../../web/save/save_picture.js";
 
 const [LEFT, CARD, TOP, TALL, ACROSS] = [200, 216, 250, 196, 4];
@@ -29,7 +30,7 @@ export default function fill(data, state, t) {
   const level = state.leave || "punctuation";
   const { kept, gone } = sorted(parking, level);
   const looked = gaps.map(({ looks }) => looks);
-  const name = ({ at }) => t("gap", { place: at + 1 });
+  const name = ({ at }) => t("gap", { place: placeOf(typed, at) });
   for (const gap of gaps) {
     tabulate(name(gap), () => ({
       columns: ["", t("probability")],
@@ -45,13 +46,14 @@ export default function fill(data, state, t) {
     token: (index) => ({
       name: `s${index}`,
       chosen: gaps.some(({ at }) => at === index),
-      choose: !/^(\[(CLS|SEP)\]|<\/?s>)$/.test(typed[index].text) && (() => go({ token: index + 1 })),
+      choose: !/^(\[(CLS|SEP)\]|<\/?s>)$/.test(typed[index].text) && (() => go({ token: placeOf(typed, index) })),
     }),
   };
   const { width, narrow } = availableWidth();
   return [
     narrow ? stacked(data, parts, width, t) : connected(data, parts, t),
     h("div.controls.leave", leaveChoice(fed, parking, level, t)),
+    othersTook(looked, fed, t),
   ];
 }
 
@@ -67,7 +69,7 @@ function card({ at, guesses, truth }, typed, [x, top, width], t) {
   const hidden = truth !== null && t("truth", { token: isolated(typed[at].text), share: percent(truth) });
   return [
     box(x, top, width, TALL, "zone", { rx: 10 }),
-    text(x + width / 2, top + 16, t("gap", { place: at + 1 }), "middle bold"),
+    text(x + width / 2, top + 16, t("gap", { place: placeOf(typed, at) }), "middle bold"),
     guesses.map(guess),
     hidden && text(x + width / 2, top + 182, plain(hidden), "middle muted small"),
   ];

@@ -8,7 +8,10 @@ from torch import Tensor
 
 from ...page.pictures.labels import Label, labels, likeliest, longest_word
 from ...page.pictures.view import View
+from ...page.windows import spans_ahead
+from ...runs.excerpt import Stretch, index_of
 from ...runs.model import Model
+from ...runs.request import Request
 from ...runs.sites import sites
 from ...runs.trace import Trace
 from ...text.vocabulary import Token
@@ -31,11 +34,14 @@ class Fill(TypedDict):
 
 
 def gap_places(model: Model, typed: Sequence[Token], token: int) -> list[int]:
-    """Each typed [MASK]; and first `token`, from 1, which a click has hidden."""
+    """Each typed [MASK]; and first `token`, from 1, which a click has hidden.
+
+    Of a long text, `typed` is the window, and these count from its start.
+    """
     places = [at for at, one in enumerate(typed) if one == model.hidden(one)]
     if places and not token:
         return places
-    at = min(token or longest_word(typed), len(typed)) - 1
+    at = index_of(typed, token) if token else longest_word(typed) - 1
     at = at if not typed[at].is_control or at in places else longest_word(typed) - 1
     return [at, *(other for other in places if other != at)]
 
@@ -44,30 +50,34 @@ def fills_gaps(model: Model) -> bool:
     return model.writes == "gaps" and model.has("output layer")
 
 
-def with_gaps(model: Model, typed: Sequence[Token], token: int) -> tuple[Token, ...]:
-    places = gap_places(model, typed, token)
-    return tuple(model.hidden(one) if at in places else one for at, one in enumerate(typed))
+def shown_tokens(model: Model, request: Request) -> Stretch:
+    return Stretch(request.given, spans_ahead(model, request).source)
+
+
+def with_gaps(model: Model, typed: Stretch, token: int) -> tuple[Token, ...]:
+    places = [typed.kept[at] for at in gap_places(model, typed, token)]
+    return tuple(model.hidden(one) if at in places else one for at, one in enumerate(typed.whole))
 
 
 def fill(model: Model, typed: Sequence[Token], token: int, trace: Trace) -> View:
     """`trace` is the run on `with_gaps`."""
     upper = sites(model.config, "encoder")[model.config.encoder_layers // 2 :]
     looks = torch.cat([trace[site.point("weights")] for site in upper]).mean(0)
-    chances = trace["probabilities"]
+    chances, fed = trace["probabilities"], trace.source_tokens
     gaps = [
         Gap(
             at=at,
             guesses=likeliest(model, chances[at], 6),
-            truth=None if typed[at] == trace.given[at] else chances[at, typed[at].id].item(),
+            truth=None if typed[at] == fed[at] else chances[at, typed[at].id].item(),
             looks=looks[at],
         )
         for at in sorted(gap_places(model, typed, token))
     ]
     data = Fill(
         typed=labels(model, typed, "source"),
-        fed=labels(model, trace.given, "source"),
+        fed=labels(model, fed, "source"),
         segments=[token.segment for token in typed] if model.config.segments > 1 else None,
-        parking=parking(trace.given),
+        parking=parking(fed),
         gaps=gaps,
     )
     return View("family/fill", data)

@@ -1,14 +1,15 @@
 // One gap, guessed twice: from the words before it, as GPT does, and from both sides, as BERT does.
 
 import { go } from "../../web/address/link.js";
+import { slider } from "../../web/controls/widgets.js";
 import { availableWidth } from "../../web/draw/available_width.js";
 import { h } from "../../web/draw/dom.js";
 import { box, drawing, meter, paragraph, plain, text } from "../../web/draw/draw.js";
 import { flow } from "../../web/draw/flow.js";
 import { clipped, headline, word, wrapped } from "../../web/draw/large.js";
-import { percent } from "../../web/draw/numbers.js";
+import { percent, range } from "../../web/draw/numbers.js";
 import { spelled } from "../../web/draw/tokens.js";
-import { tabulate } from "../../web/save/save_picture.js";
+import { remark, tabulate } from "../../web/save/save_picture.js";
 
 const FAMILIES = ["gpt2", "bert"];
 
@@ -16,10 +17,11 @@ export default function gap(data, state, t) {
   const { width, narrow } = availableWidth();
   const wide = narrow ? width : (width - 16) / 2;
   const [left, both] = FAMILIES.map((family) => data[family].guesses[0]);
-  const { marks, height } = flow(
-    FAMILIES.map((family) => card(data, family, wide, state, t)),
-    width,
-  );
+  const place = data.earlier + data.gap + 1;
+  const part = { first: data.earlier + 1, last: data.earlier + data.words.length, count: data.count };
+  const isCut = data.words.length < data.count;
+  const standsIn = FAMILIES.some((family) => data[family].stands_in);
+  const places = { name: "word", label: t("gap_at"), values: range(data.count - 1).map((at) => at + 2) };
   const says = () => {
     const values = {
       left: spelled(left[0]),
@@ -28,13 +30,20 @@ export default function gap(data, state, t) {
       q: percent(both[1]),
     };
     return t(
-      data.gap === data.words.length - 1 ? "at_the_end" : left[0].text === both[0].text ? "agree" : "differ",
+      place === data.count ? "at_the_end" : left[0].text === both[0].text ? "agree" : "differ",
       values,
     );
   };
+  const shown = isCut && t(standsIn ? "words_read" : "words_shown", part);
+  if (shown) remark(shown);
+  const { marks, height } = flow(
+    FAMILIES.map((family) => card(data, family, wide, state, t)),
+    width,
+  );
   return h(
     "div.stacked",
     left && both && headline(says(), !state.offline && t(data.words.length > 2 ? "try" : "try_longer")),
+    shown && h("div.controls", !state.offline && slider(places, { word: place }), h("span.muted", shown)),
     drawing({ width, fits: width, height, label: t("picture") }, marks),
   );
 }
@@ -50,7 +59,7 @@ function card(data, family, width, state, t) {
   const one = (token, at) => {
     const { x, y, width: wide, tall } = places[at];
     const isUnseen = family === "gpt2" && at > data.gap;
-    const choose = at > 0 && !state.offline && (() => go({ word: at + 1 }));
+    const choose = data.earlier + at > 0 && !state.offline && (() => go({ word: data.earlier + at + 1 }));
     return [
       word(token, places[at], { chosen: at === data.gap, choose, style: isUnseen ? "future" : "" }),
       isUnseen && box(x - wide / 2, y - tall / 2, wide, tall, "masked", { rx: 8, "pointer-events": "none" }),

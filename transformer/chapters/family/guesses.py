@@ -10,6 +10,8 @@ from ...page.page import Page
 from ...page.pictures.labels import Label, label, likeliest
 from ...page.pictures.view import View
 from ...page.state import HOME_DECODER
+from ...page.windows import around, is_long
+from ...runs.excerpt import first_of
 from ...runs.language_model import LIKELIEST
 from ...runs.request import Request
 from ...runs.studies import Filling
@@ -18,6 +20,7 @@ from ...text.glosses import words
 
 _MASK = "[MASK]"
 _SHOWN = 5
+_WORDS = 17  # that are drawn of a long text, around the gap
 _TRIED, _AT_ONCE = 64, 16  # tokens that a decoder tries in the gap, where it stands in for BERT
 
 
@@ -52,7 +55,8 @@ def _request(page: Page, name: str, text: str) -> Request:
 
 
 def _going_on(page: Page, name: str, before: str) -> Request:
-    return replace(_request(page, name, before.rstrip()), written=(LIKELIEST,), brief=True)
+    request = replace(_request(page, name, before.rstrip()), written=(LIKELIEST,), brief=True)
+    return around(request, len(request.given))
 
 
 def _from_the_left(page: Page, name: str, before: str) -> list[tuple[Label, float]]:
@@ -62,9 +66,13 @@ def _from_the_left(page: Page, name: str, before: str) -> list[tuple[Label, floa
 
 def _by_bert(page: Page, name: str, before: str, after: str) -> list[tuple[Label, float]]:
     model = page.host.open(name)
-    [trace] = page.traces(_request(page, name, before + _MASK + after))
-    gaps = [at for at, token in enumerate(trace.given) if token == model.hidden(token)]
-    return likeliest(model, trace["probabilities"][gaps[before.count(_MASK)]], _SHOWN)
+    request = _request(page, name, before + _MASK + after)
+    gaps = [at for at, token in enumerate(request.given) if token == model.hidden(token)]
+    gap = gaps[before.count(_MASK)]
+    [trace] = page.traces(
+        around(replace(request, brief=True), gap) if is_long(request) else request
+    )
+    return likeliest(model, trace["probabilities"][gap - first_of(trace.source_tokens)], _SHOWN)
 
 
 def _by_trying(page: Page, name: str, before: str, after: str) -> list[tuple[Label, float]]:
@@ -94,13 +102,20 @@ def guesses(page: Page) -> View:
     before, after = text[: spans[gap][0]], text[spans[gap][1] :]
     ours, in_chinese = HOME_DECODER, has_chinese(text)
     gpt, bert = (_published(page, family, in_chinese) for family in ("gpt2", "bert"))
-    both = _by_bert(page, bert, before, after) if bert else _by_trying(page, ours, before, after)
+    shown = range(len(spans))
+    if is_long(page.request):
+        first = max(0, min(gap - _WORDS // 2, len(spans) - _WORDS))
+        shown = shown[first : first + _WORDS]
+    # Our own model takes short texts only, so where it stands in, it reads the words shown.
+    near = text[spans[shown[0]][0] : spans[gap][0]], text[spans[gap][1] : spans[shown[-1]][1]]
+    both = _by_bert(page, bert, before, after) if bert else _by_trying(page, ours, *near)
+    left = _from_the_left(page, gpt or ours, before if gpt else near[0])
     data = {
-        "words": typed,
-        "gap": gap,
-        "gpt2": Guesses(
-            name=gpt or ours, stands_in=not gpt, guesses=_from_the_left(page, gpt or ours, before)
-        ),
+        "words": typed[shown.start : shown.stop],
+        "gap": gap - shown.start,
+        "earlier": shown.start,
+        "count": len(spans),
+        "gpt2": Guesses(name=gpt or ours, stands_in=not gpt, guesses=left),
         "bert": Guesses(name=bert or ours, stands_in=not bert, guesses=both),
         "tried": _TRIED,
     }

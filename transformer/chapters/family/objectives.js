@@ -4,7 +4,8 @@ import { availableWidth } from "../../web/draw/available_width.js";
 import { arrow, box, drawing, plain, text } from "../../web/draw/draw.js";
 import { moved, stack, wordsPiece } from "../../web/draw/flow.js";
 import { fixed, range, sum } from "../../web/draw/numbers.js";
-import { chip, spreadLines } from "../../web/draw/tokens.js";
+import { partName } from "../../web/draw/others.js";
+import { chip, isPart, spreadLines } from "../../web/draw/tokens.js";
 import { apartFromTheRun, tabulateTokens } from "../../web/save/save_picture.js";
 
 const [LEFT, PITCH] = [62, 140];
@@ -68,5 +69,6 @@ function exercise({ name, fed, scored }, family, width, t) {
   return [
     { marks: [names, fed.map(column)], width, height: lines * PITCH - 12 },
     wordsPiece(t("scored", { name, count: scored.length, all: fed.length, mean }), width, "bold small"),
+    isPart(fed) && wordsPiece(partName(fed, t), width),
   ];
 }

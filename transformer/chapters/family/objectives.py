@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import TypedDict
 
 from ...page.pictures.labels import Label, label, labels
+from ...runs.excerpt import spans_of, whole_of
 from ...runs.model import Model
 from ...runs.trace import Trace
 from ...text.vocabulary import Token
@@ -44,7 +45,8 @@ def corrupt(model: Model, tokens: Sequence[Token], seed: int) -> tuple[list[Toke
 
 
 def next_words(model: Model, name: str, trace: Trace) -> Objective:
-    scored = dict.fromkeys(range(len(trace.target) - 1), "next")
+    is_the_end = spans_of(trace).target.stop == len(whole_of(trace).target)  # which has no answer
+    scored = dict.fromkeys(range(len(trace.target) - is_the_end), "next")
     return objective(model, name, trace, trace.predicted_tokens, scored)
 
 

@@ -5,8 +5,11 @@ from dataclasses import replace
 from ...families.names import TEXT_OFFERS
 from ...page.frame.pickers import opening
 from ...page.page import Page
+from ...page.pictures.two_sentences import tokens_read
 from ...page.pictures.view import Data, View
 from ...page.state import translator_for
+from ...page.windows import is_long
+from ...runs.excerpt import Excerpt, Stretch, Window, spans_of
 from ...runs.request import Request
 from ...runs.switches import LOOKING_AHEAD
 from ...text.languages import guess_language
@@ -22,8 +25,24 @@ def _member(page: Page, family: str) -> str | None:
 
 
 def _request(page: Page, name: str) -> Request:
-    is_open = name == page.state.model
-    return page.request if is_open else page.host.request(name, page.state.text)
+    """Of a long text, each model shows its own tokens at the same positions."""
+    if name == page.state.model:
+        return page.request
+    state, own = page.state, page.request.window or Window()
+    if name not in page.host.published and isinstance(trace := page.trace, Excerpt):
+        # Ours, which stands in, takes short texts only.
+        return page.host.request(name, page.model.vocabulary.text(tokens_read(trace)))
+    request = page.host.request(name, state.text)
+    first = own.source or own.target or max(1, state.from_source or state.from_target) - 1
+    return replace(request, window=request.window and Window(first, first))
+
+
+def windowed(page: Page) -> Request:
+    """A text may be long for one of the two models alone."""
+    if page.state.view not in ("halves", "trained") or isinstance(page.trace, Excerpt):
+        return page.request
+    members = filter(None, (_member(page, family) for family in ("bert", "gpt2")))
+    return next(filter(is_long, (_request(page, name) for name in members)), page.request)
 
 
 def both_masks(page: Page) -> View:
@@ -45,7 +64,9 @@ def objectives(page: Page) -> View:
         whole = page.traces(request := _request(page, name))[0].written
         fed, done = corrupt(model, whole, page.state.seed)
         [trace] = page.traces(replace(request, given=tuple(fed)))
-        found["bert"] = objective(model, name, trace, whole, done)
+        shown = spans_of(trace).source
+        scored = {at - shown.start: how for at, how in done.items() if at in shown}
+        found["bert"] = objective(model, name, trace, Stretch(whole, shown), scored)
     if (name := _member(page, "gpt2")) and page.host.open(name).has("output layer"):
         [trace] = page.traces(_request(page, name))
         found["gpt2"] = next_words(page.host.open(name), name, trace)

@@ -4,12 +4,14 @@ from typing import TypedDict
 
 from torch import Tensor
 
-from ...page.pictures.attention_parts import mask_at
+from ...page.pictures.attention_parts import mask_at, others_at
 from ...page.pictures.labels import Label, at_step, label, labels
 from ...page.pictures.view import View
+from ...runs.excerpt import Excerpt, spans_of, whole_of
+from ...runs.long_backward import LongBackward
 from ...runs.model import Model
 from ...runs.sites import SUBLAYERS, Site, sites
-from ...runs.studies import Findings
+from ...runs.studies import Backward, Findings
 from ...runs.trace import Trace
 
 _CANDIDATES = 5
@@ -33,12 +35,24 @@ class Stop(TypedDict):
     intact: float  # what leaves with nothing switched off
 
 
-def answer_steps(model: Model, trace: Trace) -> range:
+def backward_from(trace: Trace, step: int) -> Backward:
+    if not isinstance(trace, Excerpt):
+        return Backward(step)
+    return LongBackward(trace.spans.target[step], trace.predicted_tokens[step].id, trace.spans)
+
+
+def whole_answer(model: Model, trace: Trace) -> range:
     """A decoder alone also predicts its prompt, and a token after a typed answer: not these."""
-    steps = range(len(trace.predicted))
+    steps = range(len(whole_of(trace).predicted))
     if model.writes != "continuation":
         return steps
     return steps[len(trace.given) - 1 : -1 if len(trace.written) > 1 else None]
+
+
+def answer_steps(model: Model, trace: Trace) -> range:
+    """Those of the `whole_answer` that the trace has, counted from its own first."""
+    answer, shown = whole_answer(model, trace), spans_of(trace).target
+    return range(max(0, answer.start - shown.start), min(answer.stop, shown.stop) - shown.start)
 
 
 def first_mistake(model: Model, trace: Trace) -> int:
@@ -90,6 +104,7 @@ def through(
         "opening": int(arriving.norm(dim=-1).argmax()) if site.kind == "encoder" else step,
         "mask": mask,
         "weights": of_head(trace, "weights"),
+        "others": others_at(model, trace, site),
         "arriving": arriving,
         "scaled": of_head(found, "scaled"),
         "scores": of_head(found, "scores"),
@@ -101,8 +116,11 @@ def through(
 
 def _passing(found: Findings, site: Site, mask: Tensor) -> list[float | None]:
     """For each query, how long the gradient is after the softmax, as a share of before."""
-    before, after = (
-        (found[site.point(name)][site.head] * mask).double().norm(dim=-1).tolist()
-        for name in ("weights", "scaled")
-    )
+
+    def lengths(name: str) -> Tensor:
+        if (of_whole_rows := site.point(f"{name}.length")) in found:
+            return found[of_whole_rows][site.head]
+        return (found[site.point(name)][site.head] * mask).double().norm(dim=-1)
+
+    before, after = lengths("weights").tolist(), lengths("scaled").tolist()
     return [b / a if a else None for a, b in zip(before, after, strict=True)]

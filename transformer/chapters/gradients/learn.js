@@ -7,11 +7,13 @@ import { isolated } from "../../web/draw/direction.js";
 import { h } from "../../web/draw/dom.js";
 import { headline } from "../../web/draw/large.js";
 import { argmax, percent } from "../../web/draw/numbers.js";
-import { spelled } from "../../web/draw/tokens.js";
+import { partName } from "../../web/draw/others.js";
+import { isPart, spelled } from "../../web/draw/tokens.js";
 import { twoOutputs } from "../../web/draw/two_outputs.js";
 import { remark } from "../../web/save/save_picture.js";
 
 const SURE = 0.8;
+const ALL_RIGHT = ["knows", "surer", "learned"]; // of a long answer, these speak of the tokens shown
 
 /** The keys of the headline and of what to try, and the token that the headline is about. */
 function verdict({ rivals, was_wrong: wasWrong, before, after, taken, most }) {
@@ -55,7 +57,10 @@ export default function learn(data, state, t, read) {
   if (taken) remark(t("stepped", values));
   return h(
     "div.stacked",
-    headline(t(says, values), advice && !state.offline && t(advice)),
+    headline(
+      t(isPart(tokens) && ALL_RIGHT.includes(says) ? `${says}_shown` : says, values),
+      advice && !state.offline && t(advice),
+    ),
     data.about && h("p", data.about),
     !state.offline &&
       h(
@@ -77,5 +82,6 @@ export default function learn(data, state, t, read) {
       note: (index) => rivals[index] && t("prefers", { rival: spelled(rivals[index]) }),
       end: t("end"),
     }),
+    isPart(tokens) && h("p.muted", t("of_answer", { part: partName(tokens, t) })),
   );
 }

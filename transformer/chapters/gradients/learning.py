@@ -9,10 +9,11 @@ from ...page.pictures.differences import differences
 from ...page.pictures.labels import label, labels
 from ...page.pictures.view import View
 from ...page.pictures.whole_words import whole_words
+from ...runs.excerpt import Stretch, first_of, whole_of
 from ...runs.request import Request
 from ...runs.stepped_models import MOST_STEPS, Descent
 from ...runs.trace import Trace
-from .backward import answer_steps
+from .backward import answer_steps, whole_answer
 
 
 def learning(page: Page, pair: Request) -> View:
@@ -23,11 +24,15 @@ def learning(page: Page, pair: Request) -> View:
     first, own = now, writes = page.traces(*runs)
     answer, taken = answer_steps(model, first), 0
     if state.steps:
-        descent = Descent(pair.given, pair.written, pair.off, answer, state.rate, state.steps)
+        taught = whole_answer(model, first)
+        descent = Descent(pair.given, pair.written, pair.off, taught, state.rate, state.steps)
         with page.refusals():
             now, writes = page.traces(*(replace(run, descent=descent) for run in runs))
             taken = state.steps
-    tokens = [first.predicted_tokens[at] for at in answer]
+    whole, skipped = whole_answer(model, first), first_of(first.predicted_tokens)
+    earlier = skipped + answer.start - whole.start  # steps of a long answer, before the window
+    right = whole_of(first).predicted_tokens[whole.start : whole.stop]
+    tokens = Stretch(right, range(earlier, earlier + len(answer)))
 
     def chances(trace: Trace) -> Tensor:
         return trace.confidence()[answer.start : answer.stop]
@@ -35,15 +40,13 @@ def learning(page: Page, pair: Request) -> View:
     def rivals(trace: Trace) -> list[int | None]:
         """At each step, the token that the model prefers to the right one, if there is one."""
         likeliest = trace["probabilities"].argmax(-1).tolist()[answer.start : answer.stop]
-        return [
-            None if one == right.id else one for one, right in zip(likeliest, tokens, strict=True)
-        ]
+        return [None if one == due.id else one for one, due in zip(likeliest, tokens, strict=True)]
 
     preferred = [None if one is None else label(model, one, "target") for one in rivals(now)]
     # Up to its first mistake the model's own output is the answer, so that spells the whole word.
     mistake = next((at for at, one in enumerate(preferred) if one), None)
     for word in whole_words(model, writes.written, "target"):
-        if word.places.start == mistake:
+        if word.places.start == mistake and not earlier:
             preferred[mistake] = word.label
     is_the_example = state.example == state.guide["sentences"].get("mistake")
     has_own_answer = state.right.strip() or state.target.strip()

@@ -4,6 +4,8 @@ from dataclasses import replace
 
 from ...families.own_language_model import OwnLanguageModel
 from ...page.page import Page
+from ...page.state import State
+from ...page.windows import at_the_writing
 from ...runs.request import Request
 from ...text.cleaning import has_chinese
 
@@ -16,13 +18,25 @@ def _as_next_word(page: Page, right: str) -> str:
     return f" {right}" if in_pieces and is_joined else right
 
 
+def _known(page: Page) -> str:
+    return page.state.target.strip() or page.state.example.get("means", "")
+
+
+def ask_for_right(page: Page) -> Request:
+    page.ask_for("right", page.words["right_optional" if _known(page) else "right_hint"])
+    return corrected(page)
+
+
+def at_the_answer(state: State, request: Request) -> Request:
+    """Here a step counts the positions of a prompt too."""
+    return at_the_writing(state, request, state.step - len(request.given) + 1)
+
+
 def corrected(page: Page) -> Request:
     """The sentence with its right answer: as typed, or the example's, or else the model's own."""
     state = page.state
-    known = state.target.strip() or state.example.get("means", "")
-    hint = page.words["right_optional" if known else "right_hint"]
-    if right := page.ask_for("right", hint).rstrip() or known:
-        return page.request_for(state.text, _as_next_word(page, right))
+    if right := state.right.rstrip() or _known(page):
+        return at_the_answer(state, page.request_for(state.text, _as_next_word(page, right)))
     [intact] = page.traces(replace(page.request, off=()))
     return replace(page.request, written=tuple(intact.written))
 

@@ -8,12 +8,17 @@ import { barTable } from "../../web/draw/bar_table.js";
 import { h } from "../../web/draw/dom.js";
 import { headline } from "../../web/draw/large.js";
 import { fixed, percent, precise, range, sum } from "../../web/draw/numbers.js";
+import { strongest, widened, withOthers } from "../../web/draw/others.js";
+import { indexOf, placeOf } from "../../web/draw/tokens.js";
 
-export default function through(data, state, t, read) {
+export default function through(head, state, t, read) {
+  // Of a long text, the gradients come with their column for the other keys.
+  const { weights, mask } = widened({ weights: head.weights, mask: head.mask, others: head.others });
+  const [data, keys] = [{ ...head, weights, mask }, withOthers(head.keys, t)];
   const { width, narrow } = availableWidth();
   const inEncoder = read.kind === "encoder";
-  const query = inEncoder && state.query ? Math.min(state.query, data.queries.length) - 1 : data.opening;
-  const seen = range(data.keys.length).filter((key) => data.mask.get(query, key));
+  const query = inEncoder && state.query ? indexOf(data.queries, state.query) : data.opening;
+  const seen = range(keys.length).filter((key) => data.mask.get(query, key));
   const [w, g, scaled, scores] = ["weights", "arriving", "scaled", "scores"].map((name) =>
     seen.map((key) => data[name].get(query, key)),
   );
@@ -27,7 +32,10 @@ export default function through(data, state, t, read) {
     { values: scaled, limit },
     { values: scores, limit },
   ].map((column, i) => ({ shown: precise, title: t("columns")[i], about: t("columns_about")[i], ...column }));
-  const says = t("says", { share: percent(passes), top: percent(Math.max(...w)) });
+  const says = t("says", {
+    share: percent(passes),
+    top: percent(strongest(head, query, head.keys, t).weight),
+  });
   const switched = intact !== null && intact !== passes;
   return h(
     "div.stacked",
@@ -39,17 +47,18 @@ export default function through(data, state, t, read) {
     inEncoder &&
       tokenButtons(t("query"), data.queries, {
         chosen: query,
-        choose: (at) => go({ query: at + 1 }),
+        choose: (at) => go({ query: placeOf(data.queries, at) }),
         colour: "q",
       }),
     (narrow ? [columns.slice(0, 3), columns.slice(3)] : [columns]).map((some) =>
       barTable({
         label: t("picture"),
-        tokens: seen.map((key) => data.keys[key]),
+        tokens: seen.map((key) => keys[key]),
         columns: some,
         width,
         site: read,
       }),
     ),
+    head.others && h("p.muted", t("others_summed")),
   );
 }

@@ -6,6 +6,7 @@ import { barTable } from "../../web/draw/bar_table.js";
 import { h } from "../../web/draw/dom.js";
 import { headline } from "../../web/draw/large.js";
 import { percent } from "../../web/draw/numbers.js";
+import { withOthers } from "../../web/draw/others.js";
 import { spelled } from "../../web/draw/tokens.js";
 import { remark } from "../../web/save/save_picture.js";
 
@@ -55,7 +56,7 @@ export default function update(data, _state, t, read) {
       ),
       barTable({
         label: t("picture"),
-        tokens: data.keys,
+        tokens: withOthers(data.keys, t),
         width: half(),
         site: read,
         columns: [before, after].map((side, index) => ({

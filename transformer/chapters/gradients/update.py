@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+import torch
+
+from ...page.pictures.attention_parts import others_at
 from ...page.pictures.labels import at_step, labels
 from ...page.pictures.view import Data, View
 from ...runs.model import Model
@@ -20,6 +23,8 @@ def update(
 
     def side(pair: Trace, own: Trace, other: Trace) -> Data:
         weights = pair[site.point("weights")][site.head]
+        if others := others_at(model, pair, site):
+            weights = torch.cat([weights, others["weights"][:, None]], 1)
         return {
             "p": float(pair.confidence()[step]),
             "own": own.output,

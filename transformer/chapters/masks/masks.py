@@ -6,10 +6,11 @@ from typing import TypedDict
 from torch import Tensor
 
 from ...model.attention import causal_mask
-from ...page.pictures.attention_parts import leak_at, mask_at
+from ...page.pictures.attention_parts import Others, leak_at, mask_at, others_at
 from ...page.pictures.labels import Label, Sentence, labels, sentence
-from ...page.pictures.two_sentences import distance
+from ...page.pictures.two_sentences import distance, tokens_read
 from ...page.pictures.view import View
+from ...runs.excerpt import Excerpt, first_of, whole_of
 from ...runs.model import Lengths, Model
 from ...runs.sites import KINDS, Site, depth, stack_output, stacks
 from ...runs.trace import Trace
@@ -20,6 +21,7 @@ class Use(TypedDict):
     kind: str
     weights: Tensor  # [query, key], as is the mask
     mask: Tensor
+    others: Others | None
     leak: float
     looks_ahead: bool
 
@@ -34,6 +36,8 @@ class Padding(TypedDict):
     short: int  # the row that is drawn
     stack: str
     weights: Tensor
+    others: Others | None
+    padded: list[bool]  # whether its first stack, and its last, is fed any padding
     masks: dict[str, Tensor]
     leak: float  # the mean weight that real tokens give to padding
 
@@ -55,6 +59,7 @@ def three_uses(model: Model, trace: Trace, site: Site) -> View:
             kind=place.kind,
             weights=trace[place.point("weights")][place.head],
             mask=mask,
+            others=others_at(model, trace, place),
             leak=leak_at(trace, place),
             looks_ahead=bool(mask.triu(1).any()),
         )
@@ -63,26 +68,44 @@ def three_uses(model: Model, trace: Trace, site: Site) -> View:
 
 
 def shortest(traces: Sequence[Trace]) -> int:
-    return min(
-        range(len(traces)), key=lambda row: (len(traces[row].source), len(traces[row].target))
-    )
+    return min(range(len(traces)), key=lambda row: lengths(traces[row]))
+
+
+def lengths(trace: Trace) -> Lengths:
+    return Lengths(len(whole_of(trace).source), len(whole_of(trace).target))
 
 
 def longest(traces: Sequence[Trace]) -> Lengths:
-    return Lengths(max(len(t.source) for t in traces), max(len(t.target) for t in traces))
+    return Lengths(*map(max, zip(*map(lengths, traces), strict=True)))
 
 
 def is_padded(trace: Trace) -> bool:
-    return any(token.is_padding for token in (*trace.source_tokens, *trace.target_tokens))
+    whole = whole_of(trace)
+    return _has_padding([*whole.source_tokens, *whole.target_tokens])
 
 
-def padding(model: Model, alone: Sequence[Trace], trace: Trace, site: Site) -> View:
-    """`trace` is the shortest of `alone` once more, padded as a batch of them all would be."""
-    rows = [model.trace_of({}, one.given, one.written, longest(alone)) for one in alone]
+def _has_padding(tokens: Sequence[Token]) -> bool:
+    return any(token.is_padding for token in tokens)
+
+
+def first_site(model: Model, site: Site) -> Site:
     stack = stacks(model.config)[0]
-    first = Site(stack, min(site.layer, depth(model.config, stack) - 1), site.head)
-    weights = trace[first.point("weights")][first.head]
-    pads = [token.is_padding for token in trace.source_tokens or trace.target_tokens]
+    return Site(stack, min(site.layer, depth(model.config, stack) - 1), site.head)
+
+
+def padding(
+    model: Model, alone: Sequence[Trace], trace: Trace, site: Site, every_row: Tensor
+) -> View:
+    """`trace` is the shortest of `alone` once more, padded as a batch of them all would be.
+
+    `every_row` is the weights of its `first_site`, even those outside a long text's window.
+    """
+    rows = [model.trace_of({}, one.given, one.written, longest(alone)) for one in alone]
+    if isinstance(trace, Excerpt):
+        rows = [Excerpt({}, row, trace.spans) for row in rows]
+    first, whole = first_site(model, site), whole_of(trace)
+    read, last = tokens_read(whole), whole.target_tokens or whole.source_tokens
+    pads = [token.is_padding for token in read]
     masks = {"first": mask_at(trace, first)}
     if model.config.decoder_layers:
         layer = min(site.layer, model.config.decoder_layers - 1)
@@ -98,24 +121,28 @@ def padding(model: Model, alone: Sequence[Trace], trace: Trace, site: Site) -> V
         Padding(
             rows=[sentence(model, row) for row in rows],
             short=shortest(alone),
-            stack=stack,
-            weights=weights,
+            stack=first.kind,
+            weights=trace[first.point("weights")][first.head],
+            others=others_at(model, trace, first),
+            padded=[_has_padding(read), _has_padding(last)],
             masks=masks,
-            leak=weights[: pads.count(False), pads].sum(-1).mean().item(),
+            leak=every_row[: pads.count(False), pads].sum(-1).mean().item(),
         ),
     )
 
 
 def swapped(model: Model, trace: Trace) -> tuple[tuple[Token, ...], tuple[Token, ...]]:
     """What is given and what is written, with the last word fed swapped for its runner-up."""
-    fed, at = list(trace.target_tokens or trace.source_tokens), _last_word(trace)
+    whole, row = whole_of(trace), _last_word(trace)
+    fed = list(whole.target_tokens or whole.source_tokens)
+    at = first_of(trace.target_tokens or trace.source_tokens) + row
     if not (fed[at].is_control and at == 0):
-        fed[at] = _rival(model, trace, at, fed[at])
+        fed[at] = _rival(model, trace, row, fed[at])
     if model.writes == "gaps":
         return tuple(fed), ()
     if model.has("encoder"):
-        return tuple(trace.given), (*fed[1:], trace.predicted_tokens[-1])
-    return tuple(fed), (trace.predicted_tokens[-1],)
+        return tuple(trace.given), (*fed[1:], whole.predicted_tokens[-1])
+    return tuple(fed), (whole.predicted_tokens[-1],)
 
 
 def future(model: Model, same: Trace, other: Trace) -> View:

@@ -6,7 +6,8 @@ import { box, drawing, plain, text, textWidth } from "../../web/draw/draw.js";
 import { flow, stack, wordsPiece } from "../../web/draw/flow.js";
 import { headroom, legendPiece, matrix, matrixPiece } from "../../web/draw/matrix.js";
 import { clamp, percent, range, sum } from "../../web/draw/numbers.js";
-import { attentionAxes, spelled, widest } from "../../web/draw/tokens.js";
+import { axesOf, widened } from "../../web/draw/others.js";
+import { attentionAxes, countOf, spelled, widest } from "../../web/draw/tokens.js";
 
 export default function padding(data, _state, t, { layer, head }) {
   const { rows, short, masks, leak, stack: kind } = data;
@@ -17,8 +18,11 @@ export default function padding(data, _state, t, { layer, head }) {
     8,
   );
   const tokens = { ...rows[short], predicted: null };
-  const [encoder, decoder] = [kind, masks.both ? "decoder" : kind].map((one) => attentionAxes(tokens, one));
-  const [read, written] = [encoder, decoder].map(({ keys }) => keys.some(({ token }) => token.padding));
+  const [encoder, decoder] = [
+    axesOf({ tokens, kind }, t),
+    attentionAxes(tokens, masks.both ? "decoder" : kind),
+  ];
+  const [read, written] = data.padded;
   const titles = [
     [
       t(read ? "encoder_weights" : "encoder_unpadded", { leak: leak === 0 ? "0" : percent(leak) }),
@@ -55,7 +59,12 @@ function batch({ rows, short }, side, width, narrow, t) {
     return { marks: rows.map((tokens, row) => cell(tokens[side][index], row)), width: wide, height: 51 };
   };
   const count = rows[0][side].length;
-  const title = text(0, narrow ? 8 : 16, [t(`batch_${side}`), h("tspan.shape", ` 2×${count}`)], "bold");
+  const title = text(
+    0,
+    narrow ? 8 : 16,
+    [t(`batch_${side}`), h("tspan.shape", ` 2×${countOf(rows[0][side])}`)],
+    "bold",
+  );
   const columns = flow(range(count).map(column), width - (narrow ? 2 : 132), { gap: 3, lineGap: 10 });
   return flow([{ marks: title, width: narrow ? width : 130, height: 16 }, columns], width, {
     gap: 0,
@@ -74,15 +83,11 @@ const maskOf = ({ masks, decoder }, name, t) => ({
   bare: true,
 });
 
-const weightsOf = ({ weights, masks, encoder }, t) => ({
-  data: weights,
-  mask: masks.first,
-  rows: encoder.queries,
-  columns: encoder.keys,
-  title: t("weights"),
-  name: "weights",
-  bare: true,
-});
+const weightsOf = ({ masks, encoder, ...head }, t) => {
+  const { weights, mask } = widened({ ...head, mask: masks.first });
+  const [rows, columns] = [encoder.queries, encoder.keys];
+  return { data: weights, mask, rows, columns, title: t("weights"), name: "weights", bare: true };
+};
 
 /** The two masks are small and unlabelled, and what they make together is large. */
 function stacked(data, t) {

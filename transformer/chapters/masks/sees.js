@@ -8,14 +8,19 @@ import { flow, stack, wordsPiece } from "../../web/draw/flow.js";
 import { clipped, headline, word, wrapped } from "../../web/draw/large.js";
 import { cells } from "../../web/draw/matrix.js";
 import { clamp, range, sum } from "../../web/draw/numbers.js";
-import { axis, described, spelled } from "../../web/draw/tokens.js";
+import { axis, countOf, described, indexOf, placeOf, spelled } from "../../web/draw/tokens.js";
 import { tabulateMatrix } from "../../web/save/save_picture.js";
 
 export default function sees(data, state, t) {
   const { tokens, answers, seen, kind } = data;
   const { width } = availableWidth();
-  const row = Math.min(state.token || data.opening, tokens.length) - 1;
-  const asked = { ...data, row, glossed: state.gloss === 1, choose: (index) => go({ token: index + 1 }) };
+  const row = indexOf(tokens, state.token, data.opening);
+  const asked = {
+    ...data,
+    row,
+    glossed: state.gloss === 1,
+    choose: (index) => go({ token: placeOf(tokens, index) }),
+  };
   const key = (style, words) => ({
     marks: [h("g.chip", { class: style }, box(0, 0, 22, 16, "", { rx: 4 })), text(28, 8, words)],
     width: textWidth(words) + 34,
@@ -42,10 +47,12 @@ export default function sees(data, state, t) {
   ];
 }
 
-function finding({ tokens, answers, seen, row }) {
+function finding({ tokens, answers, seen, sees_on: seesOn, row }) {
   if (!answers.length) return "sees_all";
-  if (row === tokens.length - 1) return "sees_last";
-  return seen.get(row, row + 1) ? "sees_answer" : row ? "sees_past" : "sees_itself";
+  const place = placeOf(tokens, row);
+  if (place === countOf(tokens)) return "sees_last";
+  if (row + 1 < tokens.length ? seen.get(row, row + 1) : seesOn) return "sees_answer";
+  return place > 1 ? "sees_past" : "sees_itself";
 }
 
 function lookOf({ seen, answers }, row, column) {

@@ -8,9 +8,11 @@ from torch import Tensor
 
 from ...errors import InputError
 from ...page.page import Page
+from ...page.pictures.attention_parts import whole_rows
 from ...page.pictures.labels import Label, labels
 from ...page.pictures.two_sentences import is_word
 from ...page.pictures.view import View
+from ...runs.excerpt import spans_of, whole_of
 from ...runs.model import Model
 from ...runs.request import Request
 from ...runs.sites import sites, stacks
@@ -21,6 +23,7 @@ class Sees(TypedDict):
     tokens: list[Label]
     answers: list[Label]  # what each position is to predict; none, unless the stack writes
     seen: Tensor  # [query, key]
+    sees_on: bool  # the last position that is shown of a long text sees later ones
     kind: str
     opening: int  # the position that it opens on
     is_copy: bool  # whether the decoder was fed the source in place of a translation
@@ -45,13 +48,17 @@ def what_each_sees(model: Model, trace: Trace, is_copy: bool) -> View:
         trace[site.point("mask")] | (trace[site.point("weights")] != 0)
         for site in sites(model.config, kind)
     ]
+    rows = [whole_rows(trace, site) for site in sites(model.config, kind)]
     side = "target" if model.has("cross-attention") and not is_copy else "source"
-    whole = labels(model, [*tokens, *trace.predicted_tokens[-1:]], side)
+    whole, shown = whole_of(trace), spans_of(trace).target or spans_of(trace).source
+    fed = whole.target_tokens or whole.source_tokens
+    answers = labels(model, [*fed, *whole.predicted_tokens[-1:]], side)[1:]
     pairs = [at for at in range(len(tokens) - 1) if is_word(tokens[at]) and is_word(tokens[at + 1])]
     data = Sees(
-        tokens=whole[: len(tokens)],
-        answers=whole[1:] if kind == "decoder" else [],
+        tokens=labels(model, tokens, side),
+        answers=answers[shown.start : shown.stop] if kind == "decoder" else [],
         seen=torch.cat(seen).any(0),
+        sees_on=bool(torch.cat(rows)[:, -1, shown.stop :].any()),
         kind=kind,
         opening=1 + (pairs[len(pairs) * 2 // 3] if pairs else 0),
         is_copy=is_copy,

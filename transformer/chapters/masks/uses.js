@@ -7,12 +7,14 @@ import { box, drawing, paragraph, text } from "../../web/draw/draw.js";
 import { headline } from "../../web/draw/large.js";
 import { headroom, legend, matrix } from "../../web/draw/matrix.js";
 import { clamp, precise, sum } from "../../web/draw/numbers.js";
-import { attentionAxes, widest } from "../../web/draw/tokens.js";
+import { axesOf, widened } from "../../web/draw/others.js";
+import { widest } from "../../web/draw/tokens.js";
 
 const FROM = { encoder: ["source", "source"], decoder: ["target", "target"], cross: ["target", "memory"] };
 const WORDS = 128; // the height of a panel's words
 
-export default function uses({ panels, tokens }, _state, t, { layer, head }) {
+export default function uses({ panels: given, tokens }, _state, t, { layer, head }) {
+  const panels = given.map(widened);
   const { width, narrow } = availableWidth();
   const site = { layer, head };
   const hides = panels.some(
@@ -52,7 +54,7 @@ function panel({ kind, weights, mask, looks_ahead }, { queries, keys }, { left, 
 }
 
 function sideBySide(panels, tokens, site, t) {
-  const axes = panels.map(({ kind }) => attentionAxes(tokens, kind));
+  const axes = panels.map(({ kind }) => axesOf({ tokens, kind }, t));
   const margins = axes.map(({ queries }) => widest(queries) + 22);
   const wide = clamp(
     (1100 - sum(margins) - panels.length * 34) / sum(axes.map(({ keys }) => keys.length)),
@@ -84,7 +86,7 @@ function sideBySide(panels, tokens, site, t) {
 /** A row is named by the token fed alone, which leaves the width to the cells. */
 function stacked(panels, tokens, width, site, t) {
   return panels.map((one) => {
-    const axes = attentionAxes({ ...tokens, predicted: null }, one.kind);
+    const axes = axesOf({ tokens: { ...tokens, predicted: null }, kind: one.kind }, t);
     const margin = widest(axes.queries) + 16;
     const wide = clamp((width - margin - 22) / axes.keys.length, 12, 30);
     const [y, tall] = [WORDS - 6 + headroom(axes.keys, wide), clamp(wide, 15, 22)];

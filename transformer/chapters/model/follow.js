@@ -9,7 +9,7 @@ import { flow, moved, stack, wordsPiece } from "../../web/draw/flow.js";
 import { clipped } from "../../web/draw/large.js";
 import { cells } from "../../web/draw/matrix.js";
 import { extent, fixed, percent, Tensor, typical } from "../../web/draw/numbers.js";
-import { chip, spelled, spreadLines } from "../../web/draw/tokens.js";
+import { chip, placeOf, spelled, spreadLines } from "../../web/draw/tokens.js";
 import { tabulateVectors } from "../../web/save/save_picture.js";
 import { about, colourOf, lights, title } from "./stops.js";
 
@@ -29,7 +29,7 @@ export default function follow(data, state, t) {
         name: `${side[0]}${index}`,
         chosen: followed[side] === index,
         style: followed[side] === index && stop.side !== side ? "waiting" : "",
-        choose: () => go({ side, token: index + 1 }),
+        choose: () => go({ side, token: placeOf(tokens[side], index) }),
       }),
     );
     const marks = [text(0, narrow ? 9 : top, t(`row_${side}`), "muted"), chips];

@@ -6,10 +6,12 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cosine_similarity
 
+from ...page.pictures.attention_parts import key_labels, whole_rows
 from ...page.pictures.labels import Label, Sentence, likeliest, longest_word, sentence
 from ...page.pictures.view import View
+from ...runs.excerpt import index_of
 from ...runs.model import Model
-from ...runs.sites import SUBLAYERS, Site, sites
+from ...runs.sites import KINDS, SUBLAYERS, Site, sites
 from ...runs.trace import Trace
 
 _LISTED = 5
@@ -58,13 +60,13 @@ def _journey(model: Model, trace: Trace, side: str, token: int) -> Journey:
     tokens = sentence(model, trace)
     side = side if trace.source and trace.target else "source" if trace.source else "target"
     mine = trace.source_tokens if side == "source" else trace.target_tokens
-    position = min(token or longest_word(mine), len(mine)) - 1
+    position = index_of(mine, token) if token else longest_word(mine) - 1
     followed = {side: position}
     if side == "source" and tokens["target"]:
         upper = sites(model.config, "cross")[model.config.decoder_layers // 2 :]
         looks = torch.cat([trace[site.point("weights")] for site in upper]).mean(0)
         followed["target"] = int(looks[:, position].argmax())
-    stops = [stop for at in followed.items() for stop in _stack(model, trace, tokens, *at)]
+    stops = [stop for at in followed.items() for stop in _stack(model, trace, *at)]
     if model.has("output layer"):
         stops += _prediction(model, trace, *list(followed.items())[-1])
     return Journey(tokens=tokens, stops=stops, followed=followed)
@@ -88,15 +90,16 @@ def _listed(pairs: list[tuple[Label, float]]) -> list[Listed]:
     return [{"token": token, "value": value} for token, value in pairs]
 
 
-def _stack(model: Model, trace: Trace, tokens: Sentence, side: str, position: int) -> list[Stop]:
+def _stack(model: Model, trace: Trace, side: str, position: int) -> list[Stop]:
     stack = "encoder" if side == "source" else "decoder"
     stops = [
         _stop(f"{stack}-embedding", side, trace[f"{stack}.embedding"][position]),
         _stop(f"{stack}-positions", side, trace[Site(stack).point("input")][position]),
     ]
+    keys = {kind: key_labels(model, trace, Site(kind)) for kind in KINDS}
     for site in sites(model.config, *SUBLAYERS):
         if site.stack == stack:
-            stops.append(_sublayer(model, trace, tokens, site, side, position))
+            stops.append(_sublayer(model, trace, keys, site, side, position))
     vectors = torch.stack([stop["vector"] for stop in stops])
     similarities = cosine_similarity(vectors[:-1], vectors[1:]).tolist()
     for stop, similarity in zip(stops[1:], similarities, strict=True):
@@ -108,15 +111,14 @@ def _stack(model: Model, trace: Trace, tokens: Sentence, side: str, position: in
 
 
 def _sublayer(
-    model: Model, trace: Trace, tokens: Sentence, site: Site, side: str, position: int
+    model: Model, trace: Trace, keys: dict[str, list[Label]], site: Site, side: str, position: int
 ) -> Stop:
     """With whom the position read in an attention sublayer, or what fired in a feed-forward one."""
     stop = _stop(site.kind, side, trace[site.result(model.config)][position], site.layer + 1)
     if site.kind.endswith("ffn"):
         return stop | {"fired": int((trace[site.point("activation")][position] > 0).sum())}
-    keys = tokens["target"] if site.kind == "decoder" else tokens["source"]
-    weights = trace[site.point("weights")][:, position].mean(0).tolist()
-    read = sorted(zip(keys, weights, strict=True), key=lambda pair: -pair[1])[:_LISTED]
+    weights = whole_rows(trace, site)[:, position].mean(0).tolist()
+    read = sorted(zip(keys[site.kind], weights, strict=True), key=lambda pair: -pair[1])[:_LISTED]
     return stop | {"lists": "read", "list": _listed([pair for pair in read if pair[1] > 0])}
 
 

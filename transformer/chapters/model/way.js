@@ -9,7 +9,7 @@ import { h } from "../../web/draw/dom.js";
 import { meter } from "../../web/draw/draw.js";
 import { firstNumbers, headline } from "../../web/draw/large.js";
 import { percent, range, typical } from "../../web/draw/numbers.js";
-import { spelled } from "../../web/draw/tokens.js";
+import { isPart, placeOf, spelled } from "../../web/draw/tokens.js";
 import { tabulateVectors } from "../../web/save/save_picture.js";
 import { figure } from "./figure.js";
 import { about, lights, title } from "./stops.js";
@@ -19,7 +19,7 @@ export default function way(data, state, t) {
   const { width, narrow } = availableWidth();
   const now = Math.min(state.stop || 1, stops.length) - 1;
   const side = stops[0].side;
-  const choose = (index) => go({ side, token: index + 1 });
+  const choose = (index) => go({ side, token: placeOf(tokens[side], index) });
   tabulateVectors(
     t("picture"),
     stops.map((one) => [title(one, t), one.vector]),
@@ -48,7 +48,8 @@ function says({ tokens, stops, followed }, t) {
   if (!best) return t("says_plain", { token });
   const fed = spelled(tokens[last.side][followed[last.side]]);
   const values = { token, fed, next: spelled(best.token), share: percent(best.value) };
-  return t(first.side === last.side ? `says_${last.side}` : "says_both", values);
+  if (first.side === last.side) return t(`says_${last.side}`, values);
+  return t(isPart(tokens.target) ? "says_both_shown" : "says_both", values);
 }
 
 /** The stop where the token is now: what is done to it, and its numbers there. */

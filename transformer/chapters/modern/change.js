@@ -8,6 +8,7 @@ import { h } from "../../web/draw/dom.js";
 import { drawing, text } from "../../web/draw/draw.js";
 import { firstNumbers, headline } from "../../web/draw/large.js";
 import { extent, fixed } from "../../web/draw/numbers.js";
+import { placeOf } from "../../web/draw/tokens.js";
 import { whole } from "../../web/draw/units.js";
 import { tabulateVectors } from "../../web/save/save_picture.js";
 import { blocks } from "./blocks.js";
@@ -49,7 +50,10 @@ export default function change(data, state, t, read) {
         h("p", h("strong", t("saves_label")), " ", prose(t("saves", values))),
       ),
     ),
-    tokenButtons(t("token"), data.tokens, { chosen: data.at, choose: (at) => go({ token: at + 1 }) }),
+    tokenButtons(t("token"), data.tokens, {
+      chosen: data.at,
+      choose: (at) => go({ token: placeOf(data.tokens, at) }),
+    }),
   );
 }
 

@@ -19,6 +19,7 @@ from ...page.pictures.labels import labels
 from ...page.pictures.norms import before_gain
 from ...page.pictures.two_sentences import SHOWN
 from ...page.pictures.view import View
+from ...runs.excerpt import first_of, index_of
 from ...runs.model import Model
 from ...runs.sites import Site
 from ...runs.trace import Trace
@@ -81,9 +82,10 @@ def _rotary(model: Model, trace: Trace, site: Site, at: int) -> Numbers:
         vectors = [vector.view(2, -1).T.flatten() for vector in vectors]
     table = config.max_positions * config.d_model
     first, turned = (complex(*vector[:2].tolist()) for vector in vectors[:2])
-    as_told = cmath.isclose(turned, first * cmath.rect(1, at), rel_tol=1e-3)
+    position = first_of(trace.target_tokens) + at
+    as_told = cmath.isclose(turned, first * cmath.rect(1, position), rel_tol=1e-3)
     says = "says" if as_told else "unturned" if turned == first else "turned_otherwise"
-    return Numbers(vectors, _lengths(vectors), {"position": at, "table": table}, says)
+    return Numbers(vectors, _lengths(vectors), {"position": position, "table": table}, says)
 
 
 def _swiglu(model: Model, trace: Trace, site: Site, at: int) -> Numbers:
@@ -126,7 +128,7 @@ _CHANGES = {
 
 def change(model: Model, trace: Trace, name: str, site: Site, token: int) -> View:
     """`token` counts from 1, and 0 is the last. Any other `name` draws the two blocks alone."""
-    at = min(token or len(trace.target), len(trace.target)) - 1
+    at = index_of(trace.target_tokens, token) if token else len(trace.target) - 1
     data = {"changes": list(_CHANGES), "name": name, "at": at}
     if name not in _CHANGES:
         return View("modern/change", data)

@@ -28,7 +28,7 @@ const STEPS = [
 
 /** As much of the text's end as fits. */
 function ending(content, width) {
-  const letters = [...content.replaceAll("\n", " ↵ ")];
+  const letters = [...content.replaceAll("\n", " ↵ ")].slice(-200); // more than a line holds
   const from = letters.findIndex((_, at) => textWidth(letters.slice(at).join(""), 17) < width - 20);
   return isolated(from > 0 ? `…${letters.slice(from).join("")}` : letters.join(""));
 }

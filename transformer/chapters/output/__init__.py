@@ -12,4 +12,8 @@ def _request(state: State, request: Request) -> Request:
     return as_the_learner_decodes(state, request, by_beam=state.view == "beam")
 
 
-CHAPTER = Chapter(views=("choice", "steps", "beam", "training"), request=_request)
+CHAPTER = Chapter(
+    views=("choice", "steps", "beam", "training"),
+    request=_request,
+    chosen=lambda state: ("decoder", state.step * (state.view != "training")),
+)

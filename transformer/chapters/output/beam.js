@@ -5,7 +5,7 @@ import { wideOrNarrow } from "../../web/draw/available_width.js";
 import { h } from "../../web/draw/dom.js";
 import { box, downCurve, drawing, plain, sideCurve, text, textWidth } from "../../web/draw/draw.js";
 import { clipped } from "../../web/draw/large.js";
-import { fixed, sum } from "../../web/draw/numbers.js";
+import { clamp, fixed, sum } from "../../web/draw/numbers.js";
 import { described, spelled } from "../../web/draw/tokens.js";
 import { placed, tabulate } from "../../web/save/save_picture.js";
 
@@ -49,10 +49,10 @@ function down(steps, count, width) {
   };
 }
 
-export default function beam({ steps, finished, width, root }, state, t) {
+export default function beam({ steps, earlier, finished, width, root }, state, t) {
   const screen = wideOrNarrow();
   const tree = screen.narrow ? down(steps, width, screen.width) : across(steps, width, root);
-  const shown = Math.min(state.step || steps.length, steps.length);
+  const shown = clamp(state.step ? state.step - earlier : steps.length, 1, steps.length);
   const node = ({ token, parent, total, wins, ends }, step, rank) => {
     const { x, y, wide } = tree.at(step, rank);
     const best = wins && shown === steps.length;
@@ -75,8 +75,8 @@ export default function beam({ steps, finished, width, root }, state, t) {
     rows: steps.flatMap((nodes, step) =>
       nodes.map((one, rank) => [
         placed(rank, one.token.text),
-        step + 1,
-        step ? one.parent + 1 : null,
+        earlier + step + 1,
+        earlier + step ? one.parent + 1 : null,
         one.total,
       ]),
     ),
@@ -85,7 +85,7 @@ export default function beam({ steps, finished, width, root }, state, t) {
     { ...tree.size, label: t("picture"), spot: "beam" },
     text(...tree.root, plain(root), "middle large"),
     steps.map((nodes, step) => [
-      text(...tree.number(step), String(step + 1), "middle muted small"),
+      text(...tree.number(step), String(earlier + step + 1), "middle muted small"),
       nodes.map((entry, rank) => node(entry, step, rank)),
     ]),
   );
@@ -101,7 +101,7 @@ export default function beam({ steps, finished, width, root }, state, t) {
   return [
     h(
       "div.controls",
-      player("step", shown, steps.length, 700, t),
+      player("step", earlier + shown, earlier + steps.length, 700, t, earlier + 1),
       h("span.muted", t("beam_hint", { width })),
     ),
     picture,

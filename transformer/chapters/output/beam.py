@@ -8,6 +8,7 @@ from ...page.pictures.labels import Label, label
 from ...page.pictures.view import View
 from ...runs.model import Model
 from ...runs.trace import Trace
+from .candidates import steps_in
 
 
 class Node(TypedDict):
@@ -19,14 +20,18 @@ class Node(TypedDict):
 
 
 def beam_tree(model: Model, search: list[list[Hypothesis]], width: int, trace: Trace) -> View:
-    root = trace.target[len(trace.target) - len(trace.written)]  # <s>, or a prompt's last token
+    prompt, shown = steps_in(trace)
+    if shown.stop == len(trace.written):
+        shown = range(shown.start, len(search))  # the search may go on after the winner's end
+    # <s>, or a prompt's last token. Of a long search, only the steps in the window are drawn.
+    root = "…" if shown.start else trace.target[prompt]
     winner = best_hypothesis(search)
     places = {h.ids: place for step in search for place, h in enumerate(step)}
-    overflowed = trace.confidence()[-len(trace.written) :].isnan()
+    overflowed = trace.confidence()[prompt:].isnan()
 
     def known(number: float, hypothesis: Hypothesis) -> float:
         """Where the model gave NaN, the search went on with a stand-in, which is not drawn."""
-        return math.nan if overflowed[: len(hypothesis.ids)].any() else number
+        return math.nan if overflowed[: max(0, len(hypothesis.ids) - shown.start)].any() else number
 
     nodes: list[list[Node]] = [
         [
@@ -39,7 +44,7 @@ def beam_tree(model: Model, search: list[list[Hypothesis]], width: int, trace: T
             }
             for h in step
         ]
-        for step in search
+        for step in search[shown.start : shown.stop]
     ]
     ends = [h for step in search for h in step if h.finished] or search[-1]
     finished = [
@@ -50,4 +55,13 @@ def beam_tree(model: Model, search: list[list[Hypothesis]], width: int, trace: T
         }
         for h in sorted(ends, key=Hypothesis.score, reverse=True)
     ]
-    return View("output/beam", {"steps": nodes, "finished": finished, "width": width, "root": root})
+    return View(
+        "output/beam",
+        {
+            "steps": nodes,
+            "earlier": shown.start,
+            "finished": finished,
+            "width": width,
+            "root": root,
+        },
+    )

@@ -1,14 +1,13 @@
 // One step of writing: the sentence so far, the candidates for the next token, and the choice.
 
 import { go } from "../../web/address/link.js";
-import { player } from "../../web/controls/player.js";
 import { availableWidth } from "../../web/draw/available_width.js";
 import { h } from "../../web/draw/dom.js";
 import { box, drawing, meter, plain, pressable, text, textWidth } from "../../web/draw/draw.js";
 import { clipped, headline, word } from "../../web/draw/large.js";
 import { clamp, fixed, percent, sum } from "../../web/draw/numbers.js";
-import { described, spelled } from "../../web/draw/tokens.js";
-import { force, isForceable, stepOf, tabulateCandidates, undoButton } from "./candidates.js";
+import { before, described, spelled } from "../../web/draw/tokens.js";
+import { force, isForceable, stepOf, stepPlayer, tabulateCandidates, undoButton } from "./candidates.js";
 
 const PANEL = 56; // the top of the candidates
 
@@ -30,7 +29,7 @@ export default function choice(data, state, t) {
       "g.choice",
       {
         ...(isForceable(data) &&
-          pressable(() => force(state, now, id), t("force", { token: spelled(token) }))),
+          pressable(() => force(state, data.earlier + now, id), t("force", { token: spelled(token) }))),
         class: taken ? "taken" : "",
         "data-tip": described(token),
       },
@@ -76,12 +75,12 @@ export default function choice(data, state, t) {
       meter(bar, last - 6, end - bar, 12, others, "before"),
       text(end + (narrow ? 48 : 76), last, percent(others), `end number muted ${narrow ? "" : "big"}`),
     ),
-    h("div.controls.under", player("step", now + 1, data.steps.length, 1200, t), undoButton(data, t)),
+    h("div.controls.under", stepPlayer(data, now, 1200, t), undoButton(data, t)),
   ];
 }
 
 /** As many of the tokens as fit on one line, around the one being chosen. */
-function sentence({ tokens, prompt, forced }, now, width, size) {
+function sentence({ tokens, prompt, earlier, forced }, now, width, size) {
   const all = [...(prompt || !tokens.source.length ? [tokens.target[0]] : []), ...tokens.predicted];
   const given = all.length - tokens.predicted.length + prompt; // the learner's own tokens
   const at = given + now;
@@ -91,26 +90,27 @@ function sentence({ tokens, prompt, forced }, now, width, size) {
   if (fits(from, to + 1) && fits(Math.max(0, from - 1), to + 1)) to = Math.min(all.length, to + 1);
   while (from > 0 && fits(from - 1, to)) from--;
   while (to < all.length && fits(from, to + 1)) to++;
-  const x = (index) => (from ? 18 : 1) + sum(needs.slice(from, index));
+  const isCut = from > 0 || before(tokens.target) > 0;
+  const x = (index) => (isCut ? 18 : 1) + sum(needs.slice(from, index));
   const chips = all.slice(from, to).map((token, offset) => {
-    const [index, step] = [from + offset, from + offset - given + 1];
+    const [index, step] = [from + offset, earlier + from + offset - given + 1];
     const place = { x: x(index) + needs[index] / 2 - 3, y: 20, width: needs[index] - 6, tall: 38, size };
     return word(token, place, {
       chosen: index === at,
       style: index > at ? "future" : forced.includes(step) ? "forced" : step > 0 ? "written" : "",
-      choose: step > 0 && (() => go({ step })),
+      choose: step > earlier && (() => go({ step })),
     });
   });
   return {
-    chips: [from > 0 && text(0, 22, "…", "muted"), chips, to < all.length && text(x(to), 22, "…", "muted")],
+    chips: [isCut && text(0, 22, "…", "muted"), chips, to < all.length && text(x(to), 22, "…", "muted")],
     pointer: clamp(x(at) + needs[at] / 2 - 3, 22, width - 22),
   };
 }
 
-function says({ steps, sampled, forced, chooser, vocabulary }, now, t) {
+function says({ steps, earlier, sampled, forced, chooser, vocabulary }, now, t) {
   const { candidates } = steps[now];
   const [taken, other] = [true, false].map((wanted) => candidates.find((one) => one.taken === wanted));
-  const how = forced.includes(now + 1)
+  const how = forced.includes(earlier + now + 1)
     ? "forced"
     : chooser !== "model"
       ? "given"

@@ -1,7 +1,6 @@
 // Decoding, a step at a time: vector, logits, probabilities, each layer's guess and the cache.
 
 import { go } from "../../web/address/link.js";
-import { player } from "../../web/controls/player.js";
 import { wideOrNarrow } from "../../web/draw/available_width.js";
 import { h } from "../../web/draw/dom.js";
 import { arrow, box, downCurve, drawing, meter, pressable, text } from "../../web/draw/draw.js";
@@ -10,15 +9,15 @@ import { clipped } from "../../web/draw/large.js";
 import { cells, matrix } from "../../web/draw/matrix.js";
 import { extent, fixed, percent, Tensor, typical } from "../../web/draw/numbers.js";
 import { stagePiece } from "../../web/draw/stage_table.js";
-import { axis, chip, described, spelled, spreadLines } from "../../web/draw/tokens.js";
+import { axis, chip, described, placeOf, spelled, spreadLines } from "../../web/draw/tokens.js";
 import { tabulateMatrix, tabulateTokens, tabulateVectors } from "../../web/save/save_picture.js";
-import { force, isForceable, stepOf, tabulateCandidates, undoButton } from "./candidates.js";
+import { force, isForceable, stepOf, stepPlayer, tabulateCandidates, undoButton } from "./candidates.js";
 import { guessColumn } from "./guesses.js";
 
 const PITCH = 27;
 
 export default function steps(data, state, t) {
-  const { tokens, vectors, cache, sampled, forced, prompt } = data;
+  const { tokens, vectors, cache, sampled, forced, prompt, earlier } = data;
   const count = data.steps.length;
   const now = stepOf(data, state);
   const [{ candidates, rest }, guesses] = [data.steps[now], data.guesses[now]];
@@ -37,12 +36,12 @@ export default function steps(data, state, t) {
       style:
         index > fed + 1
           ? "future"
-          : forced.includes(index - prompt)
+          : forced.includes(earlier + index - prompt)
             ? "forced"
             : prompt && index > prompt
               ? "written"
               : "",
-      choose: index > prompt && (() => go({ step: index - prompt })),
+      choose: index > prompt && (() => go({ step: earlier + index - prompt })),
     }),
   );
 
@@ -61,7 +60,7 @@ export default function steps(data, state, t) {
       "g.choice",
       {
         ...(isForceable(data) &&
-          pressable(() => force(state, now, id), t("force", { token: spelled(token) }))),
+          pressable(() => force(state, earlier + now, id), t("force", { token: spelled(token) }))),
         class: taken ? "taken" : "",
         "data-tip": described(token),
       },
@@ -94,7 +93,12 @@ export default function steps(data, state, t) {
       cells({ x, y: 20, data, cell: [60 / all.shape[1], tall], limit: extent(all) * 0.7, merged: true }),
       box(x, 20, 60, (fed + 1) * tall, `outline ${name} moves`),
       box(x, 20 + fed * tall, 60, tall, "cursor moves"),
-      text(x + 30, 8, `${name.toUpperCase()} ${data.shape.join("×")}`, `middle bold small ${name}`),
+      text(
+        x + 30,
+        8,
+        `${name.toUpperCase()} ${placeOf(tokens.target, fed)}×${all.shape[1]}`,
+        `middle bold small ${name}`,
+      ),
     ];
   };
   const bottom = 20 + candidates.length * PITCH;
@@ -196,7 +200,7 @@ export default function steps(data, state, t) {
   return [
     h(
       "div.controls",
-      player("step", now + 1, count, 900, t),
+      stepPlayer(data, now, 900, t),
       h("span.muted", t(isForceable(data) ? "hint" : `hint_${data.chooser}`)),
       undoButton(data, t),
     ),

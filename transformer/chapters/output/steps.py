@@ -23,7 +23,7 @@ class Steps(Choices):
 
 def steps(model: Model, request: Request, trace: Trace) -> View:
     config, chosen = model.config, choices(model, request, trace, count=8)
-    chosen["opening"] = longest_word(trace.written) if trace.source else 1
+    chosen["opening"] = longest_word(trace.predicted_tokens) if trace.source else 1
     prompt, last = chosen["prompt"], Site("decoder", config.decoder_layers - 1)
     layers = torch.stack([trace[name][prompt:] for name in layer_results(config)], dim=1)
     kept = {"k": as_scored(trace, last, "k"), "v": trace[last.point("v")]}

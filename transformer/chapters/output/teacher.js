@@ -6,7 +6,7 @@ import { arrow, box, drawing, line, sideways, stage, text, upright } from "../..
 import { flow, keyPiece, moved, stack } from "../../web/draw/flow.js";
 import { extent, fixed, percent, sum } from "../../web/draw/numbers.js";
 import { stageTable, tokenCells } from "../../web/draw/stage_table.js";
-import { chip, spreadRows } from "../../web/draw/tokens.js";
+import { chip, isPart, spreadRows } from "../../web/draw/tokens.js";
 import { tabulateTokens } from "../../web/save/save_picture.js";
 
 const LEFT = 250;
@@ -35,6 +35,7 @@ export default function teacher(data, state, t) {
   const { marks, ...size } = narrow ? inRows(data, keys, width, t) : inColumns(data, keys, state, t);
   return [
     drawing({ ...size, fits: width, label: t("picture"), spot: "teacher" }, marks),
+    isPart(tokens.target) && h("p.muted", t("mean_of_shown")),
     h("p.muted", t(`target_${whose}`)),
   ];
 }

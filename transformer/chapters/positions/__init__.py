@@ -4,7 +4,7 @@ from ...page.chapter import Chapter
 from ...page.host import Host
 from ...page.state import Reader, State
 from ...runs.model import MAX_TOKENS
-from .runs import further_runs
+from .runs import further_runs, windowed
 
 
 def _settle(state: State, _reader: Reader, _host: Host) -> None:
@@ -16,4 +16,7 @@ CHAPTER = Chapter(
     without_target=("order", "shuffle"),
     settle=_settle,
     further_runs=further_runs,
+    whole_text=("table", "kinds"),
+    chosen=lambda state: (state.sublayers[0], state.token * (state.view == "order")),
+    windowed=windowed,
 )

@@ -7,7 +7,7 @@ import { h } from "../../web/draw/dom.js";
 import { box, downCurve, drawing, paragraph, plain, text } from "../../web/draw/draw.js";
 import { clipped, firstNumbers, headline, word, wrapped } from "../../web/draw/large.js";
 import { extent } from "../../web/draw/numbers.js";
-import { spelled } from "../../web/draw/tokens.js";
+import { indexOf, placeOf, spelled } from "../../web/draw/tokens.js";
 import { tabulateVectors } from "../../web/save/save_picture.js";
 
 const SIDES = ["first", "second"];
@@ -16,7 +16,7 @@ const HEIGHT = 262; // of a panel
 export default function order(data, state, t) {
   const { width, narrow } = availableWidth();
   const { sentences, twins, panels } = data;
-  const at = Math.min(state.token || data.opening, twins.length) - 1;
+  const at = indexOf(sentences[0], state.token, data.opening);
   const followed = [at, twins[at]];
   const top = twoSentences(data, followed, width, state.gloss === 1);
   const stacked = narrow || panels.length === 1;
@@ -41,6 +41,7 @@ export default function order(data, state, t) {
   return [
     panels[0].verdict && headline(t(finding ?? panels[0].verdict), t("try")),
     drawing({ width, fits: width, height, label: t("picture"), spot: "order" }, top.marks, drawn),
+    data.only_here && h("p.muted", t("only_here")),
   ];
 }
 
@@ -66,7 +67,7 @@ function twoSentences({ sentences, twins }, followed, width, glossed) {
       return word(token, places[index], {
         name: own >= 0 ? `s${own}` : null,
         chosen: index === followed[side],
-        choose: own >= 0 && (() => go({ token: own + 1 })),
+        choose: own >= 0 && (() => go({ token: placeOf(sentences[0], own) })),
         style: SIDES[side],
       });
     }),

@@ -11,6 +11,7 @@ from torch import Tensor
 from ...page.pictures.labels import Label, labels
 from ...page.pictures.two_sentences import SHOWN, distance, inner, is_word, longest, tokens_read
 from ...page.pictures.view import View
+from ...runs.excerpt import first_of, whole_of
 from ...runs.model import Model
 from ...runs.sites import Site, stack_output, stacks
 from ...runs.switches import Switch, is_in
@@ -30,6 +31,7 @@ class Order(TypedDict):
     twins: list[int | None]  # where each token of the first sentence stands in the second
     opening: int  # the token that it opens on
     panels: list[Panel]
+    only_here: bool  # of a long text, the tokens that are not shown stay where they are
 
 
 class Shuffle(TypedDict):
@@ -50,9 +52,15 @@ def twins(tokens: Sequence[Token], others: Sequence[Token]) -> list[int | None]:
     return [places[token.id].popleft() if places[token.id] else None for token in tokens]
 
 
-def backwards(model: Model, tokens: Sequence[Token]) -> tuple[Token, ...]:
-    """The words from last to first. A word's pieces stay in order, and a final mark stays last."""
+def _movable(tokens: Sequence[Token], shown: range) -> range:
+    """Of a long text only the tokens that are shown change places, so that all stay in view."""
     text = inner(tokens)
+    return range(max(text.start, shown.start), min(text.stop, shown.stop))
+
+
+def backwards(model: Model, tokens: Sequence[Token], shown: range) -> tuple[Token, ...]:
+    """The words from last to first. A word's pieces stay in order, and a final mark stays last."""
+    text = _movable(tokens, shown)
     end = text.stop - (len(text) > 2 and not is_word(tokens[text[-1]]))
     spelled = labels(model, tokens, "source")
     cuts = [at for at in range(text.start + 1, end) if not spelled[at]["continues"]]
@@ -60,9 +68,9 @@ def backwards(model: Model, tokens: Sequence[Token]) -> tuple[Token, ...]:
     return (*tokens[: text.start], *(t for word in words[::-1] for t in word), *tokens[end:])
 
 
-def shuffled_order(tokens: Sequence[Token], seed: int) -> list[int]:
+def shuffled_order(tokens: Sequence[Token], seed: int, shown: range) -> list[int]:
     """An order that reads differently, if there is one. [CLS] and [SEP] stay where they are."""
-    text, dice = inner(tokens), random.Random(seed)
+    text, dice = _movable(tokens, shown), random.Random(seed)
     order, ids = list(text), [tokens[at].id for at in text]
     while len(set(ids)) > 1 and [tokens[at].id for at in order] == ids:
         dice.shuffle(order)
@@ -72,11 +80,14 @@ def shuffled_order(tokens: Sequence[Token], seed: int) -> list[int]:
 
 def verdict(model: Model, trace: Trace, other: Trace, off: Sequence[Switch]) -> str:
     """Whether the first stack tells the two runs apart, and by what: the name of a sentence."""
-    first, second = ([token.id for token in tokens_read(run)] for run in (trace, other))
+    first, second = ([token.id for token in tokens_read(whole_of(run))] for run in (trace, other))
     if first == second:
         return "one_token" if len(inner(tokens_read(trace))) == 1 else "same_order"
     if sorted(first) != sorted(second):
         return "other_tokens"
+    places = twins(tokens_read(trace), tokens_read(other))
+    if all(twin in (at, None) for at, twin in enumerate(places)):
+        return "elsewhere"
     change, parts = _change(trace, other, _top(model)), {switch.part for switch in off}
     if not change.isfinite().all():
         return ""
@@ -98,8 +109,18 @@ def _top(model: Model) -> str:
 
 def _change(trace: Trace, other: Trace, point: str) -> Tensor:
     """For each token of `other`, how far its vector is from the same token's in `trace`."""
-    order = [at for at in twins(tokens_read(other), tokens_read(trace)) if at is not None]
-    return distance(trace[point][order], other[point])
+    places = twins(tokens_read(other), tokens_read(trace))
+    shared = [at for at, twin in enumerate(places) if twin is not None]
+    return distance(
+        trace[point][[twin for twin in places if twin is not None]], other[point][shared]
+    )
+
+
+def _differ_only_here(trace: Trace, other: Trace) -> bool:
+    """Whether two long texts are the same outside their window."""
+    shown, first = len(tokens_read(trace)), first_of(tokens_read(trace))
+    a, b = ([token.id for token in tokens_read(whole_of(run))] for run in (trace, other))
+    return len(a) > shown and a[:first] + a[first + shown :] == b[:first] + b[first + shown :]
 
 
 def two_orders(model: Model, runs: Mapping[tuple[Switch, ...], Sequence[Trace]]) -> View:
@@ -122,6 +143,7 @@ def two_orders(model: Model, runs: Mapping[tuple[Switch, ...], Sequence[Trace]])
         twins=places,
         opening=longest(first, moved or shared or inner(first)) + 1,
         panels=panels,
+        only_here=_differ_only_here(*next(iter(runs.values()))),
     )
     return View("positions/order", data)
 

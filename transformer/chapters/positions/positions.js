@@ -6,7 +6,7 @@ import { box, drawing, line, text } from "../../web/draw/draw.js";
 import { flow, stack, wordsPiece } from "../../web/draw/flow.js";
 import { legendPiece, matrix } from "../../web/draw/matrix.js";
 import { clamp, extent, fixed } from "../../web/draw/numbers.js";
-import { axis, label, widest } from "../../web/draw/tokens.js";
+import { axis, before, label, widest } from "../../web/draw/tokens.js";
 
 export default function positions(data, _state, t) {
   const { width, narrow } = wideOrNarrow();
@@ -96,7 +96,7 @@ function lanes({ waves, fine }, rows, width, narrow, t) {
       "data-lit": entry.name,
       "data-points": entry.name,
     }),
-    text(x(position), bottom + 10, String(position), "middle muted small"),
+    text(x(position), bottom + 10, String(before(rows) + position), "middle muted small"),
     turned
       ? label(x(position), bottom + 22, entry, "end", {
           transform: `rotate(-90 ${x(position)} ${bottom + 22})`,

@@ -5,12 +5,15 @@ import { h } from "../../web/draw/dom.js";
 import { drawing, sideCurve, sideways, text } from "../../web/draw/draw.js";
 import { matrix } from "../../web/draw/matrix.js";
 import { clamp, extent, fixed, typical } from "../../web/draw/numbers.js";
-import { axis, widest } from "../../web/draw/tokens.js";
+import { axis, isPart, widest } from "../../web/draw/tokens.js";
 import { tabulateTokens } from "../../web/save/save_picture.js";
 
 export default function shuffle({ tokens, order, before, after, change, outputs, verdict }, _state, t) {
   const rows = axis(tokens, "s");
-  const moved = order.map((index) => rows[index]);
+  const moved = order.map((from, to) => ({
+    ...rows[from],
+    token: { ...tokens[from], place: tokens[to].place },
+  }));
   const { width, narrow } = wideOrNarrow();
   const pitch = narrow ? 19 : clamp(300 / rows.length, 13, 34);
   const margin = widest(rows) + 12;
@@ -57,6 +60,7 @@ export default function shuffle({ tokens, order, before, after, change, outputs,
       matrix({ ...sheet, x: margin, data: before, rows, table: t("in_order") }),
       matrix({ ...sheet, x: second, y: y + down, data: after, rows: moved, table: t("shuffled") }),
     ),
+    isPart(tokens) && h("p.muted", t("only_here")),
     h(
       "div.pair",
       ["in_order", "shuffled"].map((name, i) =>

@@ -12,6 +12,7 @@ from ...model.positions import sinusoids
 from ...page.pictures.labels import Label, labels
 from ...page.pictures.two_sentences import tokens_read
 from ...page.pictures.view import View
+from ...runs.excerpt import first_of
 from ...runs.model import Model
 from ...runs.sites import stacks
 from ...runs.trace import Trace
@@ -61,10 +62,11 @@ def addition(model: Model, trace: Trace) -> View:
     config, stack, d_model = model.config, stacks(model.config)[0], model.config.d_model
     points = {name: f"{stack}.{name}" for name in ("embedding", "positions", "segments", "input")}
     sheets = {name: trace[point] for name, point in points.items() if point in trace}
-    table, fine = sheets["positions"], 1
+    table, fine, first = sheets["positions"], 1, first_of(tokens_read(trace))
     # The curves between the positions come from the formula, so only where the run follows it.
-    if waving := torch.allclose(table, sinusoids(torch.arange(len(table)), d_model), atol=1e-4):
-        table, fine = sinusoids(torch.arange((len(table) - 1) * _FINE + 1) / _FINE, d_model), _FINE
+    between = sinusoids(first + torch.arange((len(table) - 1) * _FINE + 1) / _FINE, d_model)
+    if waving := torch.allclose(table, between[::_FINE], atol=1e-4):
+        table, fine = between, _FINE
     dimensions = dict.fromkeys((0, min(1, d_model - 1), d_model // 16 * 2, d_model // 8 * 2))
     waves: list[Wave] = [
         {"dimension": n, "period": waving and period(n, d_model), "curve": table[:, n]}

@@ -7,7 +7,8 @@ import { h } from "../../web/draw/dom.js";
 import { arrow, box, drawing, line, paragraph, plain, text, textWidth } from "../../web/draw/draw.js";
 import { clipped, firstNumbers, headline, word, wrapped } from "../../web/draw/large.js";
 import { extent, fixed, range } from "../../web/draw/numbers.js";
-import { spelled } from "../../web/draw/tokens.js";
+import { partName } from "../../web/draw/others.js";
+import { isPart, placeOf, spelled } from "../../web/draw/tokens.js";
 import { tabulate, tabulateVectors } from "../../web/save/save_picture.js";
 
 const SIDES = ["first", "second"];
@@ -53,6 +54,7 @@ export default function context(data, state, t) {
       narrow && table.marks,
       note,
     ),
+    isPart(readings[1].tokens) && h("p.muted", t("of_second", { part: partName(readings[1].tokens, t) })),
   ];
 }
 
@@ -67,7 +69,7 @@ function sentence({ readings, choices }, index, top, { width, narrow }, state, t
       name: `${index ? "o" : "s"}${place}`,
       chosen: place === at,
       style: SIDES[index],
-      choose: index === 0 && choices.includes(place) && (() => go({ token: place + 1 })),
+      choose: index === 0 && choices.includes(place) && (() => go({ token: placeOf(tokens, place) })),
     }),
   );
   const wrote = `${narrow ? "→" : t("writes")} ${isolated(output.replace(/\s+/g, " "))}`;

@@ -10,6 +10,7 @@ from torch import Tensor
 from ...page.pictures.labels import Label, labels
 from ...page.pictures.two_sentences import SHOWN, degrees, inner, is_word, longest, tokens_read
 from ...page.pictures.view import View
+from ...runs.excerpt import index_of
 from ...runs.model import Model
 from ...runs.sites import Site, sites, stacks
 from ...runs.trace import Trace
@@ -42,7 +43,7 @@ def followed(tokens: Sequence[Token], other: Sequence[Token], token: int, word: 
     """The learner's choice (from 1), or else `word`, or else the longest word that both have."""
     text = inner(tokens)
     if token:
-        return min(max(token - 1, text[0]), text[-1])
+        return min(max(index_of(tokens, token), text[0]), text[-1])
     shared = [at for at in text if is_word(tokens[at]) and has(other, tokens[at])]
     among = [at for at in shared if tokens[at].text == word] or shared
     return longest(tokens, among or text[1:] or text)  # a decoder's first token reads nothing

@@ -5,7 +5,7 @@ import { h } from "../../web/draw/dom.js";
 import { arrow, box, paragraph, sideCurve, stage, text, thread } from "../../web/draw/draw.js";
 import { clipped } from "../../web/draw/large.js";
 import { percent } from "../../web/draw/numbers.js";
-import { chip } from "../../web/draw/tokens.js";
+import { chip, placeOf } from "../../web/draw/tokens.js";
 
 const [TOP, PITCH, CHIP] = [28, 54, 88];
 
@@ -27,7 +27,7 @@ export function narrowFlow(data, { width, chosen, tile, tileWidth, stages }, t) 
     chip(fitted(token), column(0), y(index), {
       name: `s${index}`,
       chosen: index === chosen,
-      choose: () => go({ token: index + 1 }),
+      choose: () => go({ token: placeOf(tokens.source, index) }),
     }),
     text(CHIP / 2, y(index) + 23, String(ids[index]), "middle number muted"),
     tile(embedding, index, embeds, y(index) - 24),

@@ -7,7 +7,17 @@ import { h } from "../../web/draw/dom.js";
 import { box, downCurve, drawing, line, meter, stage, text, thread } from "../../web/draw/draw.js";
 import { cells, legend } from "../../web/draw/matrix.js";
 import { extent, fixed, percent, typical } from "../../web/draw/numbers.js";
-import { axis, chip, described, spelled, spread, spreadRows } from "../../web/draw/tokens.js";
+import { othersTook } from "../../web/draw/others.js";
+import {
+  axis,
+  chip,
+  described,
+  indexOf,
+  placeOf,
+  spelled,
+  spread,
+  spreadRows,
+} from "../../web/draw/tokens.js";
 import { tabulateMatrix, tabulateTokens } from "../../web/save/save_picture.js";
 import { narrowFlow } from "./flow_narrow.js";
 
@@ -32,7 +42,7 @@ export default function start(data, state, t) {
   const top = spreadRows(rows, LEFT, FITS - LEFT, { glossed, least: 34 });
   const bottom = looks ? spread(tokens.predicted, LEFT, Math.max(FITS, top.right) - LEFT, { glossed }) : top;
   const width = Math.max(FITS, top.right, bottom.right);
-  const chosen = Math.min(state.token || data.opening, tokens.source.length) - 1;
+  const chosen = indexOf(tokens.source, state.token, data.opening);
 
   const limits = new Map(
     [embedding, memory].map((vectors) => [vectors, Math.min(extent(vectors) * 0.7, 4 * typical(vectors))]),
@@ -53,7 +63,7 @@ export default function start(data, state, t) {
   };
   const column = (token, index) => {
     const { x } = top.places[index];
-    const choose = () => go({ token: index + 1 });
+    const choose = () => go({ token: placeOf(tokens.source, index) });
     return [
       line(x, Y.ids + 9, x, Y.encoder, "wire", { "data-lit": `s${index}` }),
       chip(token, top.places[index], Y.tokens, {
@@ -112,13 +122,17 @@ export default function start(data, state, t) {
   if (confidence) tabulateTokens(title("output"), wrote, { [t("probability")]: confidence });
   const site = looks && { kind: "cross", layer: data.layer, head: data.head };
   const about = { label: t("picture"), spot: "flow", site };
+  const beside = (picture) => [
+    h("div.beside", picture, neighbours(data, chosen, t)),
+    othersTook([mixing], tokens.source, t),
+  ];
   const screen = availableWidth();
   if (screen.narrow) {
     const named = stages.map(([name]) => t(`stage_${name}`, values));
     const given = { width: screen.width, chosen, tile, tileWidth: TILE[0], stages: named };
     const { marks, height } = narrowFlow(data, given, t);
     const picture = drawing({ ...about, width: screen.width, fits: screen.width, height }, marks);
-    return h("div.beside", picture, neighbours(data, chosen, t));
+    return beside(picture);
   }
   const picture = drawing(
     { ...about, width, height: 500, fits: FITS },
@@ -139,7 +153,7 @@ export default function start(data, state, t) {
     legend(LEFT + 70, 488, { ends: [t("negative"), t("positive")] }),
     text(LEFT + 240, 488, t("key_line"), "muted small"),
   );
-  return h("div.beside", picture, neighbours(data, chosen, t));
+  return beside(picture);
 }
 
 function neighbours({ tokens, near }, chosen, t) {

@@ -11,5 +11,9 @@ def _settle(state: State, _reader: Reader, _host: Host) -> None:
 
 
 CHAPTER = Chapter(
-    views=("why", "walk", "memory"), implies={"step": "walk", "tile": "walk"}, settle=_settle
+    views=("why", "walk", "memory"),
+    implies={"step": "walk", "tile": "walk"},
+    settle=_settle,
+    whole_text=("memory",),
+    chosen=lambda state: (state.kind, state.query),
 )

@@ -10,7 +10,8 @@ import { box, drawing, line, pressable, text } from "../../web/draw/draw.js";
 import { headline } from "../../web/draw/large.js";
 import { headroom, matrix } from "../../web/draw/matrix.js";
 import { clamp, extent, fixed, range } from "../../web/draw/numbers.js";
-import { attentionAxes, label, spelled, widest } from "../../web/draw/tokens.js";
+import { aboutOthers, axesOf } from "../../web/draw/others.js";
+import { countOf, isPart, label, placeOf, spelled, widest } from "../../web/draw/tokens.js";
 import { tabulateVectors } from "../../web/save/save_picture.js";
 
 const SIZES = [2, 3, 4, 8, 16].map((size) => [size, `${size}×${size}`]);
@@ -23,7 +24,7 @@ const shrink = (tiles, index) =>
 
 export default function walk(data, state, t) {
   const { tiles } = data;
-  const axes = attentionAxes(data.tokens, data.site.kind);
+  const axes = axesOf({ tokens: data.tokens, kind: data.site.kind }, t);
   const now = Math.min(state.step || 2, tiles.length) - 1;
   const { narrow } = availableWidth();
   const sizes = choice({ name: "tile", label: t("size"), options: SIZES, clears: ["step"] }, state);
@@ -38,6 +39,7 @@ export default function walk(data, state, t) {
       h("div.stacked.from-top", kept(tiles, now, t), output(data, now, t)),
     ),
     narrow && sizes,
+    aboutOthers(data.tokens[data.site.kind === "decoder" ? "target" : "source"], t),
   );
 }
 
@@ -47,13 +49,16 @@ function reading({ tiles, query, worst, agrees }, { queries, keys }, now, t) {
   const values = {
     token: spelled(after ?? token),
     held: tile.scores.values.length,
-    all: queries.length * keys.length,
+    all: countOf(queries) * countOf(keys),
     maximum: fixed(tile.maximum),
     factor: small(factor ?? 1),
     worst: small(worst),
   };
   if (now === tiles.length - 1)
-    return t(!agrees ? "differs" : tiles.length > 1 ? "done" : "one_tile", values);
+    return t(
+      !agrees ? "differs" : isPart(queries) ? "done_shown" : tiles.length > 1 ? "done" : "one_tile",
+      values,
+    );
   const happens = !tile.mask.at(query % tiles[0].scores.shape[0]).list.includes(1)
     ? "hidden"
     : factor === null
@@ -97,7 +102,7 @@ function grid({ tiles, size, query, site }, { queries, keys }, now, t) {
   };
   const row = (entry, index) =>
     label(left - 6, top + (index + 0.5) * tall, entry, index === query ? "end bold" : "end", {
-      ...pressable(() => go({ query: index + 1 }), entry.tip, index === query),
+      ...pressable(() => go({ query: placeOf(queries, index) }), entry.tip, index === query),
     });
   const frame = {
     width: left + keys.length * cell + 24,

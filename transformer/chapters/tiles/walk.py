@@ -9,10 +9,11 @@ from torch import Tensor
 
 from ...model.parts.grouped_heads import key_head
 from ...model.parts.tiled import along_keys, tiled_attention
-from ...page.pictures.attention_parts import as_scored, mask_at
+from ...page.pictures.attention_parts import Others, as_scored, mask_at, others_at, whole_rows
 from ...page.pictures.labels import Sentence, labels, sentence
 from ...page.pictures.two_sentences import tokens_read
 from ...page.pictures.view import Data, View
+from ...runs.excerpt import index_of, whole_of
 from ...runs.model import Model
 from ...runs.sites import Site
 from ...runs.switches import Switch
@@ -70,20 +71,40 @@ def operands(model: Model, trace: Trace, site: Site, off: Sequence[Switch]) -> l
     return [q, as_scored(trace, site, "k")[shared], trace[site.point("v")][shared], bias]
 
 
+def with_others(parts: list[Tensor], others: Others | None, query: int) -> list[Tensor]:
+    """The `operands`, with one more key for all outside a long text's window.
+
+    Its value is right for this query alone. Online softmax sums up earlier tiles in the same way.
+    """
+    if not others:
+        return parts
+    q, k, v, bias = parts
+    k, v = torch.cat([k, 0 * k[:1]]), torch.cat([v, others["v"][query, None]])
+    return [q, k, v, torch.cat([bias, others["scaled"][:, None]], 1)]
+
+
+def _at_once(trace: Trace, site: Site, v: Tensor, others: Others | None) -> Tensor:
+    """[query, d_v]: plain attention's output, from its recorded weights."""
+    shown = trace[site.point("weights")][site.head] @ v
+    return shown + others["weights"][:, None] * others["v"] if others else shown
+
+
 def why(model: Model, trace: Trace, site: Site, off: Sequence[Switch], query: int) -> View:
     """One layer's scores for a book, beside a GPU's memory; and one query's row, in pieces.
 
     `query` counts from 1; 0 picks one.
     """
-    q, k, v, bias = operands(model, trace, site, off)
+    parts, others = operands(model, trace, site, off), others_at(model, trace, site)
     tokens, heads = tokens_read(trace), model.config.heads
-    weights = trace[site.point("weights")][site.head]
+    weights = whole_rows(trace, site)[site.head]
     # It opens on a row that reads many keys, so that each piece matters.
     opening = len(tokens) if site.kind == "decoder" else int((-weights.amax(-1)).argmax()) + 1
-    at, size = min(query or opening, len(tokens)) - 1, math.ceil(len(tokens) / _PIECES)
-    row = slice(at, at + 1)
+    at = index_of(tokens, query) if query else opening - 1
+    q, k, v, bias = with_others(parts, others, at)
+    row, size = slice(at, at + 1), math.ceil(len(k) / _PIECES)
     pieces = [*along_keys(q[row], k, v, bias[row], size)]
-    results, plain = torch.cat([running.output for _, running in pieces]), (weights @ v)[at]
+    results = torch.cat([running.output for _, running in pieces])
+    plain = _at_once(trace, site, parts[2], others)[at]
     length = _BOOK
     while (needed := heads * length**2 * _BYTES) < 2 * _GPU:
         length *= 2
@@ -105,9 +126,12 @@ def walk(
     model: Model, trace: Trace, site: Site, off: Sequence[Switch], query: int, size: int
 ) -> View:
     """`query` counts from 1; 0 picks one."""
-    q, k, v, bias = operands(model, trace, site, off)
-    plain = trace[site.point("weights")][site.head] @ v
-    at = min(query, len(q)) - 1 if query else _telling_query(q @ k.T + bias, size)
+    q, k, v, bias = parts = operands(model, trace, site, off)
+    others = others_at(model, trace, site)
+    plain = _at_once(trace, site, v, others)
+    queries = trace.source_tokens if site.kind == "encoder" else trace.target_tokens
+    at = index_of(queries, query) if query else _telling_query(q @ k.T + bias, size)
+    q, k, v, bias = with_others(parts, others, at)
     band, row = slice(at - at % size, at - at % size + size), at % size
     tiles = [
         Tile(
@@ -120,7 +144,11 @@ def walk(
         )
         for scores, running in along_keys(q[band], k, v, bias[band], size)
     ]
-    worst = float((tiled_attention(q, k, v, bias, size) - plain).abs().max())
+    tiled = tiled_attention(q, k, v, bias, size)
+    for each in range(len(q)) if others else ():
+        _, _, own, _ = with_others(parts, others, each)
+        tiled[each] = tiled_attention(q[each, None], k, own, bias[each, None], size)[0]
+    worst = float((tiled - plain).abs().max())
     data = Walk(
         tokens=sentence(model, trace),
         site={"kind": site.kind, "layer": site.layer + 1, "head": site.head + 1},
@@ -145,7 +173,7 @@ def memory(model: Model, trace: Trace, length: int) -> View:
     heads, tile = model.config.heads, min(KERNEL_TILE, length)
     data = Memory(
         length=length,
-        own_length=len(trace.source or trace.target),
+        own_length=len(tokens_read(whole_of(trace))),
         heads=heads,
         tile=tile,
         plain=heads * length**2 * _BYTES,

@@ -15,6 +15,8 @@ import {
 } from "../../web/draw/draw.js";
 import { firstNumbers, headline, step, word, wrapped } from "../../web/draw/large.js";
 import { fixed, range, sum } from "../../web/draw/numbers.js";
+import { aboutOthers, withOthers } from "../../web/draw/others.js";
+import { countOf, placeOf } from "../../web/draw/tokens.js";
 import { inBytes, whole } from "../../web/draw/units.js";
 import { tabulate, tabulateTokens } from "../../web/save/save_picture.js";
 
@@ -28,7 +30,7 @@ export default function why(data, state, t) {
   const values = {
     times: fixed(book.bytes / book.gpu, 1),
     held: size,
-    all: tokens.length,
+    all: countOf(tokens),
     n: now + 1,
     count,
   };
@@ -42,7 +44,7 @@ export default function why(data, state, t) {
   const isBeside = width >= 900;
   const square = grid(book, isBeside ? LEFT - 50 : width, isBeside ? 290 : 190, t);
   const [x, y] = isBeside ? [LEFT, 0] : [0, square.bottom + 20];
-  const pieces = row(data, now, width - x, values, state, t);
+  const pieces = row({ ...data, tokens: withOthers(tokens, t) }, now, width - x, values, state, t);
   return h(
     "div.stacked",
     headline(t(says, values), t(advice)),
@@ -57,6 +59,7 @@ export default function why(data, state, t) {
       square.marks,
       h("g", { transform: `translate(${x} ${y})` }, pieces.marks),
     ),
+    aboutOthers(tokens, t),
   );
 }
 
@@ -109,7 +112,10 @@ function row({ tokens, size, query, scores, results, plain: atOnce }, now, width
         word(
           tokens[at],
           { ...place, y },
-          { chosen: at === query, choose: !state.offline && (() => go({ query: at + 1 })) },
+          {
+            chosen: at === query,
+            choose: !state.offline && !tokens[at].isOthers && (() => go({ query: placeOf(tokens, at) })),
+          },
         ),
         text(place.x, y + 31, score, `middle number ${index === now ? "big bold" : "large muted"}`),
       ];

@@ -6,22 +6,25 @@ import { box, drawing, plain, text } from "../../web/draw/draw.js";
 import { headline } from "../../web/draw/large.js";
 import { range, sum } from "../../web/draw/numbers.js";
 import { counted, whole } from "../../web/draw/units.js";
-import { apartFromTheRun, tabulateTokens } from "../../web/save/save_picture.js";
+import { apartFromTheRun, remark, tabulateTokens } from "../../web/save/save_picture.js";
 
 const UNIT = 21; // a byte's width
 
 const hex = (byte) => byte.toString(16).toUpperCase().padStart(2, "0");
 const bytesOf = ({ characters }) => sum(characters.map(([, bytes]) => bytes.length));
 
-export default function bytes({ texts, own, name, size, chinese }, _state, t) {
+export default function bytes({ texts, own, undrawn, name, size, chinese }, _state, t) {
   apartFromTheRun();
   const [zh, en] = texts;
   const cost = (one) => (name ? counted(t, "tokens", one.tokens.length) : counted(t, "bytes", bytesOf(one)));
   const values = { name, characters: counted(t, "characters", zh.characters.length), cost: cost(zh) };
   const says = [t(name ? "says" : "says_bytes", values), name && en && t("english", { cost: cost(en) })];
   const titles = [t("chinese"), t(own ? "translated" : "meaning")];
+  const cut = undrawn > 0 && t("beginning", { count: undrawn });
+  if (cut) remark(cut);
   return [
     headline(says.filter(Boolean).join(" "), t(own ? "try" : "example")),
+    cut && h("p.muted", cut),
     h(
       "div.two-columns",
       texts.map((one, index) => picture(one, titles[index], t)),

@@ -11,13 +11,16 @@ from ...text.vocabulary import Vocabulary
 from .merges import is_byte_level
 
 MOST_DRAWN = 100  # characters, as bytes
+_MOST_TOKENS = 40  # that are drawn of each cutting
 
 
 class Cutting(TypedDict):
     names: list[str]  # of the models that cut it so, with a vocabulary of this size
     method: str
     size: int
-    tokens: list[Label]
+    tokens: list[Label]  # the first ones
+    pieces: list[str]  # all of them
+    unknown: int
 
 
 class Spelling(TypedDict):
@@ -28,6 +31,7 @@ class Spelling(TypedDict):
 class Bytes(TypedDict):
     texts: list[Spelling]  # Chinese, then English if there is a translation
     own: bool  # the Chinese is the learner's
+    undrawn: int  # characters at its end
     name: str
     size: int
     chinese: int  # tokens of the vocabulary that hold a whole Chinese character
@@ -43,7 +47,9 @@ def cuttings(vocabularies: Mapping[str, Vocabulary], text: str) -> View:
             names=[],
             method=_method(vocabulary),
             size=len(vocabulary),
-            tokens=labels(None, tokens, "source"),
+            tokens=labels(None, tokens[:_MOST_TOKENS], "source"),
+            pieces=[token.text for token in tokens],
+            unknown=sum(not token.known for token in tokens),
         )
         found.setdefault((len(vocabulary), tokens), new)["names"].append(name)
     return View("tokens/cuttings", {"cuttings": list(found.values())})
@@ -57,10 +63,12 @@ def _method(vocabulary: Vocabulary) -> str:
     return type(vocabulary.tokenizer.model).__name__.lower()
 
 
-def as_bytes(texts: list[str], own: bool, name: str, vocabulary: Vocabulary | None) -> View:
+def as_bytes(texts: list[str], typed: int, name: str, vocabulary: Vocabulary | None) -> View:
+    """`typed` is the length of the learner's Chinese, or 0 for an example."""
     data = Bytes(
         texts=[_spelling(text, vocabulary) for text in texts],
-        own=own,
+        own=typed > 0,
+        undrawn=max(0, typed - MOST_DRAWN),
         name=name,
         size=len(vocabulary) if vocabulary else 0,
         chinese=chinese_tokens(vocabulary) if vocabulary else 0,

@@ -10,8 +10,7 @@ import { apartFromTheRun, tabulate } from "../../web/save/save_picture.js";
 export default function cuttings({ cuttings: all }, _state, t) {
   apartFromTheRun();
   const { width, narrow } = availableWidth();
-  const lost = ({ tokens }) => tokens.filter((token) => token.unknown).length;
-  const counts = all.map(({ tokens }) => tokens.length);
+  const counts = all.map(({ pieces }) => pieces.length);
   const [least, most] = [Math.min(...counts), Math.max(...counts)];
   const left = narrow ? 0 : 330;
   let bottom = 0;
@@ -20,17 +19,19 @@ export default function cuttings({ cuttings: all }, _state, t) {
     const about = [
       t(`method_${one.method}`),
       t("size", { size: whole(one.size) }),
-      lost(one) > 0 && t("unknown", { n: lost(one) }),
+      one.unknown > 0 && t("unknown", { n: one.unknown }),
     ];
-    const laid = wrapped(one.tokens, left, top + (narrow ? 42 : 3), width - left, { largest: 15 });
+    const more = one.pieces.length - one.tokens.length;
+    const tokens = more ? [...one.tokens, { text: `… ${t("more", { count: more })}` }] : one.tokens;
+    const laid = wrapped(tokens, left, top + (narrow ? 42 : 3), width - left, { largest: 15 });
     bottom = Math.max(laid.bottom, top + 38) + 7;
     const edge = narrow ? width : left - 14;
     return [
       top > 0 && box(0, top - 3, width, 1, "ground"),
       text(0, top + 11, plain(clipped(name, edge - 60, 15)), "large bold", { "data-tip": name }),
       text(0, top + 29, about.filter(Boolean).join(" · "), "muted small"),
-      text(edge, top + 14, String(one.tokens.length), "end huge bold first"),
-      one.tokens.map((token, index) => word(token, laid.places[index])),
+      text(edge, top + 14, String(one.pieces.length), "end huge bold first"),
+      tokens.map((token, index) => word(token, laid.places[index])),
     ];
   };
   const rows = all.map(row);
@@ -39,9 +40,9 @@ export default function cuttings({ cuttings: all }, _state, t) {
     rows: all.map((one) => [
       one.names.join(", "),
       one.size,
-      one.tokens.length,
-      lost(one),
-      one.tokens.map((token) => token.text).join(" · "),
+      one.pieces.length,
+      one.unknown,
+      one.pieces.join(" · "),
     ]),
   }));
   return [

@@ -2,6 +2,7 @@
 
 import { availableWidth } from "../../web/draw/available_width.js";
 import { isolated } from "../../web/draw/direction.js";
+import { h } from "../../web/draw/dom.js";
 import { drawing, text } from "../../web/draw/draw.js";
 import { clipped, headline, word, wrapped } from "../../web/draw/large.js";
 import { axis } from "../../web/draw/tokens.js";
@@ -51,6 +52,9 @@ export default function pieces({ rows, size }, _state, t) {
   ];
   return [
     headline(says.filter(Boolean).join(" "), t("type_rare")),
-    drawing({ width, fits: width, height: bottom - 8, label: t("sentence"), spot: "pieces" }, marks),
+    h(
+      "div.pieces",
+      drawing({ width, fits: width, height: bottom - 8, label: t("sentence"), spot: "pieces" }, marks),
+    ),
   ];
 }

@@ -17,9 +17,15 @@ from .learning import check_length
 from .merges import is_byte_level, ladder
 
 
+def _check_length(page: Page) -> None:
+    """A text may be as long as the open model takes, and longer if it has few characters."""
+    if page.refusal:
+        check_length(page.state.text)
+
+
 def _texts(page: Page) -> list[list[Token]]:
     """A translator has one vocabulary for both languages, so its own words are shown too."""
-    check_length(page.state.text)
+    _check_length(page)
     texts = [page.model.vocabulary.source(page.model.with_own_mask(page.state.text))]
     if page.model.writes == "translation" and not page.refusal:
         texts.append(list(page.trace.written))
@@ -42,7 +48,7 @@ def merges(page: Page) -> View:
 def under_each(page: Page) -> View:
     """The open model comes first."""
     host, state = page.host, page.state
-    check_length(state.text)
+    _check_length(page)
     vocabularies = {}
     for name in dict.fromkeys([state.model, *filterfalse(is_stage, host.names())]):
         title = host.own[name].title[state.lang] if name in host.own else name
@@ -65,10 +71,10 @@ def chinese_bytes(page: Page, name: str) -> View:
     if not (own := has_chinese(chinese)):
         example = lessons.read("examples")[translator]["sentences"]["first"]
         texts = [example["text"], example["means"]]
-    elif len(chinese) > MOST_DRAWN:
-        raise InputError.of("tokens.too_long", count=len(chinese), limit=MOST_DRAWN)
     else:
-        texts = [chinese]
+        _check_length(page)
+        texts = [chinese[:MOST_DRAWN]]
         with suppress(InputError):  # too long to translate
-            texts.append(page.traces(host.request(translator, chinese))[0].output)
-    return as_bytes([*filter(None, texts)], own, name, host.vocabulary(name) if name else None)
+            texts.append(page.traces(host.request(translator, texts[0]))[0].output)
+    vocabulary, typed = host.vocabulary(name) if name else None, len(chinese) * own
+    return as_bytes([*filter(None, texts)], typed, name, vocabulary)

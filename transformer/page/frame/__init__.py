@@ -19,6 +19,7 @@ from ..sections import PAPER
 from ..state import State, read_state
 from ..state.parameters import rules
 from ..teaching import card, slides
+from ..windows import is_long
 from ..writing import Output
 from . import notes, path, pickers, window
 from .practice_notes import unlike_reference
@@ -149,7 +150,9 @@ def _run(page: Page, compares: bool) -> list[Data]:
         if output and page.state.chapter.draws_the_writing:
             return notes.about_pieces(page, page.request.given) + remarks
         own = together(page.request, page.intact if compares else page.request)
-        page.results(*own, *page.state.chapter.further_runs(page))
+        # Long texts share no batch, and the frame should not wait for them all.
+        further = [] if is_long(page.request) else page.state.chapter.further_runs(page)
+        page.results(*own, *further)
         trace = page.trace
         if output:
             output.writing.hear(trace.written)

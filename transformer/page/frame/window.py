@@ -1,5 +1,8 @@
 """Which tokens of a long text the pictures show, and the control that moves on to others."""
 
+from contextlib import suppress
+
+from ...errors import InputError
 from ...runs.excerpt import Excerpt
 from ..page import Page
 from ..pictures.view import Data, View
@@ -21,8 +24,13 @@ def _sides(page: Page) -> list[Data]:
     """Those of which only a part is shown."""
     if page.refusal or page.state.view in page.state.chapter.whole_text:
         return []
-    if not isinstance(trace := page.trace, Excerpt):
+    trace = None
+    with suppress(InputError):  # the view says why, where it asks for the same run
+        if page.request.window:
+            [trace] = page.traces(request := page.state.chapter.windowed(page))
+    if not isinstance(trace, Excerpt):
         return []
+    assert request.window
     texts = {"source": trace.whole.source_tokens, "target": trace.whole.target_tokens}
     return [
         {
@@ -31,6 +39,7 @@ def _sides(page: Page) -> list[Data]:
                 f"{side if all(texts.values()) else 'tokens'}_shown"
             ].format(first=span.start + 1, last=span.stop, count=len(tokens)),
             "first": span.start + 1,
+            "earliest": min(span.start, request.window.earliest * (side == "target")) + 1,
             "shown": len(span),
             "pieces": [" " * token.opens_word + token.text for token in tokens],
         }

@@ -26,6 +26,7 @@ class Label(TypedDict):
     padding: bool
     continues: bool  # a later piece of a word
     place: NotRequired[int]  # in the whole text and from 1, where only a part of that is shown
+    among: NotRequired[int]  # the tokens of that text
 
 
 class Sentence(TypedDict):
@@ -41,7 +42,7 @@ def labels(model: Model | None, tokens: Sequence[Token], side: str) -> list[Labe
     """A sentence of the "source" or "target" side, with the help that a reader may need."""
     if isinstance(tokens, Stretch) and len(tokens) < len(tokens.whole):
         every = labels(model, tokens.whole, side)
-        return [every[at] | {"place": at + 1} for at in tokens.kept]
+        return [every[at] | {"place": at + 1, "among": len(every)} for at in tokens.kept]
     card = model.card if model else Card()
     lexicon = card.glosses[side == "target"]
     if side == "source" and card.languages[1] not in ("en", "zh"):

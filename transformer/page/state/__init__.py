@@ -11,7 +11,7 @@ from ...errors import InputError
 from ...families.names import short_name
 from ...messages import language_for
 from ...model.config import Config
-from ...runs.model import MAX_TOKENS, Model
+from ...runs.model import MAX_PUBLISHED_TOKENS, Model
 from ...runs.sites import SUBLAYERS, Site, depth
 from ...runs.switches import Switch
 from ...text.languages import guess_language
@@ -197,7 +197,7 @@ def _settle_sizes(state: State) -> None:
 def _forced_token(entry: str, config: Config) -> str:
     step, token = map(int, entry.split("."))
     lowest = END if config.encoder_layers else 0  # GPT-2 has no ids that are only ever fed
-    if not (1 <= step <= MAX_TOKENS and lowest <= token < config.vocab_size):
+    if not (1 <= step <= MAX_PUBLISHED_TOKENS and lowest <= token < config.vocab_size):
         raise ValueError(entry)
     return f"{step}.{token}"
 

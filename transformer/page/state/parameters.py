@@ -86,7 +86,7 @@ class Parameters:
     lesson: str = ""
     #: See the table of pages
     view: str = _local()
-    #: The chosen token
+    #: The chosen token, counted from the start of the whole text
     token: int = _number(0, 0, _MOST_TOKENS, local=False, on=TEXT)
     #: The first token shown of a long text: in the encoder, and in the decoder
     from_source: int = _number(0, 0, _MOST_TOKENS, local=False, on=SENTENCE)

@@ -1,5 +1,6 @@
 """The recorded pass over a long text, which keeps an excerpt and every head's weights."""
 
+import math
 from collections.abc import Hashable, Mapping, Sequence
 from threading import Lock
 from weakref import ref
@@ -9,7 +10,7 @@ from torch import Tensor
 
 from ...model.config import Config
 from ...text.vocabulary import Token
-from ..excerpt import LONG, Excerpt, Spans, span
+from ..excerpt import LONG, Excerpt, Spans, outside, span
 from ..model import Lengths, Model
 from ..request import Request
 from ..sites import stack_output, stacks
@@ -34,11 +35,18 @@ class _Excerpting(RowSwitches):
         self.excerpts: dict[str, Tensor] = {}
         self.scores: dict[str, Tensor] = {}
         self.attention: dict[str, Tensor] = {}
+        self.beyond: dict[str, Tensor] = {}
+        self._newest: dict[str, Tensor] = {}  # of the attention sublayer that is running
 
     def __call__(self, name: str, tensor: Tensor) -> Tensor:
         tensor = super().__call__(name, tensor)
         if name.endswith((".weights", ".mask")):
             self.attention[name] = tensor[0]
+        sublayer, _, point = name.rpartition(".")
+        if point in ("v", "scaled", "mask", "weights"):
+            self._newest[point] = tensor[0]
+        if point == "weights":
+            self._sum_up_other_keys(sublayer)
         if name in _SCORES and self.scored:
             self.scores[name] = tensor[0]
             shown = self.spans.target or self.spans.source
@@ -48,6 +56,25 @@ class _Excerpting(RowSwitches):
                 self.scores[name] = tensor[0]
             self.excerpts[name] = _cut(name, tensor, self.spans)
         return tensor[:, self.scored] if name == self.last and self.scored else tensor
+
+    def _sum_up_other_keys(self, sublayer: str) -> None:
+        """See `Excerpt`. Its value is the others' mean, as their own softmax weighs them."""
+        newest, self._newest = self._newest, {}
+        (queries, keys), whole = sides_of(f"{sublayer}.weights", *self.spans), newest["weights"]
+        if keys is None or len(keys) == whole.size(-1):
+            return
+        scaled, mask, weights = (
+            newest[point].expand_as(whole)[:, queries.start : queries.stop]
+            for point in ("scaled", "mask", "weights")
+        )
+        hidden = ~outside(mask, keys)
+        scores = outside(scaled, keys).masked_fill(hidden, -math.inf)
+        values = outside(newest["v"], keys, 1).repeat_interleave(len(whole) // len(newest["v"]), 0)
+        self.beyond |= {
+            f"{sublayer}.weights": weights.clone(),
+            f"{sublayer}.scaled": scores.logsumexp(-1),
+            f"{sublayer}.v": scores.softmax(-1).masked_fill(hidden, 0) @ values,
+        }
 
 
 def _cut(name: str, tensor: Tensor, spans: Spans) -> Tensor:
@@ -98,7 +125,9 @@ def record_long(model: Model, request: Request, written: Sequence[Token]) -> tup
     if request.brief:
         kept = {name: kept[name] for name in kept.keys() & brief_points(model)}
     [tensors] = pack(kept, [Lengths(*map(len, probe.spans))])
-    return Excerpt(tensors, whole.without_tensors(), probe.spans), tensors.size
+    excerpt = Excerpt(tensors, whole.without_tensors(), probe.spans)
+    excerpt.beyond = {} if request.brief else probe.beyond
+    return excerpt, tensors.size + sum(one.nbytes for one in excerpt.beyond.values())
 
 
 def attention_in(model: Model, request: Request) -> Attention:
@@ -109,12 +138,21 @@ def attention_in(model: Model, request: Request) -> Attention:
     return known or _run(model, request, request.written)[0].attention
 
 
+def spans_for(model: Model, request: Request, written: Sequence[Token]) -> Spans:
+    """Unless the request says, a decoder alone opens on the end of its prompt, BERT on a gap."""
+    source, target = lengths = lengths_of(model, request, written)
+    if not request.window:
+        return Spans(*map(range, lengths))
+    gaps = _open_positions(model, request, written)
+    telling = len(request.given) - 1 if model.writes == "continuation" else [*gaps, 0][0]
+    window = request.window
+    return Spans(span(source, window.source, telling), span(target, window.target, telling))
+
+
 def _run(model: Model, request: Request, written: Sequence[Token]) -> tuple[_Excerpting, Lengths]:
     assert request.window
     lengths, open_at = lengths_of(model, request, written), _open_positions(model, request, written)
-    # A decoder alone opens on the end of its prompt, and BERT on its first gap.
-    telling = len(request.given) - 1 if model.writes == "continuation" else [*open_at, 0][0]
-    spans = Spans(*(span(*side, telling) for side in zip(lengths, request.window, strict=True)))
+    spans = spans_for(model, request, written)
     scored = sorted({*(spans.target or spans.source), *open_at})
     probe = _Excerpting(request, model.config, spans, scored * model.has("output layer"))
     with _remembering:

@@ -13,16 +13,16 @@ function halt() {
 
 addEventListener("lab-moved", halt); // any other choice stops the playing
 
-/** Buttons for the parameter `name`, now at `position` of 1 to `count`. */
-export function player(name, position, count, pace, t) {
+/** Buttons for the parameter `name`, now at `position` of `first` to `count`. */
+export function player(name, position, count, pace, t, first = 1) {
   const play = () => {
-    let frame = position < count ? position + 1 : 1;
+    let frame = position < count ? position + 1 : first;
     timer = setInterval(() => (++frame < count ? preview({ [name]: frame }) : move(count)), pace);
     preview({ [name]: frame });
   };
   const move = (to) => {
     halt();
-    go({ [name]: Math.max(1, Math.min(count, to)) });
+    go({ [name]: Math.max(first, Math.min(count, to)) });
   };
   return h(
     "div.player",

@@ -8,7 +8,8 @@ import { h } from "./dom.js";
 import { drawing, line, textWidth, upright } from "./draw.js";
 import { flow, keyPiece, moved, wordsPiece } from "./flow.js";
 import { percent, range } from "./numbers.js";
-import { chip, spreadLines } from "./tokens.js";
+import { partName } from "./others.js";
+import { chip, isPart, spreadLines } from "./tokens.js";
 
 export default function compare({ title, about, switches, result }, state, t) {
   const rows = switches.map(({ label, scopes }) =>
@@ -69,6 +70,7 @@ function outcome({ tokens, before, after, outputs, cut }, state, t) {
         h("p", outputs[1], cut[1] && h("span.muted", ` ${t("cut")}`)),
       ),
     ),
+    isPart(tokens) && h("p.muted", partName(tokens, t)),
     drawing(
       { width, fits: width, height: lines * pitch + 6 + foot.height, label: t("probability") },
       range(lines).map((index) => line(0, 86 + index * pitch, width, 86 + index * pitch, "rule")),

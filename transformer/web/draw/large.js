@@ -12,8 +12,9 @@ export const headline = (says, tryThis) =>
 
 /** `content`, cut short if it is wider than `width`. */
 export function clipped(content, width, size) {
-  const letters = [...content].slice(0, width); // no letter is narrower than a pixel
   if (textWidth(content, size) <= width) return content;
+  // No letter is less than half as wide as it is high, so more than these never fit.
+  const letters = [...content].slice(0, Math.max(1, (2 * width) / size + 4));
   while (letters.length > 1 && textWidth(`${letters.join("")}…`, size) > width) letters.pop();
   return `${letters.join("")}…`;
 }

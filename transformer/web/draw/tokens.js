@@ -11,6 +11,11 @@ export const spelled = (token) => isolated(token.continues ? `‑${token.text}` 
 /** How many tokens of the text come before these. It is 0 unless they are a window on a long text. */
 export const before = ([first]) => ((first?.token ?? first)?.place ?? 1) - 1;
 
+/** How many tokens their whole text has. */
+export const countOf = (tokens) => (tokens[0]?.token ?? tokens[0])?.among ?? tokens.length;
+
+export const isPart = (tokens) => countOf(tokens) > tokens.length;
+
 /** The address counts a token from 1, and from the start of the whole text. */
 export const placeOf = (tokens, index) => before(tokens) + index + 1;
 

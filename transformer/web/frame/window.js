@@ -8,11 +8,11 @@ import { clamp } from "../draw/numbers.js";
 const PAUSE = 250; // ms for which the slider must rest, since each move runs the whole text again
 let waiting;
 
-function side({ name, title, first: drawn, shown, pieces }, state, t, read) {
+function side({ name, title, first: drawn, earliest, shown, pieces }, state, t, read) {
   const last = pieces.length - shown + 1;
   // A second press may come before the server has answered the first.
-  const first = clamp((state[name] !== read[name] && state[name]) || drawn, 1, last);
-  const move = (to) => go({ [name]: clamp(to, 1, last) });
+  const first = clamp((state[name] !== read[name] && state[name]) || drawn, earliest, last);
+  const move = (to) => go({ [name]: clamp(to, earliest, last) });
   const step = (sign, words, to) =>
     button(sign, () => to === first || move(to), {
       "aria-label": words,
@@ -34,10 +34,17 @@ function side({ name, title, first: drawn, shown, pieces }, state, t, read) {
   return h(
     "div.window",
     { role: "group", "aria-label": title, "data-control": name },
-    step("‹", t("earlier_tokens"), Math.max(1, first - shown)),
+    step("‹", t("earlier_tokens"), Math.max(earliest, first - shown)),
     step("›", t("later_tokens"), Math.min(last, first + shown)),
     menu(`lab-${name}`, title, [h("p.muted", t("choose_window")), h("p.whole-text", { onclick }, text)]),
-    h("input", { type: "range", min: 1, max: last, value: first, "aria-label": t("first_shown"), oninput }),
+    h("input", {
+      type: "range",
+      min: earliest,
+      max: last,
+      value: first,
+      "aria-label": t("first_shown"),
+      oninput,
+    }),
   );
 }
 

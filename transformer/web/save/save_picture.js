@@ -50,6 +50,12 @@ export function tabulate(title, make) {
 /** Numbered, so that repeated tokens stay apart and Excel takes none for a number or a date. */
 export const placed = (index, text = "") => `[${index + 1}] ${isolated(text)}`.trim();
 
+/** A token, or an axis's entry. The one that stands for the rest of a long text has no number. */
+function named(entry, index) {
+  const name = entry?.label ?? entry?.text;
+  return (entry?.token ?? entry)?.isOthers ? name : placed(index, name);
+}
+
 /**
  * A matrix. `rows` and `columns` are axes from tokens.js; a masked cell is left empty.
  * Both are numbered `from` 1, or from 0 where the picture follows a formula that does.
@@ -57,10 +63,7 @@ export const placed = (index, text = "") => `[${index + 1}] ${isolated(text)}`.t
 export function tabulateMatrix(title, data, rows, columns, hidden = () => false, from = 1) {
   const names = (axis, side) =>
     range(data.shape[side]).map((i) =>
-      placed(
-        axis?.[i].place ?? before(axis ?? []) + i * (data.strides?.[side] ?? 1) + from - 1,
-        axis?.[i].label,
-      ),
+      named(axis?.[i], axis?.[i].place ?? before(axis ?? []) + i * (data.strides?.[side] ?? 1) + from - 1),
     );
   tabulate(title, () => ({
     columns: ["", ...names(columns, 1)],
@@ -76,7 +79,7 @@ export function tabulateTokens(title, tokens, lists) {
   tabulate(title, () => ({
     columns: ["", ...Object.keys(lists)],
     rows: tokens.map((token, i) => [
-      placed(before(tokens) + i, token.label ?? token.text),
+      named(token, before(tokens) + i),
       ...Object.values(lists).map((list) => list.at(i)),
     ]),
   }));
