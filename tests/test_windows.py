@@ -1,14 +1,20 @@
 """The chapters that are about single tokens show a window on a long text."""
 
+import traceback
+from bisect import bisect
+from functools import cache
+
 import pytest
 
-from tests import hub
-from tests.every_view import EveryModelHost
+from tests import drawn_windows, hub
+from tests.every_view import VIEWS, EveryModelHost
+from tests.test_every_view import NO_SENTENCE, assert_draws_or_says_why_not, may_say_why_not
 from transformer.page.address import Address
 from transformer.page.blocks import Picture
 from transformer.page.scripts import render
 
 LONG_TEXT = " ".join([hub.TEXT] * 5)
+OF_THE_WHOLE_TEXT = ("heads", "chat", "causes", "pictures", "experts", *NO_SENTENCE)
 
 
 @pytest.fixture(scope="module")
@@ -41,3 +47,59 @@ def test_a_translator_has_a_window_on_each_long_side(host):
 def test_a_short_text_and_a_view_of_the_whole_text_have_no_window(host):
     assert "window" not in views(host, "block", text=hub.TEXT)
     assert "window" not in views(host, "tokens")
+
+
+def text_of(model, count):
+    """With about so many tokens."""
+    words = (f"{hub.TEXT} " * 40).split()
+    texts = [" ".join(words[:end]) for end in range(1, len(words))]
+    return texts[bisect(texts, count, key=lambda text: len(model.vocabulary.source(text))) - 1]
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize(
+    ("name", "tokens", "link"),
+    [
+        ("bert-base-uncased", 512, {"token": 300, "query": 301}),
+        (
+            "bert-base-uncased",
+            90,
+            {"from_source": 70, "second": 130, "other": 100, "off": "padding"},
+        ),
+        ("distilgpt2", 512, {"second": 20}),
+        ("distilgpt2", 10, {"target": 100, "from_target": 50, "second": 150, "off": "scale"}),
+        ("SmolLM2-135M", 100, {"from_target": 1, "token": 90, "step": 5, "off": "positions"}),
+        ("SmolLM2-135M", 75, {"other": 120, "second": 90, "off": "residual"}),
+        ("t5-small", 90, {"target": 100, "from_source": 30, "from_target": 60, "step": 999}),
+        ("t5-small", 45, {"kind": "decoder", "step": 40, "off": "head.decoder.1.2"}),
+        ("classifier", 100, {"from_source": 40}),
+        ("reward", 100, {"token": 5}),
+    ],
+)
+def test_each_view_draws_its_part_of_the_whole_run(host, name, tokens, link):
+    model, texts = host.open(name), ("target", "second", "other")
+    query = {key: text_of(model, n) if key in texts else str(n) for key, n in link.items()}
+    query |= {"model": name, "text": text_of(model, tokens), "layer": "2", "head": "2"}
+    wholes = cache(lambda name, *more: drawn_windows.Wholes(host.loaded_apart(name), *more))
+    excused, faults = may_say_why_not(model, "longest", ""), []
+    excused -= {"family", ("tokens", "bytes"), *["modern"] * (name == "SmolLM2-135M")}
+    excused |= {("output", "beam")} if "target" in link else set()
+    for slug, view in VIEWS:
+        if slug in OF_THE_WHOLE_TEXT:
+            continue
+        try:
+            page = render(Address(slug, query | {"view": view}), host)
+            shown = [one.view for one in page.blocks if isinstance(one, Picture)]
+            sides = [side for one in shown if one.name == "window" for side in one.data["sides"]]
+
+            def runs(*run, sides=sides, target=page.state.target):
+                return drawn_windows.WindowRuns(wholes(*run, target), sides)
+
+            drawn = assert_draws_or_says_why_not(page, runs, drawn_windows)
+            assert drawn or slug in excused or (slug, view) in excused, "it draws nothing"
+        except Exception as fault:
+            where = traceback.extract_tb(fault.__traceback__)[-1]
+            faults.append(f"/{slug}?view={view}: {fault!r:.300} in {where.name}:{where.lineno}")
+    host.remembered.clear()
+    if faults:
+        pytest.fail("\n".join(faults), pytrace=False)

@@ -10,12 +10,12 @@ from torch import Tensor
 
 from ..model.layers import AddNorm
 from ..model.parts.products import fixed_weights
-from .unpadded import sides_of
 from .excerpt import Spans, outside
 from .gradients import as_node, tracking
 from .sites import stack_output
 from .studies import Backward, Findings, Run, lengths_of_gradients
 from .trace import Recorder
+from .unpadded import sides_of
 
 _AT_SOFTMAX = ("scores", "scaled", "weights")
 
