@@ -3,12 +3,13 @@
 from transformer.chapters.family import published
 from transformer.chapters.family.fill import fill, fills_gaps, gap_places, shown_tokens
 from transformer.chapters.family.guesses import guesses
-from transformer.chapters.heads import search
+from transformer.chapters.heads import long_text, search
 from transformer.chapters.heads.grid import find
 from transformer.chapters.output.steps import steps
 from transformer.model.parts.single_stack import DecoderOnly, EncoderOnly
 from transformer.page import controls
 from transformer.page.frame import frame, need_sentence
+from transformer.page.windows import is_long
 
 page = frame("family", lit=["all"], compares=False)
 state, model, tabs = page.state, page.model, controls.tabs(page)
@@ -24,7 +25,11 @@ elif state.view == "fill" and fills_gaps(model):
     typed = shown_tokens(model, page.request_for(state.text, state.target))
     page.show(fill(model, typed, state.token, page.trace))
     gaps = gap_places(model, typed, state.token)
-    page.show(find(model, page.trace, search.pinned_trace(page), "encoder", gaps))
+    pinned = search.pinned_request(page)
+    if is_long(page.request) or (pinned and is_long(pinned)):
+        page.show(long_text.find(page, pinned, [typed.kept[at] for at in gaps]))
+    else:
+        page.show(find(model, page.trace, pinned and page.traces(pinned)[0], "encoder", gaps))
 elif state.view == "continue" and model.writes == "continuation":
     page.controls(tabs, *([] if state.target.strip() else controls.decoding(page)))
     need_sentence(page)

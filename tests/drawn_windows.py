@@ -148,7 +148,7 @@ def masks_padding(data, run, state):
 
 
 def positions_order(data, run, state):
-    for panel in data["panels"]:
+    for panel in data["panels"] if "place" in data["sentences"][0][0] else ():
         off = tuple(code for code in run.off if code != "positions")
         trace = run.cut(run.wholes.alone(off if panel["positions"] else (*off, "positions")))
         yield panel["numbers"][0], run.top(run.first, trace)[:, :4]

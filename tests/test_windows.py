@@ -60,24 +60,24 @@ def text_of(model, count):
 @pytest.mark.parametrize(
     ("name", "tokens", "link"),
     [
-        ("bert-base-uncased", 512, {"token": 300, "query": 301}),
+        ("roberta", 512, {"token": 300, "query": 301}),
         (
             "bert-base-uncased",
             90,
-            {"from_source": 70, "second": 130, "other": 100, "off": "padding"},
+            {"from_source": 70, "second": 130, "other": 100, "pin": 95, "off": "padding"},
         ),
-        ("distilgpt2", 512, {"second": 20}),
+        ("distilgpt2", 400, {"second": 20}),
         ("distilgpt2", 10, {"target": 100, "from_target": 50, "second": 150, "off": "scale"}),
         ("SmolLM2-135M", 100, {"from_target": 1, "token": 90, "step": 5, "off": "positions"}),
         ("SmolLM2-135M", 75, {"other": 120, "second": 90, "off": "residual"}),
         ("t5-small", 90, {"target": 100, "from_source": 30, "from_target": 60, "step": 999}),
-        ("t5-small", 45, {"kind": "decoder", "step": 40, "off": "head.decoder.1.2"}),
+        ("t5-small", 36, {"kind": "decoder", "step": 40, "off": "head.decoder.1.2"}),
         ("classifier", 100, {"from_source": 40}),
         ("reward", 100, {"token": 5}),
     ],
 )
 def test_each_view_draws_its_part_of_the_whole_run(host, name, tokens, link):
-    model, texts = host.open(name), ("target", "second", "other")
+    model, texts = host.open(name), ("target", "second", "other", "pin")
     query = {key: text_of(model, n) if key in texts else str(n) for key, n in link.items()}
     query |= {"model": name, "text": text_of(model, tokens), "layer": "2", "head": "2"}
     wholes = cache(lambda name, *more: drawn_windows.Wholes(host.loaded_apart(name), *more))

@@ -75,7 +75,7 @@ class Page:
         """Ask for several at once, so that they share a batch. None runs twice for one screen."""
         new = [r for r in dict.fromkeys(requests) if r not in self._results]
         if self._takes_a_while(new):
-            with self.progress(at_once=True) as report:
+            with self.progress(self.words["note"]["long_runs"]) as report:
                 for done, request in enumerate(new):
                     report(done / len(new))
                     self.results(request)
@@ -239,9 +239,12 @@ class Page:
         self.blocks.append(Note(error.worded(self.state.lang), is_warning=True))
 
     @contextmanager
-    def progress(self, at_once: bool = False) -> Iterator[Callable[[float], None]]:
-        """For a study of many passes. Yields a function to call with the share that is done."""
-        label, began = self.words["working"], time.monotonic()
+    def progress(self, at_once: str = "") -> Iterator[Callable[[float], None]]:
+        """For a study of many passes. Yields a function to call with the share that is done.
+
+        With words to show `at_once`, it does not wait to see whether the work is quick.
+        """
+        label, began = at_once or self.words["working"], time.monotonic()
 
         def report(share: float | None) -> None:
             if at_once or time.monotonic() - began > _QUICK:

@@ -37,7 +37,7 @@ class Stretch(list[Token]):
 
     def __init__(self, whole: Sequence[Token] = (), kept: range = range(0)) -> None:
         super().__init__(whole[kept.start : kept.stop])
-        self.whole, self.kept = whole, kept
+        self.whole, self.kept = whole, range(len(whole))[kept.start : kept.stop]
 
 
 class Excerpt(Trace):
@@ -96,11 +96,6 @@ def first_of(tokens: Sequence[Token]) -> int:
 def index_of(tokens: Sequence[Token], place: int) -> int:
     """Which of them is the whole text's token number `place`, from 1, or is nearest to it."""
     return max(0, min(place - 1 - first_of(tokens), len(tokens) - 1))
-
-
-def beside(tokens: Sequence[Token], whole: Sequence[Token]) -> Stretch:
-    """The tokens of another text, `whole`, at the positions that `tokens` have in theirs."""
-    return Stretch(whole, range(first_of(tokens), min(first_of(tokens) + len(tokens), len(whole))))
 
 
 def outside(rows: Tensor, kept: range, axis: int = -1) -> Tensor:

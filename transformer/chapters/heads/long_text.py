@@ -70,10 +70,11 @@ def _with_one_query(page: Page, request: Request, query: int | None) -> Data:
     return labelled(page.model, trace, kind) | row | {"query": int(row["query"])}
 
 
-def find(page: Page, pinned: Request | None) -> View:
+def find(page: Page, pinned: Request | None, gaps: list[int] | None = None) -> View:
     kind = page.state.kind
     queries, _ = _axes(page.trace, kind)
     chosen = min(page.state.query, len(queries)) - 1
+    chosen = gaps[0] if gaps and chosen not in gaps else chosen
     now, other = _with_one_query(page, page.request, None if chosen < 0 else chosen), None
     if pinned:
         others, _ = _axes(page.traces(pinned)[0], kind)
@@ -81,4 +82,4 @@ def find(page: Page, pinned: Request | None) -> View:
         # The nearest token with the same text, or else the same position.
         there = min(range(len(others)), key=lambda i: (others[i].text != text, abs(i - at)))
         other = _with_one_query(page, pinned, there)
-    return View("heads/find", {"grid": now, "pinned": other, "gaps": None})
+    return View("heads/find", {"grid": now, "pinned": other, "gaps": gaps})

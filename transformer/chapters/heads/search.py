@@ -14,7 +14,6 @@ from ...page.requests import request_of
 from ...page.state import State
 from ...runs.model import Model
 from ...runs.request import Request
-from ...runs.trace import Trace
 from . import roles, table
 from .grid import stacked_weights
 from .long_text import surveyed
@@ -39,10 +38,6 @@ def pinned_request(page: Page) -> Request | None:
         page.traces(request := request_of(other, page.host))
         return request
     return None
-
-
-def pinned_trace(page: Page) -> Trace | None:
-    return page.traces(request)[0] if (request := pinned_request(page)) else None
 
 
 def example(page: Page) -> Data:

@@ -167,6 +167,7 @@ def _run(page: Page, compares: bool) -> list[Data]:
 def _sentence(page: Page, remarks: list[Data]) -> Callable[[], View]:
     words, output = page.words, page.output
     box = {"name": "text", "label": words["text_box"], "placeholder": words["text_placeholder"]}
+    box["opener"] = words["whole_text"]
     unsure = [span for remark in remarks for span in remark.get("marks", ())]
     data = {"box": box, "unsure": unsure} | pickers.pickers(page)
     data["has_own_progress"] = page.state.chapter.draws_the_writing

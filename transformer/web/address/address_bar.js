@@ -2,8 +2,9 @@
 
 import { addressIn, urlFor } from "./urls.js";
 
-// Far beyond any sentence, yet short enough for the server to accept the address on a reload.
-const LONGEST = 4000;
+// Bytes of one value, of which a Chinese character takes nine. That is far beyond 512 tokens, and the
+// server, which accepts 64 KB on a reload, has room for three such texts.
+const LONGEST = 20_000;
 // Safari refuses more than 100 changes in 30 seconds. So after this many in that time, keystrokes
 // reach the bar only at intervals.
 const [AT_ONCE, PERIOD, INTERVAL] = [40, 30_000, 700];
@@ -14,11 +15,19 @@ let timer = null;
 
 export const inAddressBar = () => addressIn(location.href);
 
+const bytesOf = (value) => String(new URLSearchParams({ "": value })).length - 1;
+
+function clipped(value) {
+  if (12 * value.length <= LONGEST) return value; // no character takes more
+  let letters = [...value.slice(0, LONGEST)];
+  while (bytesOf(letters.join("")) > LONGEST) letters = letters.slice(0, 0.9 * letters.length);
+  return letters.join("");
+}
+
 export function urlOf({ page, query }) {
   // A conversation cannot be cut, and nobody can paste into it: each turn was within the model's limit.
-  const clipped = (name, value) =>
-    value.length > LONGEST && name !== "earlier" ? [...value].slice(0, LONGEST).join("") : value;
-  const parameters = Object.entries(query).map(([name, value]) => [name, clipped(name, value)]);
+  const fitted = ([name, value]) => [name, name === "earlier" ? value : clipped(value)];
+  const parameters = Object.entries(query).map(fitted);
   return urlFor(page, new URLSearchParams(parameters));
 }
 

@@ -4,6 +4,8 @@
 import { boxText, typed } from "../address/link.js";
 import { h } from "../draw/dom.js";
 
+const LONG = 120; // characters, which are about three lines on a phone
+
 let composing = null; // the box in which an input method is spelling a word
 let isTypedOver = false; // the coming input replaces all that the box holds
 
@@ -13,16 +15,24 @@ function noteSelection({ target: box }) {
 }
 
 /** A text area grows with the hidden copy of its text: see `.text-box` in widgets.css. */
-function fit(box) {
-  box.parentNode.dataset.holds = box.value;
+function fit({ parentNode: holder, value }) {
+  holder.dataset.holds = value;
+  holder.toggleAttribute("data-long", value.length > LONG || value.trim().split("\n").length > 2);
 }
 
+/** A long text scrolls in a few lines, until this button gives it room. */
+const opening = (label) =>
+  h("button.opens-text", {
+    type: "button",
+    "aria-label": label,
+    "aria-pressed": false,
+    title: label,
+    onclick: ({ currentTarget: button }) => button.setAttribute("aria-pressed", !isOpened(button.parentNode)),
+  });
+
+const isOpened = (holder) => holder.matches('[data-long]:has([aria-pressed="true"])');
+
 function report({ target: box }) {
-  if (box.value.includes("\n")) {
-    const { selectionStart, selectionEnd } = box;
-    box.value = box.value.replaceAll("\n", " ");
-    box.setSelectionRange(selectionStart, selectionEnd);
-  }
   fit(box);
   if (composing === box || box.value === boxText(box.dataset.box)) return;
   typed(box.dataset.box, box.value, isTypedOver);
@@ -43,7 +53,7 @@ addEventListener("compositionend", (event) => {
 
 addEventListener("lab-drawn", () => {
   for (const box of document.querySelectorAll("[data-box]")) {
-    const text = boxText(box.dataset.box).replace(/\r\n?|\n/g, " ");
+    const text = boxText(box.dataset.box).replace(/\r\n?|\n/g, box.tagName === "INPUT" ? " " : "\n");
     if (box === composing || box.value === text) continue;
     box.value = text;
     fit(box);
@@ -51,7 +61,7 @@ addEventListener("lab-drawn", () => {
 });
 
 /** `tag` is "input", or "textarea" for a box that wraps. */
-export const textBox = ({ name, label, placeholder }, tag = "input", more = {}) =>
+export const textBox = ({ name, label, placeholder, opener }, tag = "input", more = {}) =>
   h(
     "span.text-box",
     h(tag, {
@@ -60,12 +70,15 @@ export const textBox = ({ name, label, placeholder }, tag = "input", more = {}) 
       placeholder,
       autocomplete: "off",
       onbeforeinput(event) {
-        if (event.inputType === "insertLineBreak") event.preventDefault();
+        // A pasted text keeps its lines. Enter adds one only where a long text is being edited.
+        if (event.inputType === "insertLineBreak" && !isOpened(event.target.parentNode))
+          event.preventDefault();
         noteSelection(event);
       },
       oninput: report,
       ...more,
     }),
+    opener && opening(opener),
   );
 
 export default (box) => h("label.asks", h("span", box.label), textBox(box));
