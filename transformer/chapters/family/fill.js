@@ -46,7 +46,8 @@ export default function fill(data, state, t) {
     token: (index) => ({
       name: `s${index}`,
       chosen: gaps.some(({ at }) => at === index),
-      choose: !/^(\[(CLS|SEP)\]|<\/?s>)$/.test(typed[index].text) && (() => go({ token: placeOf(typed, index) })),
+      choose:
+        !/^(\[(CLS|SEP)\]|<\/?s>)$/.test(typed[index].text) && (() => go({ token: placeOf(typed, index) })),
     }),
   };
   const { width, narrow } = availableWidth();

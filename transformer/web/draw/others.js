@@ -10,7 +10,7 @@ const othersOf = (tokens) => countOf(tokens) - tokens.length;
 /** `tokens`, and one more that stands for the rest of their text. */
 export function withOthers(tokens, t) {
   if (!isPart(tokens)) return tokens;
-  const text = t("other_tokens", { count: othersOf(tokens) });
+  const text = t("others_entry", { count: othersOf(tokens) });
   return [...tokens, { text, gloss: "", pinyin: "", isOthers: true }];
 }
 
