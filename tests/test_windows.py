@@ -103,3 +103,24 @@ def test_each_view_draws_its_part_of_the_whole_run(host, name, tokens, link):
     host.remembered.clear()
     if faults:
         pytest.fail("\n".join(faults), pytrace=False)
+
+
+def test_berts_output_is_the_part_around_its_gap(host):
+    text = f"{LONG_TEXT} the [MASK] {LONG_TEXT}"
+    output = views(host, "block", text=text)["sentence"]["output"]
+    assert output[:2] + output[-2:] == "…  …" and len(output) < 100
+    assert output[2:-2] in host.loaded_apart("bert-base-uncased").run(text).output
+
+
+@pytest.mark.parametrize(("slug", "name"), [("block", "token"), ("attention", "query")])
+def test_a_link_to_a_token_opens_a_window_that_stays_while_a_neighbour_is_chosen(host, slug, name):
+    firsts = [views(host, slug, **{name: at})["window"]["sides"][0]["first"] for at in (50, 49, 64)]
+    assert firsts == [49, 49, 49]
+
+
+def test_a_chosen_token_counts_from_the_start_and_moves_into_the_window(host):
+    def chosen(**link):
+        data = views(host, "block", token=50, **link)["numbers"]
+        return data["tokens"][data["chosen"]]["place"]
+
+    assert [chosen(from_source=first) for first in (40, 45, 10, 70)] == [50, 50, 25, 70]

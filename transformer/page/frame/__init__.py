@@ -173,7 +173,7 @@ def _sentence(page: Page, remarks: list[Data]) -> Callable[[], View]:
     data["has_own_progress"] = page.state.chapter.draws_the_writing
 
     def row() -> View:
-        written = {"output": "" if page.refusal else page.written.replace("\n", " ↵ ")}
+        written = {"output": "" if page.refusal else window.output(page).replace("\n", " ↵ ")}
         progress = {"progress": output.progress()} if output else {}
         return View("web/frame/sentence", data | written | progress, needs_app=True)
 

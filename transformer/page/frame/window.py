@@ -20,6 +20,15 @@ def for_files(page: Page) -> str:
     return words["part_shown"].format(parts=parts) if parts else ""
 
 
+def output(page: Page) -> str:
+    """A model that fills gaps repeats its text, so of a long one only the window is given."""
+    fills_gaps = page.model.writes == "gaps" and page.model.has("output layer")
+    if not (fills_gaps and isinstance(trace := page.trace, Excerpt)):
+        return page.written
+    shown, text = trace.spans.source, page.model.vocabulary.text(trace.predicted_tokens)
+    return "… " * (shown.start > 0) + text.strip() + " …" * (shown.stop < len(trace.given))
+
+
 def _sides(page: Page) -> list[Data]:
     """Those of which only a part is shown."""
     if page.refusal or page.state.view in page.state.chapter.whole_text:
