@@ -80,6 +80,8 @@ def test_each_view_draws_its_part_of_the_whole_run(host, name, tokens, link):
     model, texts = host.open(name), ("target", "second", "other", "pin")
     query = {key: text_of(model, n) if key in texts else str(n) for key, n in link.items()}
     query |= {"model": name, "text": text_of(model, tokens), "layer": "2", "head": "2"}
+    if model.has("cross-attention"):  # a random T5 never ends, so it writes as much as `run` does
+        query["max_new_tokens"] = str(model.most_to_write(host.request(name, query["text"]).given))
     wholes = cache(lambda name, *more: drawn_windows.Wholes(host.loaded_apart(name), *more))
     excused, faults = may_say_why_not(model, "longest", ""), []
     excused -= {"family", ("tokens", "bytes"), *["modern"] * (name == "SmolLM2-135M")}
