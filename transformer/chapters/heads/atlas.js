@@ -11,7 +11,8 @@ import { tokensOf } from "./ranking.js";
 
 /** For a batch: a menu of its texts, each by its first tokens. */
 function textMenu(texts, row, t) {
-  const opening = (grids) => tokensOf(Object.values(grids)[0]).keys.slice(0, 8);
+  const words = (grid) => tokensOf(grid).keys.filter((_, key) => !key || grid.parking[key] !== "special");
+  const opening = (grids) => words(Object.values(grids)[0]).slice(0, 8);
   const options = texts.map((grids, at) => [
     at,
     [`${at + 1}.`, ...opening(grids).map(({ text }) => text)].join(" "),
@@ -29,7 +30,7 @@ export default function atlas({ tabs, texts, pinned, notes }, state, t, read) {
   const options = kinds.map((one) => [one, t(`kind_${one}`)]);
   const view = tabs.includes(state.view) ? state.view : "grid";
   const controls = h(
-    "div.controls",
+    "div.controls.atlas",
     choice(
       { name: "view", label: t("tabs"), options: titles, tabs: true, clears: ["layer", "head"] },
       { view },

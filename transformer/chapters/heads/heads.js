@@ -79,10 +79,12 @@ export default function heads(data, state, t) {
   const [x, y] = corner(layer - 1, head - 1);
   tabulate(t("picture"), () => (long ? tableOfBlocks : tableOfWeights)(data, t));
   const number = pitch < 20 ? "middle tiny" : "middle";
+  // Numbers of two digits need more room than the smallest squares have.
+  const numbered = range(count).filter((column) => pitch >= 16 || count < 10 || column % 4 === 0);
   const headings = (first) => [
     text(corner(first, 0)[0] + (count * pitch) / 2, 8, t("head"), "middle muted small"),
     text(corner(first, 0)[0] - MARGIN, 28, t("layer"), "muted small"),
-    range(count).map((column) => text(corner(first, column)[0] + size / 2, 28, String(column + 1), number)),
+    numbered.map((column) => text(corner(first, column)[0] + size / 2, 28, String(column + 1), number)),
   ];
   const [foot, masked] = [
     54 + depth * pitch,
