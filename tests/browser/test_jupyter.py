@@ -70,6 +70,8 @@ def test_pictures_work_side_by_side_in_jupyterlab(lab, zh_en):
     ours, theirs = page.frame_locator(PICTURES).first, page.frame_locator(PICTURES).last
     expect(ours.locator(".thumbnail")).to_have_count(48, timeout=120_000)
     expect(theirs.locator(".thumbnail")).to_have_count(12)
+    for study in (1, 2, 3):
+        expect(page.frame_locator(PICTURES).nth(study).locator("[data-current]")).to_be_visible()
     expect(page.locator(".js-plotly-plot .xtick")).to_have_text(list("妈妈喜欢猫。"))
 
     ours.locator('[data-head="6.3"]').click()
@@ -86,7 +88,8 @@ def test_pictures_work_side_by_side_in_jupyterlab(lab, zh_en):
     page.evaluate(
         "jupyterapp.commands.execute('apputils:change-theme', {theme: 'JupyterLab Dark'})"
     )
-    expect(ours.locator("html")).to_have_attribute("data-scheme", "dark")
+    for frame in (ours, theirs):
+        expect(frame.locator("html")).to_have_attribute("data-scheme", "dark")
     assert lab.problems == []
 
 

@@ -121,4 +121,4 @@ def test_a_figure_shows_tokens_as_typed(opened, zh_en):
     page = opened(trace.plot("encoder.0.self.weights", head=0).to_html())
     expect(page.locator(".xtick")).to_have_text(trace.source)
     page.locator(".nsewdrag").hover()
-    expect(page.locator(".hovertext")).to_contain_text("Query: %{x}")
+    expect(page.locator(".hovertext")).to_contain_text("%{x} → %{x}")

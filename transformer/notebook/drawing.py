@@ -14,9 +14,8 @@ from ..page.state.parameters import Parameters
 from ..page.words import words_for
 from ..system.output_files import PAGE, write_whole
 
-# The transition tells colour_scheme.js when the notebook's theme changes.
 _FRAME = (
-    '<iframe title="Attention Lab" style="width:100%;height:640px;border:0;transition:color 1ms" '
+    '<iframe title="Attention Lab" style="width:100%;height:640px;border:0" '
     'srcdoc="{page}">{without_scripts}</iframe>'
 )
 

@@ -71,13 +71,14 @@ def _add_heatmaps(
     figure: go.Figure, panels: Array, names: list[str], axes: list[Axis], titles: list[str]
 ) -> None:
     """A grid of panels that zoom together, with labels along its left and bottom edges."""
-    across = min(_ACROSS, len(panels))
+    with_every_label = _WIDTH // (_LINE * panels.shape[2])  # so many fit side by side
+    across = min(_ACROSS, len(panels), with_every_label if with_every_label > 1 else _ACROSS)
     down = math.ceil(len(panels) / across)
     tall = min(max(180, (_LINE + 4) * panels.shape[1]), _WIDTH / min(across, 3))
     gaps = {"horizontal_spacing": 0.02, "vertical_spacing": 40 / (down * (tall + 40))}
     figure.set_subplots(down, across, subplot_titles=names, **gaps)
     figure.update_layout(height=round(down * (tall + 40)) + 160)
-    hover = f"{titles[0]}: %{{y}}<br>{axes[1].name}: %{{x}}<br>%{{z:.4~g}}<extra></extra>"
+    hover = "%{y} → %{x}<br>%{z:.4~g}<extra></extra>"
     x, y = (np.arange(len(axis.labels)) for axis in reversed(axes))
     sides = _ticks(axes[1], _WIDTH / across), _ticks(axes[0], tall) | {"autorange": "reversed"}
     for at, panel in enumerate(panels):

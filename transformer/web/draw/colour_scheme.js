@@ -13,14 +13,14 @@ function isDark() {
 }
 
 function mark() {
-  document.documentElement.dataset.scheme = isDark() ? "dark" : "light";
+  const [{ dataset }, scheme] = [document.documentElement, isDark() ? "dark" : "light"];
+  if (dataset.scheme !== scheme) dataset.scheme = scheme;
 }
 
 export function followColourScheme() {
   mark();
   system.addEventListener("change", mark);
-  window.frameElement?.addEventListener("transitionend", mark);
-  addEventListener("resize", mark); // a frame that was hidden heard of no change
+  if (window.frameElement) setInterval(mark, 500); // no event tells a frame of a notebook's theme
   // Streamlit gives its root another class when the theme changes.
   if (app) new MutationObserver(mark).observe(app, { attributeFilter: ["class"] });
 }
