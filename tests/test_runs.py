@@ -119,6 +119,19 @@ def test_a_comparison_reads_the_intact_models_words(zh_en):
     assert_close(after.confidence(), right.confidence(), atol=1e-4, rtol=0)
 
 
+@pytest.mark.parametrize("decoding", [Decoding(), Decoding(beam=3), Decoding(forced=((2, 50),))])
+def test_confidence_alone_is_that_of_a_whole_pass(zh_en, decoding):
+    intact = request(TEXTS[0], decoding=decoding, brief=True)
+    broken = request(TEXTS[0], "positions", decoding=decoding)
+    asked = together(broken, replace(intact, confidence_only=True))
+    found, whole = (Host().results(some)[::2] for some in (asked, together(broken, intact)))
+    for ours, right in zip(found, whole, strict=True):
+        assert list(ours.trace) == ["confidence"]
+        assert_close(ours.trace.confidence(), right.trace.confidence(), atol=1e-4, rtol=0)
+        for label in ("output", "hit_limit", "source", "target", "predicted"):
+            assert getattr(ours.trace, label) == getattr(right.trace, label)
+
+
 def test_a_run_to_the_length_limit_holds_up_no_later_one(zh_en):
     batcher, order = Batcher(lambda _: zh_en), []
     endless = Decoding(forced=tuple((step, 50) for step in range(1, 65)))

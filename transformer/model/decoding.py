@@ -102,9 +102,11 @@ class TokenByToken:
     ) -> None:
         self.limit, self.choose, self.ends, self.rows = limit, choose, ends, int(limit > 0)
         self.written: list[int] = []
+        self.chances: list[float] = []  # the probability of each token that it took
 
     def step(self, probabilities: Tensor) -> list[tuple[int, int]]:
         self.written.append(token := int(self.choose(probabilities)))
+        self.chances.append(float(probabilities[0, token]))
         if token in self.ends or len(self.written) == self.limit:
             self.rows = 0
         return [(0, token)] if self.rows else []

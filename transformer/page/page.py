@@ -68,6 +68,13 @@ class Page:
         return replace(request, off=(), brief=is_brief) if request.off else request
 
     @property
+    def baseline(self) -> Request:
+        """`intact`, for comparing alone: of a short translation, that needs only its confidence."""
+        intact = self.intact
+        is_translation = self.model.writes == "translation" and intact.window is None
+        return replace(intact, confidence_only=is_translation and intact.brief)
+
+    @property
     def trace(self) -> Trace:
         return self.traces(self.request)[0]
 
@@ -269,7 +276,7 @@ class Page:
             if is_in(self.model.config, row[0].part)
         ]
         if result is None and state.switches and self.model.has("output layer"):
-            result = self.compare(self.intact, self.request)
+            result = self.compare(self.baseline, self.request)
         if not result and not (switches and state.controls):
             return
         about = "" if state.present or not state.controls else self.words["break"]

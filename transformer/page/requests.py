@@ -30,7 +30,8 @@ def together(request: Request, like: Request) -> list[Request]:
     """All that a comparison needs, for one batch. The last is `request` on the words of `like`."""
     if like.written is not None or request == like:
         return [like, request]
-    return [like, request, replace(request, words_of=like, brief=like.brief)]
+    along = replace(request, words_of=like, brief=like.brief, confidence_only=like.confidence_only)
+    return [like, request, along]
 
 
 def _decoding(state: State, by_beam: bool) -> Decoding:

@@ -116,6 +116,8 @@ class Trace(Mapping[str, Tensor]):
 
     def confidence(self) -> Tensor:
         """The probability that the model gave to each token of `predicted`."""
+        if "confidence" in self._tensors:  # all that some of the app's requests keep
+            return self["confidence"]
         ids = [token.id for token in self.predicted_tokens]
         return self.by_step("probabilities")[range(len(ids)), ids]
 
@@ -161,6 +163,7 @@ class Recorder(Probe):
         self.tensors: dict[str, Tensor] = {}
 
     def at(self, scope: str) -> Probe:
+        """`scope` is a whole prefix, such as `decoder.0`."""
         return _Scope(self, f"{scope}.")
 
     def __call__(self, name: str, tensor: Tensor) -> Tensor:
@@ -212,7 +215,7 @@ class _Scope(Probe):
         self.recorder, self.prefix = recorder, prefix
 
     def at(self, scope: str) -> Probe:
-        return _Scope(self.recorder, f"{self.prefix}{scope}.")
+        return self.recorder.at(self.prefix + scope)
 
     def __call__(self, name: str, tensor: Tensor) -> Tensor:
         return self.recorder(self.prefix + name, tensor)

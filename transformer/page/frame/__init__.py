@@ -149,7 +149,7 @@ def _run(page: Page, compares: bool) -> list[Data]:
             list(page.write_on())
         if output and page.state.chapter.draws_the_writing:
             return notes.about_pieces(page, page.request.given) + remarks
-        own = together(page.request, page.intact if compares else page.request)
+        own = together(page.request, page.baseline if compares else page.request)
         # Long texts share no batch, and the frame should not wait for them all.
         further = [] if is_long(page.request) else page.state.chapter.further_runs(page)
         page.results(*own, *further)

@@ -18,12 +18,13 @@ from ...model.probe import UNWATCHED, Probe
 from ...text.vocabulary import Token
 from ..model import Model
 from ..request import Request
-from .row_switches import RowSwitches
+from .row_switches import DecodingSwitches
 
 
 class Decoded(NamedTuple):
     tokens: Sequence[Token]
     beam: list[list[Hypothesis]]
+    chances: Sequence[float] = ()  # of the tokens that were taken one by one
 
 
 class Batch:
@@ -75,7 +76,8 @@ class Batch:
             search = self.searches.pop(request)
             beam = search.steps if isinstance(search, Beam) else []
             tokens = self.model.tokens_after(request.given, search.best())
-            finished[request] = Decoded(tokens, beam)
+            chances = [] if isinstance(search, Beam) else search.chances
+            finished[request] = Decoded(tokens, beam, chances)
         return finished
 
     def join(self, other: "Batch") -> None:
@@ -100,7 +102,7 @@ class Batch:
 
     def _probe(self) -> Probe:
         by_row = [r.switches for r, search in self.searches.items() for _ in range(search.rows)]
-        return RowSwitches(by_row, self.model.config) if any(by_row) else UNWATCHED
+        return DecodingSwitches(by_row, self.model.config) if any(by_row) else UNWATCHED
 
 
 def _used(is_token: Tensor) -> slice:

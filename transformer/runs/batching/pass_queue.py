@@ -10,7 +10,7 @@ from ..model import Model
 from ..request import Request, Result
 from .batch import Decoded
 from .batch_size import most_positions
-from .recorded_pass import no_trace, record, study
+from .recorded_pass import from_decoding, no_trace, record, study
 
 Outcome = tuple[Request, Result | InputError]
 
@@ -41,6 +41,12 @@ class PassQueue:
         """All that are waiting, in as few passes as they fit in."""
         for request in [request for request in self._waiting if request.words_only]:
             yield request, Result(no_trace(request, self._waiting.pop(request).tokens), 2000)
+        for request in [request for request in self._waiting if request.confidence_only]:
+            with suppress(Exception):  # recording it will fail too, and say why
+                known = from_decoding(self._model_for(request), request, self._waiting[request])
+                if known:
+                    del self._waiting[request]
+                    yield request, known
         while self._waiting:
             together = self._next()
             try:

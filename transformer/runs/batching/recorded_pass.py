@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import torch
+
 from ...text.vocabulary import Token
 from ..gradients import tracking
 from ..model import Lengths, Model
@@ -26,7 +28,7 @@ class _Row(NamedTuple):
 def record(model: Model, decodings: dict[Request, Decoded]) -> dict[Request, Result]:
     """One pass. Requests that have come to the same tokens share a row."""
     row_of, results = {}, {}
-    for request, (tokens, _) in sorted(decodings.items(), key=lambda item: item[0].brief):
+    for request, (tokens, *_) in sorted(decodings.items(), key=lambda item: item[0].brief):
         whole = request.written is not None or request.every_step
         written = tokens if whole else model.to_record(tokens)
         if is_long(model, request, written):
@@ -35,7 +37,7 @@ def record(model: Model, decodings: dict[Request, Decoded]) -> dict[Request, Res
             row_of[request] = _Row(request.given, tuple(written), request.switches)
     if row_of:
         results |= _record_short(model, row_of)
-    for request, (tokens, beam) in decodings.items():
+    for request, (tokens, beam, _) in decodings.items():
         if request.written is None:
             results[request].trace.output = model.vocabulary.text(tokens)
         results[request].beam.extend(beam)
@@ -59,7 +61,29 @@ def _record_short(model: Model, row_of: dict[Request, _Row]) -> dict[Request, Re
         tensors = (brief if request.brief else full)[rows.index(row)]
         trace = model.trace_of(tensors, row.given, row.written, tensors.lengths)
         results[request] = Result(trace, tensors.size)
+        if request.confidence_only:
+            results[request] = _scored(model, request, row.written, trace.confidence().tolist())
     return results
+
+
+def from_decoding(model: Model, request: Request, decoded: Decoded) -> Result | None:
+    """A translation's own confidence needs no pass, since decoding has just worked it out.
+
+    That is so unless a position can see later ones, which a pass has and decoding had not.
+    """
+    is_own = not (request.words_of or request.off) and model.config.causal_mask
+    if request.confidence_only and is_own and len(decoded.chances) == len(decoded.tokens):
+        return _scored(model, request, decoded.tokens, decoded.chances)
+    return None
+
+
+def _scored(
+    model: Model, request: Request, written: Sequence[Token], chances: Sequence[float]
+) -> Result:
+    source, target, _ = model.axes(request.given, written)
+    lengths = Lengths(len(source), len(target))
+    [tensors] = pack({"confidence": torch.tensor([chances[: len(written)]])}, [lengths])
+    return Result(model.trace_of(tensors, request.given, written, lengths), 5000)
 
 
 def study(model: Model, request: Request) -> Result:

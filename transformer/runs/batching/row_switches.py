@@ -8,6 +8,7 @@ from itertools import groupby
 from torch import Tensor
 
 from ...model.config import Config
+from ...model.probe import UNWATCHED, Probe
 from ..switches import Switch, edits_for
 from ..trace import Edit, Recorder
 
@@ -30,9 +31,6 @@ class RowSwitches(Recorder):
         named = {edit for some in self.row_edits.values() for _, edit in some}
         super().__init__({}, None if records else named)
 
-    def rows(self, parents: list[int]) -> "RowSwitches":
-        return RowSwitches([self.by_row[parent] for parent in parents], self.config)
-
     def edited(self, name: str, tensor: Tensor) -> Tensor:
         for rows, edit in self.row_edits.get(name, ()):
             edited = self.tensors[edit][rows] if isinstance(edit, str) else edit(tensor[rows])
@@ -41,3 +39,19 @@ class RowSwitches(Recorder):
             else:  # on a copy, since earlier points may share this memory
                 tensor = tensor.slice_scatter(edited, 0, rows.start, rows.stop)
         return tensor
+
+
+class DecodingSwitches(RowSwitches):
+    """For decoding, which records nothing: it stays out of every part that has no switch."""
+
+    def __init__(self, by_row: Sequence[tuple[Switch, ...]], config: Config) -> None:
+        super().__init__(by_row, config)
+        named = (edit for some in self.row_edits.values() for _, edit in some)
+        points = [name.split(".") for name in (*self.row_edits, *named) if isinstance(name, str)]
+        self.scopes = {".".join(point[:end]) for point in points for end in range(1, len(point))}
+
+    def at(self, scope: str) -> Probe:
+        return super().at(scope) if scope in self.scopes else UNWATCHED
+
+    def rows(self, parents: list[int]) -> "DecodingSwitches":
+        return DecodingSwitches([self.by_row[parent] for parent in parents], self.config)
