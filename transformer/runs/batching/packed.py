@@ -49,15 +49,20 @@ class Packed(Mapping[str, Tensor]):
 def pack(tensors: Mapping[str, Tensor], lengths: Sequence[Lengths]) -> list[Packed]:
     """The batch's first rows, one for each of `lengths`. A tensor with two names is stored once.
 
-    All small tensors share the first array.
+    All small tensors share the first array. A large matrix, such as the logits, drops its padding.
     """
-    small, large, places, layout, end = [], list[Array](), {}, {}, 0
+    small, large, places, layout, end = [], list[list[Array]](), {}, {}, 0
     for name, tensor in tensors.items() if lengths else ():
         if id(tensor) not in places:
             array = tensor.numpy()[: len(lengths)]
             count, shape = array.size // len(array), array.shape[1:]
             if count >= _LARGE and array.flags.c_contiguous:
-                large.append(array.reshape(len(array), count))
+                rows = list(array)
+                if len(shape) == 2:
+                    kept = (sides_of(name, *own)[0] for own in lengths)
+                    rows = [row[:length] for row, length in zip(rows, kept, strict=True)]
+                    shape = (-1, shape[1])
+                large.append([row.reshape(-1) for row in rows])
                 places[id(tensor)] = len(large), 0, count, shape
             else:
                 small.append((array, end, end + count))
