@@ -104,7 +104,7 @@ def page() -> bool:
     with chromium() as browser:
         for name, heads, texts in ((BERT, 144, SENTENCES), (NAME, 270, PROMPTS)):
             with server(*APP) as running:
-                url = f"{running.url}/heads?model={name}"
+                url = f"{running.url}/heads?model={name}&max_new_tokens=12"
                 painted = typing(open_page(browser, url, ".thumbnail"), texts, thumbnail, heads)
                 others = [text.replace("kitchen", "dining") for text in texts]
                 ended = f'[data-test-script-state="notRunning"] {thumbnail}'
@@ -120,7 +120,7 @@ async def every_view(running: Server) -> None:
     await student.arrive("我喜欢猫。")
     for slug in (slug for slug in PAGES if slug not in _WITH_OTHER_MODELS):
         for view in chapter(slug).views or [""]:
-            link = {"model": NAME, "text": PROMPTS[0], "view": view}
+            link = {"model": NAME, "text": PROMPTS[0], "view": view, "max_new_tokens": "12"}
             answer = await student.open(slug, link, time.monotonic())
             assert not answer.error, answer.error
     await student.leave()
