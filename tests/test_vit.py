@@ -104,6 +104,24 @@ def test_edits_and_gradients_reach_the_pixels(vit, published):
     assert_close(gradients["encoder.pixels"], fed.grad[0], atol=1e-6, rtol=1e-3)
 
 
+def test_the_studies_explain_a_label_by_its_patches(vit, published):
+    theirs, pixels = reference(published / hub.VIT)
+
+    def log_odds(fed):
+        return theirs(fed).logits[0].softmax(-1)[2].logit().item()
+
+    painted = (fed := pixels(Image.open(CAT))).clone()
+    painted[..., 8:16, 16:24] = 0
+    falls = transformer.hide_each(vit, CAT, label="cat").frame()["fall"]
+    assert falls["r2c3"] == pytest.approx(log_odds(fed) - log_odds(painted), abs=1e-4)
+    shares = transformer.integrated_gradients(vit, CAT, label="cat")
+    assert shares.value == pytest.approx(log_odds(fed), abs=1e-4)
+    assert shares.values.sum().item() == pytest.approx(shares.value - shares.baseline, abs=1e-3)
+    patched = transformer.patch_heads(vit, CAT, other := CAT.with_stem("coffee"), label="cat")
+    ends = {round(log_odds(pixels(Image.open(one))), 3) for one in (CAT, other)}
+    assert {round(patched.start, 3), round(patched.end, 3)} == ends
+
+
 @pytest.mark.parametrize("kind", ["ViTModel", "ViTForMaskedImageModeling"])
 def test_without_a_classifier_it_gives_its_vectors_and_names_any_other_top(tmp_path, kind):
     hub.make_vit(tmp_path, kind, encoder_stride=8)

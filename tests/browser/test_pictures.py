@@ -13,6 +13,7 @@ TEXT = "我昨天在图书馆见到了她。"
 MARKUP = "<s> <b>a</b> $x$ *y* :red[z] ![p](q) %{x}"
 
 NONSENSE = """() => document.querySelector('[data-testid="stMain"]').innerHTML
+  .replace(/;base64,[^"]*/g, "")
   .match(/NaN|undefined|Infinity|<b>a|src="q"/)?.[0]"""
 # Pairs of upright labels that overlap, and labels that leave their drawing.
 COLLISIONS = """() => [...document.querySelectorAll(".drawing svg")].flatMap((svg) => {

@@ -28,8 +28,6 @@ def case_for(model: Model, text: str, target: str | None, needs_outcome: bool = 
     """The run of `model.run(text, target)`, whose passes are made in the caller's thread."""
     if not isinstance(model, Model):
         raise InputError.of("causes.not_a_model", kind=type(model).__name__)
-    if model.features().get("pictures"):
-        raise InputError.of("causes.pictures")
     if needs_outcome and not causes.has_an_outcome(model):
         raise InputError.of("causes.no_outcome")
 

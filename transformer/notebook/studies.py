@@ -52,7 +52,8 @@ def integrated_gradients(
     points: int | None = None,
 ) -> IntegratedGradients:
     """Each input's share in a token's log p, a label's log-odds, or an embedder's likeness to
-    `target` (Sundararajan et al., 2017). The baseline is the mean of all embeddings.
+    `target` (Sundararajan et al., 2017). The baseline is the mean of all embeddings, or for an
+    image a patch of the mean colour.
 
     By default it explains the next token (or the first of `target`), the first [MASK], a
     translation's longest token, or the likeliest label. `token` names another: one that is
