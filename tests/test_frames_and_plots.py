@@ -6,6 +6,7 @@ import torch
 
 import transformer
 from tests import hub, readers
+from transformer.families.names import ASSETS
 
 CROSS = "decoder.5.cross.weights"
 
@@ -73,6 +74,14 @@ def test_labels_and_pooled_vectors_have_tables_and_figures(tmp_path):
     assert figure.layout.xaxis.ticktext[figure.data[0].y.argmax()] == judged.output
     assert np.array_equal(embedded.frame("pooled")["pooled"], embedded["pooled"])
     assert np.array_equal(embedded.plot("pooled").data[0].y, embedded["pooled"])
+
+
+def test_an_images_points_are_labelled_by_patch_and_colour(published):
+    trace = transformer.load(published / hub.VIT).run(ASSETS / "pictures" / "cat.jpg")
+    assert list(trace.frame("encoder.patches").index) == trace.source[1:]
+    assert np.array_equal(trace.frame("encoder.pixels").loc["G"], trace["encoder.pixels"][1])
+    assert trace.frame("probabilities")["probabilities"].idxmax() == trace.output
+    assert all(trace.plot(name).data for name in trace if ".1." not in name)
 
 
 def test_a_figure_puts_tokens_on_positions_with_the_first_at_the_top_left(trace):
