@@ -39,7 +39,7 @@ function end({ model, problem: cause }) {
 }
 
 const download = polling({
-  ask: () => ask("downloads", {}),
+  ask: () => (work?.name ? ask("downloads", {}) : {}),
   take(answer) {
     if (!work?.name) return;
     const now = answer.downloads?.[work.name];
