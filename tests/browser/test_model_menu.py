@@ -56,4 +56,8 @@ def test_a_model_opens_where_the_learner_was_and_outlasts_a_restart(visitor, pub
             ask_for(page, "")
             visit.press(f"Remove: {name}")
             expect(page.locator("#lab-models")).not_to_contain_text("checkpoint-500")
+            hub.make_vit(tmp_path / "eyes")
+            ask_for(page, str(tmp_path / "eyes"))
+            page.wait_for_url("**/pictures?*vit=eyes.*")
+            expect(visit.settle().locator(".drawing").first).to_be_visible()
             page.close()

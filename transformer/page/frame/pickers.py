@@ -51,9 +51,18 @@ def pickers(page: Page) -> Data:
     if page.host.can("downloads") and not TEXT_OFFERS.keys() <= page.host.published.keys():
         title, about = page.words["more_models"]
         models.append({"title": title, "about": about, "changes": {}, "page": "family"})
-    another = {"missing": missing_from_hub(page)} if page.host.opens_models else None
+    another = _another(page) if page.host.opens_models else None
     menus = {"examples": examples, "prefixes": prefix_menu(page), "models": models}
     return menus | {"chosen": chosen, "another": another}
+
+
+def _another(page: Page) -> Data:
+    """For the dialog that opens a model. One that reads pictures is in no menu, but has a page."""
+    elsewhere = [
+        {"name": name, "changes": {"vit": name}, "page": "pictures"}
+        for name in page.host.picture_models
+    ]
+    return {"missing": missing_from_hub(page), "elsewhere": elsewhere}
 
 
 def missing_from_hub(page: Page) -> str:

@@ -53,9 +53,9 @@ export default function sentence(data, state, t, read) {
     const { text, ...others } = changes;
     return keepsText || boxText("text") !== read.text ? others : changes;
   };
-  const entry = (name) => models.find((one) => one.name === name);
+  const entry = (name) => [...models, ...(another?.elsewhere ?? [])].find((one) => one.name === name);
   const open = (name) => go(opening(entry(name)), { page: entry(name).page });
-  keepUp({ ...another, model: read.model, t, has: entry, open });
+  keepUp({ missing: another?.missing, model: read.model, t, has: entry, open });
   return h(
     "div.sentence",
     textBox(box, "textarea", { rows: 1, disabled: state.controls ? null : "" }),
