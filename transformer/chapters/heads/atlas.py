@@ -42,7 +42,7 @@ def saved_heads(page: Page, pinned: Request | None) -> list[View]:
         now, *other = (_from_the_worker(page, request) for request in requests)
         return [_view([now], other[0] if other else None, ["rounded_weights"])]
     now, *other = (grids_of(page.model, trace) for trace in traces)
-    return [atlas([now], *other[:1])]
+    return [atlas([now], other[0] if other else None)]
 
 
 def _view(texts: Sequence[Grids], pinned: Grids | None, notes: Sequence[str]) -> View:
