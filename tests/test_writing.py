@@ -95,7 +95,7 @@ def test_the_picture_comes_first_and_the_text_then_grows(host):
     grown = [data_of(block.pictures, "sentence") for block in sent if isinstance(block, Grown)]
     assert all(isinstance(block, Grown) for block in sent[-len(grown) :])
     assert data_of(sent, "sentence")["progress"]["count"] == 1 and data_of(sent, "reads")
-    assert [row["progress"]["count"] for row in grown] == [*range(5, 64, 5), 64]
+    assert [row["progress"]["count"] for row in grown] == [1, *range(5, 64, 5), 64]
     assert [row["progress"]["status"] for row in grown[-2:]] == ["going", "cut"]
     assert all(grown[-1]["output"].startswith(row["output"]) for row in grown)
     assert grown[-1] == data_of(page.blocks, "sentence")
@@ -129,7 +129,7 @@ def test_a_long_translation_is_pictured_in_part_at_once_and_whole_when_it_is_wri
         show(host, "attention", [].extend, model="t5-small", text="She", max_new_tokens=70)
         for _ in range(2)
     )
-    assert len(first.trace.written) < 64 and first.output.has_outgrown_the_pictures
+    assert len(first.trace.written) <= 32 and first.output.has_outgrown_the_pictures
     assert len(second.trace.written) == 70 and not second.output.has_outgrown_the_pictures
     assert first.written == second.written == second.trace.output
 

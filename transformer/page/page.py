@@ -165,9 +165,10 @@ class Page:
         return not all(writing.is_over for writing in self.writings)
 
     def write_on(self) -> Generator[None]:
-        """Yields whenever a text has grown, until all are over."""
+        """Yields as it begins, and whenever a text has grown, until all are over."""
         if not (going := [writing for writing in self.writings if not writing.is_over]):
             return
+        yield
         try:
             with closing(self.host.write([writing.request for writing in going])) as news:
                 for texts in news:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from ..errors import InputError
-from ..runs.model import MAX_TOKENS, Model
+from ..runs.model import Model
 from ..runs.request import Request
 from ..text.vocabulary import Token
 from .host import Host
@@ -15,7 +15,7 @@ from .pictures.view import Data
 from .state import State
 
 _LENGTHS = (16, 32, 64, 128, 256, 512)  # that the control offers
-_MOST_STEPS = 32  # in a picture of every step of a continuation
+_MOST_STEPS = 32  # that a picture waits for, and that one shows of a continuation
 
 
 @dataclass
@@ -89,7 +89,7 @@ class Output:
     def _steps_now(self, request: Request) -> int:
         writing, model = self.writing, self.writing.model
         most = min(writing.most, request.decoding.most or writing.most)
-        few = min(most, model.usual_length(request.given), MAX_TOKENS)
+        few = min(most, model.usual_length(request.given), _MOST_STEPS)
         if not model.has("encoder"):  # a translation's pictures are all of its whole answer
             asks_for_more = request.every_step and self.state.max_new_tokens
             most = min(most, _MOST_STEPS) if asks_for_more else few

@@ -22,7 +22,7 @@ export function progress({ status, count, wanted, lengths, longer, pictured, tro
       h("span", label && button(t(label), () => go(changes))),
       h(
         "label.setter.muted",
-        { "data-control": "max_new_tokens", title: "max_new_tokens" },
+        { "data-control": "max_new_tokens", title: t("writing_limit_help") },
         t("writing_limit"),
         select(
           lengths.map((length) => [length, length]),
