@@ -187,7 +187,7 @@ def test_chat_holds_several_turns(host, published):
 @pytest.mark.download
 def test_the_real_smollm2_ends_chats_example_by_itself_and_answers_a_second_turn():
     host = Host({CHATTY: transformer.load(INSTRUCT)})
-    host.published = {CHATTY: Description("llama", has_head=True, reads_chinese=False, chats=True)}
+    host.published = {CHATTY: Description("llama", True, lambda: False, chats=True)}
     messages = ["Name three fruits.", "Which of them is yellow?"]
     pages = assert_chats_as_transformers_does(host, INSTRUCT, messages)
     assert [page.output.progress()["status"] for page in pages] == ["ended", "ended"]

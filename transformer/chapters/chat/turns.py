@@ -60,7 +60,7 @@ def conversation(
 
     spoken: list[set[int]] = [set(), set()]  # the characters of the learner, and of the model
     for at, turn in enumerate(turns):
-        *before, last = *turns[:at], another, *turns[at + 1 :]
+        *before, last = (another if place == at else one for place, one in enumerate(turns))
         start, end = _place_of(turn, filled, template.fill(last, system, before))
         spoken[at % 2].update(range(places[start], places[end]))
     (tokens, typed), (_, replied) = (vocabulary.marked_up(text, own, as_text) for own in spoken)
