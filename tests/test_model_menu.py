@@ -35,7 +35,7 @@ from transformer.server.models.open_models import on_disk, open_model
 def me(data, cache, monkeypatch):  # noqa: F811
     """Someone alone on loopback, whose models run in this process."""
     monkeypatch.setattr(hosting.st, "get_option", {"server.address": "127.0.0.1"}.get)
-    monkeypatch.setattr(BrowserHost, "begin", Host.begin)
+    monkeypatch.setattr(BrowserHost, "write", Host.write)
     monkeypatch.setattr(BrowserHost, "results", lambda _, rs: Batcher(open_model).results(rs))
     with TestClient(Starlette(routes=[Mount("/lab", routes=routes())])) as client:
         yield Person(client)
