@@ -15,7 +15,8 @@ from transformer.runs.switches import Switch
 page = frame("heads", lit=["{kind}"])
 state, model, trace = page.state, page.model, page.trace
 
-is_long, tabs, kinds = isinstance(trace, Excerpt), controls.tabs(page), controls.kind(page)
+is_long = long_text.is_cut(trace, state.kind)
+tabs, kinds = controls.tabs(page), controls.kind(page)
 if is_long:  # three heads' lines would be a thicket, so a long text opens on the grid
     tabs |= {"options": tabs["options"][1:], "shown": "find" if state.view == "find" else "grid"}
     kinds |= {"sets": {"view": tabs["shown"]}}
@@ -30,7 +31,7 @@ else:
 
 other = search.pinned_request(page)
 pinned = page.traces(other)[0] if other else None
-either_is_long = is_long or isinstance(pinned, Excerpt)
+either_is_long = is_long or (pinned is not None and long_text.is_cut(pinned, state.kind))
 if state.view == "find":
     found = (
         long_text.find(page, other) if either_is_long else find(model, trace, pinned, state.kind)
@@ -53,6 +54,9 @@ for _ in page.fold("table"):
     if recorded := table.recorded(state.model):
         page.say("recorded", **recorded)
 for _ in page.fold("concat"):
+    if isinstance(trace, Excerpt):
+        rows = trace.spans.source if state.kind == "encoder" else trace.spans.target
+        page.say("concat_part", first=rows.start + 1, last=rows.stop)
     page.show(concat(model, trace, state.site))
 
 page.close(MultiHeadAttention)

@@ -44,6 +44,12 @@ def test_the_grid_has_each_blocks_largest_weight_and_one_whole_head(host, name, 
     assert data["thumbnails"]["mask"].bool().all() == (kind != "decoder")
 
 
+def test_a_short_source_is_drawn_whole_beside_a_long_target(host):
+    data = views(host, "heads", "t5-small", "She went", kind="encoder", target=LONG_TEXT)["heads"]
+    weights = every_weight(host, "t5-small", "encoder", "She went")
+    assert_close(data["weights"], weights, atol=1e-4, rtol=0)
+
+
 def test_a_switch_reaches_the_grid(host):
     data = views(host, "heads", "distilgpt2", layer=2, head=1, off="causal")["heads"]
     weights = every_weight(host, "distilgpt2", "decoder", off="causal")

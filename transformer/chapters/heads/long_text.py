@@ -5,7 +5,7 @@ from dataclasses import replace
 from ...page.page import Page
 from ...page.pictures.labels import sentence
 from ...page.pictures.view import Data, View
-from ...runs.excerpt import Excerpt, whole_of
+from ...runs.excerpt import LONG, Excerpt, whole_of
 from ...runs.model import Model
 from ...runs.request import Request
 from ...runs.studies import Findings
@@ -33,6 +33,11 @@ def _axes(trace: Trace, kind: str) -> tuple[list[Token], list[Token]]:
     return queries, target if kind == "decoder" else source
 
 
+def is_cut(trace: Trace, kind: str) -> bool:
+    """A translator may read a short text and write a long one, or the reverse."""
+    return isinstance(trace, Excerpt) and max(map(len, _axes(trace, kind))) > LONG
+
+
 def labelled(model: Model, trace: Trace, kind: str) -> Data:
     tokens = sentence(model, whole_of(trace))
     return {"tokens": tokens, "kind": kind, "parking": parking(_axes(trace, kind)[1])}
@@ -40,7 +45,7 @@ def labelled(model: Model, trace: Trace, kind: str) -> Data:
 
 def _with_one_head(page: Page, request: Request) -> Data:
     state, [trace] = page.state, page.traces(request)
-    if not isinstance(trace, Excerpt):
+    if not is_cut(trace, state.kind):
         return {**all_heads(page.model, trace, state.kind)}
     [head] = surveyed(page, request, OneHead(state.site))
     shown = head | {"layer": state.layer, "head": state.head}
