@@ -10,6 +10,7 @@ from transformer.page.words import words_for
 REWORDED = {
     "homework": {"link_local"},
     "masks": {"intact", "broken", "broken_same", "not_retrained"},
+    "pictures": {"map_encoder_input"},
     "questions": {"see_it", "previous"},
     "tiles": {"output"},
 }

@@ -135,13 +135,13 @@ def test_a_model_with_no_classifier_looks_but_has_no_label_to_change(tmp_path):
 
 
 def test_with_no_model_it_says_what_is_needed():
-    for is_classroom in (False, True):
-        (host := Host()).is_classroom = is_classroom
+    for is_alone in (False, True):
+        (host := Host()).opens_models = is_alone
         page = visit(host)
         [offer] = [
             b.view.data for b in page.blocks if isinstance(b, Picture) and b.key == "downloads"
         ]
-        assert "not on this machine" in said(page) and offer["may"] != is_classroom
+        assert "not on this machine" in said(page) and offer["may"] == is_alone
         assert [one["repository"] for one in offer["offers"]] == [hub.VIT]
     assert "needs the full app" in said(visit(SiteHost({}, {})))
 

@@ -133,9 +133,8 @@ def _labels(shown: Shown, changed: Viewing) -> list[Data]:
     """Those that are likeliest before the change or after it, each with both probabilities."""
     before, after = (found["probabilities"] for found in shown.findings(shown.intact, changed))
     count = min(_LABELS, len(before))
-    numbers = dict.fromkeys(
-        torch.cat([one.topk(count).indices for one in (before, after)]).tolist()
-    )
+    in_turn = torch.stack([one.topk(count).indices for one in (before, after)], dim=1)
+    numbers = dict.fromkeys(in_turn.flatten().tolist())
     return [
         {"label": shown.label(at), "before": float(before[at]), "after": float(after[at])}
         for at in numbers
@@ -144,5 +143,5 @@ def _labels(shown: Shown, changed: Viewing) -> list[Data]:
 
 def download(page: Page) -> View:
     offer = OFFERS[PICTURE_MODEL]._asdict() | {"name": PICTURE_MODEL, "here": False}
-    data = {"offers": [offer], "may": not page.host.is_classroom, "opening": {}}
+    data = {"offers": [offer], "may": page.host.opens_models, "opening": {}}
     return View("family/downloads", data, needs_app=True)
