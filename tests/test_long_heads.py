@@ -22,8 +22,12 @@ def host(published):
     return EveryModelHost(published)
 
 
+def target_for(name):
+    return hub.TEXT if name == "t5-small" else ""
+
+
 def every_weight(host, name, kind, text=LONG_TEXT, off=""):
-    model, request = host.loaded_apart(name), host.request(name, text)
+    model, request = host.loaded_apart(name), host.request(name, text, target_for(name))
     written = host.results([request])[0].trace.written
     edits = edits_for([Switch(off)] if off else [], model.config)
     return stacked_weights(model.record([request.given], [written], edits)[0], kind)
@@ -31,7 +35,7 @@ def every_weight(host, name, kind, text=LONG_TEXT, off=""):
 
 @pytest.mark.parametrize(("name", "kind"), CASES)
 def test_the_grid_has_each_blocks_largest_weight_and_one_whole_head(host, name, kind):
-    data = views(host, "heads", name, view="grid", kind=kind, layer=2, head=3)["heads"]
+    data = views(host, "heads", name, kind=kind, layer=2, head=3, target=target_for(name))["heads"]
     weights = every_weight(host, name, kind)
     assert_close(data["shown"]["weights"], weights[1, 2], atol=1e-4, rtol=0)
     block = [-(-size // 24) for size in weights.shape[2:]]
@@ -59,8 +63,10 @@ def test_a_switch_reaches_the_grid(host):
 
 @pytest.mark.parametrize(("name", "kind"), CASES)
 def test_find_gets_one_row_of_every_head(host, name, kind):
-    data = views(host, "heads", name, view="find", kind=kind, query=1)["find"]["grid"]
-    assert_close(data["weights"], every_weight(host, name, kind)[:, :, :1], atol=1e-4, rtol=0)
+    data = views(host, "heads", name, view="find", kind=kind, query=3, target=target_for(name))[
+        "find"
+    ]["grid"]
+    assert_close(data["weights"], every_weight(host, name, kind)[:, :, 2:3], atol=1e-4, rtol=0)
 
 
 def test_find_follows_a_token_into_a_short_pinned_text(host):
