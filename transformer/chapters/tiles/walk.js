@@ -12,6 +12,7 @@ import { headroom, matrix } from "../../web/draw/matrix.js";
 import { clamp, extent, fixed, range } from "../../web/draw/numbers.js";
 import { aboutOthers, axesOf } from "../../web/draw/others.js";
 import { countOf, isPart, label, placeOf, spelled, widest } from "../../web/draw/tokens.js";
+import { whole } from "../../web/draw/units.js";
 import { tabulateVectors } from "../../web/save/save_picture.js";
 
 const SIZES = [2, 3, 4, 8, 16].map((size) => [size, `${size}×${size}`]);
@@ -49,7 +50,7 @@ function reading({ tiles, query, worst, agrees }, { queries, keys }, now, t) {
   const values = {
     token: spelled(after ?? token),
     held: tile.scores.values.length,
-    all: countOf(queries) * countOf(keys),
+    all: whole(countOf(queries) * countOf(keys)),
     maximum: fixed(tile.maximum),
     factor: small(factor ?? 1),
     worst: small(worst),

@@ -5,7 +5,7 @@ import { h } from "./dom.js";
 import { arrowKeys, box, plain, rich, text, textWidth } from "./draw.js";
 import { light, showTip } from "./light.js";
 import { clamp, fixed, range } from "./numbers.js";
-import { label, widest } from "./tokens.js";
+import { countOf, isPart, label, widest } from "./tokens.js";
 
 const SHADES = 40;
 const MOST_CELLS = 700; // beyond this, cells of one shade share a path, and do not fade
@@ -180,9 +180,14 @@ export function matrix(options) {
     box(x, y, width, height, "surface", surface),
     rows && labels.includes("rows") && h("g", rowLabels(options)),
     columns && labels.includes("columns") && columnLabels(options),
-    title && caption(x + width / 2, y + height + 13, title, data.whole ?? data.shape, colour),
+    title && caption(x + width / 2, y + height + 13, title, wholeShape(options), colour),
   );
 }
+
+/** Of the matrix in the model, of which a long text's picture has only some rows and columns. */
+const wholeShape = ({ data, rows, columns }) =>
+  data.whole ??
+  [rows, columns].map((axis, side) => (axis && isPart(axis) ? countOf(axis) : data.shape[side]));
 
 /**
  * A labelled matrix as a piece for flow.js, with cells as large as `width` allows, up to `most`.
