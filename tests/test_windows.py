@@ -5,6 +5,7 @@ from bisect import bisect
 from functools import cache
 
 import pytest
+from torch.autograd.graph import saved_tensors_hooks
 
 from tests import drawn_windows, hub
 from tests.every_view import VIEWS, EveryModelHost
@@ -12,6 +13,9 @@ from tests.test_every_view import NO_SENTENCE, assert_draws_or_says_why_not, may
 from transformer.page.address import Address
 from transformer.page.blocks import Picture
 from transformer.page.scripts import render
+from transformer.runs.excerpt import Spans
+from transformer.runs.long_backward import LongBackward
+from transformer.runs.studies import Backward, Run
 
 LONG_TEXT = " ".join([hub.TEXT] * 5)
 OF_THE_WHOLE_TEXT = ("heads", "chat", "causes", "pictures", "experts", *NO_SENTENCE)
@@ -126,3 +130,18 @@ def test_a_chosen_token_counts_from_the_start_and_moves_into_the_window(host):
         return data["tokens"][data["chosen"]]["place"]
 
     assert [chosen(from_source=first) for first in (40, 45, 10, 70)] == [50, 50, 25, 70]
+
+
+def test_the_backward_pass_over_a_long_text_holds_on_to_no_weights_of_attention(host):
+    model = host.open("SmolLM2-135M")
+    given = tuple(model.read(LONG_TEXT))
+    run, last = Run(model, given, given[:1], {}), len(given) - 1
+
+    def holds_weights(study):
+        shapes = []
+        with saved_tensors_hooks(lambda x: shapes.append(x.shape[-2:]) or x, lambda x: x):
+            study(run)
+        return shapes.count((len(given), len(given))) > 2 * model.config.decoder_layers
+
+    assert holds_weights(Backward(last))
+    assert not holds_weights(LongBackward(last, 5, Spans(range(0), range(16))))

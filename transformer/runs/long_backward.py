@@ -95,5 +95,6 @@ def _recomputing(module: Any) -> Any:
     if isinstance(module, AddNorm):
         twin.forward = partial(checkpoint, module.forward, use_reentrant=False)
     else:
-        vars(twin)["_modules"] = {name: _recomputing(one) for name, one in module._modules.items()}
+        parts = {name: _recomputing(part) for name, part in module.named_children()}
+        vars(twin).update(parts, _modules=parts)  # see families/lookups.py
     return twin

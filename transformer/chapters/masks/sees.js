@@ -8,7 +8,7 @@ import { flow, stack, wordsPiece } from "../../web/draw/flow.js";
 import { clipped, headline, word, wrapped } from "../../web/draw/large.js";
 import { cells } from "../../web/draw/matrix.js";
 import { clamp, range, sum } from "../../web/draw/numbers.js";
-import { axis, countOf, described, indexOf, placeOf, spelled } from "../../web/draw/tokens.js";
+import { axis, before, countOf, described, indexOf, placeOf, spelled } from "../../web/draw/tokens.js";
 import { tabulateMatrix } from "../../web/save/save_picture.js";
 
 export default function sees(data, state, t) {
@@ -30,7 +30,11 @@ export default function sees(data, state, t) {
   if (seen.values.includes(0)) keys.push(key("covered", t("key_hidden")));
   const peeks = answers.length > 1 && seen.get(0, 1);
   if (peeks) keys.push(key("forced", t("key_answer")));
-  const notes = [tokens[0].text === "<s>" && t("marks"), data.is_copy && t("own_words")].filter(Boolean);
+  const notes = [
+    tokens[0].text === "<s>" && t("marks"),
+    data.is_copy && t("own_words"),
+    before(tokens) > 0 && t("sees_earlier", { count: before(tokens) }),
+  ].filter(Boolean);
   const { marks, height } = stack(
     [
       inWords(asked, width, t) ?? inSquares(asked, width, t),

@@ -37,14 +37,15 @@ function side({ name, title, first: drawn, earliest, shown, pieces }, state, t, 
     step("‹", t("earlier_tokens"), Math.max(earliest, first - shown)),
     step("›", t("later_tokens"), Math.min(last, first + shown)),
     menu(`lab-${name}`, title, [h("p.muted", t("choose_window")), h("p.whole-text", { onclick }, text)]),
-    h("input", {
-      type: "range",
-      min: earliest,
-      max: last,
-      value: first,
-      "aria-label": t("first_shown"),
-      oninput,
-    }),
+    earliest < last &&
+      h("input", {
+        type: "range",
+        min: earliest,
+        max: last,
+        value: first,
+        "aria-label": t("first_shown"),
+        oninput,
+      }),
   );
 }
 
