@@ -10,6 +10,7 @@ from torch import Tensor
 
 from ..model.layers import AddNorm
 from ..model.parts.products import fixed_weights
+from ..system.allocator import return_freed_memory
 from .excerpt import Spans, outside
 from .gradients import as_node, tracking
 from .sites import stack_output
@@ -49,6 +50,8 @@ class LongBackward(Backward):
 
         def watch(name: str, x: Tensor) -> Tensor:
             point = name.rpartition(".")[2]
+            if point == "input":  # what is kept splits up the free memory, which would pile up
+                return_freed_memory()
             if point in ("weights", "mask"):
                 rows[name] = kept(name, x.detach())
             if point in (*_AT_SOFTMAX, "input", "sum"):
