@@ -1,6 +1,8 @@
 """However requests are batched, each gets what the model gives for it alone."""
 
+import gc
 import os
+import weakref
 from dataclasses import replace
 from itertools import cycle, islice
 from types import SimpleNamespace
@@ -17,8 +19,10 @@ from tests.test_variants import CHOICES, fresh
 from transformer.model.decoding import Beam
 from transformer.model.parts.rounding import Rounding
 from transformer.model.parts.sampling import Sampler
+from transformer.page.address import Address
 from transformer.page.host import Host
 from transformer.page.requests import together
+from transformer.page.scripts import render
 from transformer.runs.batching import pass_queue
 from transformer.runs.batching.batcher import Batcher
 from transformer.runs.measures import LogP
@@ -215,3 +219,15 @@ def test_workers_share_a_run_survive_a_bad_request_and_are_replaced(zh_en, tmp_p
         assert dying not in workers.processes.values()
     finally:
         workers.close()
+
+
+def test_a_page_that_has_been_sent_frees_its_trace_at_once():
+    gc.disable()
+    try:
+        page = render(Address("heads"), Host())
+        trace = weakref.ref(page.trace)
+        page.let_go()
+        del page
+        assert trace() is None
+    finally:
+        gc.enable()

@@ -36,9 +36,9 @@ def make_ready(network: nn.Module, lean: bool) -> None:
 
 
 def _has_room_to_pack(network: nn.Module, lean: bool) -> bool:
-    """A packed copy takes 2 more bytes a weight. With it, a model may take half of the memory."""
+    """A packed copy takes 2 to 4 bytes a weight. With it, a model may take half the memory."""
     count = sum(weights.numel() for weights in network.parameters())
-    return count * (4 if lean else 6) < machine.memory() / 2
+    return count * (6 if lean else 8) < machine.memory() / 2
 
 
 def _count(module: nn.Module) -> int:

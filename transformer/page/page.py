@@ -180,6 +180,12 @@ class Page:
                 writing.trouble = None if writing.is_over else error
             yield
 
+    def let_go(self) -> None:
+        """Some views refer back to the page, whose traces would then wait for a full collection."""
+        self.blocks = []
+        self._growing.clear()
+        self._results.clear()
+
     def bring_up_to_date(self) -> None:
         pictures = self.grown()
         if self._drawn:  # the screen has them as they were

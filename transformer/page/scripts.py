@@ -42,6 +42,10 @@ def begin(address: Address, host: Host, screen: Screen | None = None) -> Page:
         with suppress(PageEndsError), visit.refusals():
             exec(_script(address.page if address.page in PAGES else ""), {})
         return visit.finished()
+    except BaseException:  # such as a rerun that the learner has moved on from
+        if visit.page:
+            visit.page.let_go()
+        raise
     finally:
         VISIT.reset(token)
 

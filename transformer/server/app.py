@@ -62,7 +62,10 @@ def run_page() -> None:
         elif elements := _PAGES.reuse_or_draw(key, draw):
             internals.replay(elements)
         for page in drawn:  # by now it has left the queue, and nobody waits to share it
-            finish(page)
+            try:
+                finish(page)
+            finally:
+                page.let_go()
             if page.output and page.output.has_outgrown_the_pictures:
                 st.rerun()
 
