@@ -23,11 +23,11 @@ PLACES = {
 class Runs:
     """Plain runs of one model on one sentence: with no batch, no cache and no worker."""
 
-    def __init__(self, model, text, off):
-        self.model, self.config, self.off = model, model.config, off
+    def __init__(self, model, text, off, most=None):
+        self.model, self.config, self.off, self.most = model, model.config, off, most
         self.text = model.task_prefix(text) + text
         self.first = "encoder" if self.config.encoder_layers else "decoder"
-        self.under = cache(lambda off: model.run(self.text, edits=self.edits(off)))
+        self.under = cache(lambda off: model.run(self.text, None, self.edits(off), most))
         self.taught = cache(lambda target: model.run(self.text, target, self.edits(self.off)))
         self.at_length = cache(self._at_length)
         self.gradients = cache(self._gradients)
@@ -336,7 +336,8 @@ def bits_levels(data, run, state):
 
 
 def bits_draft(data, run, state):
-    alone = run.model.vocabulary.text(run.model.write(run.trace.given, run.edits(run.off)))
+    written = run.model.write(run.trace.given, run.edits(run.off), max_new_tokens=run.most)
+    alone = run.model.vocabulary.text(written)
     # A text that is cut short may end within a character.
     drawn = data["text"] if data["ended"] else data["text"].rstrip("\ufffd")
     yield drawn, alone if data["ended"] else alone[: len(drawn)]

@@ -147,7 +147,14 @@ def assert_draws_or_says_why_not(page, runs=None, numbers=drawn_numbers):
 
 def sweep(host, views, **query):
     """Returns the views that said why they draw nothing."""
-    runs = cache(lambda name, *more: drawn_numbers.Runs(host.loaded_apart(name), *more))
+
+    @cache
+    def runs(name, *more):
+        return drawn_numbers.Runs(
+            host.loaded_apart(name), *more, 12 if name in host.published else None
+        )
+
+    query = {"max_new_tokens": "12"} | query  # a random model never ends
     query = {"layer": "2", "head": "2", "open": "deeper,code,table,concat"} | query
     undrawn, faults = set(), []
     for slug, view in views:
