@@ -28,7 +28,7 @@ class Runs:
         self.text = model.task_prefix(text) + text
         self.first = "encoder" if self.config.encoder_layers else "decoder"
         self.under = cache(lambda off: model.run(self.text, None, self.edits(off), most))
-        self.taught = cache(lambda target: model.run(self.text, target, self.edits(self.off)))
+        self.taught = cache(lambda target: model.run(self.text, target, self.edits(self.off), most))
         self.at_length = cache(self._at_length)
         self.gradients = cache(self._gradients)
 

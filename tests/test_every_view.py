@@ -268,7 +268,8 @@ def test_a_planted_fault_is_found(host, monkeypatch, plant):
 )
 def test_each_view_is_saved_with_its_picture_in_every_language(host, name):
     for slug, view in VIEWS:
-        address = Address(slug, {"model": name, "view": view, "lang": "zh", "open": "concat"})
+        query = {"model": name, "view": view, "lang": "zh", "open": "concat"}
+        address = Address(slug, query | {"max_new_tokens": "20"})
         packed = re.search(r'id="scenes">(.*?)<', page_file(address, host))[1]
         scenes = json.loads(gzip.decompress(base64.b64decode(packed)), parse_constant=pytest.fail)
         assert [scene["state"]["lang"] for scene in scenes] == ["zh", "en"]

@@ -24,6 +24,7 @@ def test_every_views_file_opens_offline(browser, published, tmp_path, model, lan
     page, faults = visit.page, []
     for slug, view in VIEWS:
         query = {"model": model, "view": view, "lang": lang, "open": "table,concat"}
+        query["max_new_tokens"] = "40"  # a random model never ends
         file = tmp_path / f"{slug}-{view}.html"
         file.write_text(page_file(Address(slug, query), host), encoding="utf-8")
         page.goto(file.as_uri())
