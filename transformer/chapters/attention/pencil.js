@@ -18,7 +18,7 @@ let held = null; // while an arrow is dragged, { pencil } once it has moved
 export default function pencil(data, state, t, read) {
   apartFromTheRun();
   const { width, narrow } = availableWidth();
-  const row = chosenQuery(data, state);
+  const row = chosenQuery(data.tokens.source, data, state);
   const cells = range(18).map((index) => state.pencil.split(";")[index] ?? "");
   const known = [...data.q.values, ...data.k.values];
   // A cell that the server has not read yet, as during a drag, is a plain decimal or waits for it.

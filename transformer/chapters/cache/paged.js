@@ -39,9 +39,20 @@ export default function paged({ replies, prompt, reserved, block, row_bytes }, _
       );
     });
   const whole = (reply, _row, y) => filled(reply, 0, reserved, y);
-  const inBlocks = (reply, row, y) =>
+  const sharedBy = (reply, row) =>
+    reply.blocks.filter((number, index) =>
+      replies.slice(0, row).some((other) => other.blocks[index] === number),
+    ).length;
+  const inBlocks = (reply, row, y) => {
+    const shared = sharedBy(reply, row); // only a beginning can be
+    return [
+      block * cell < THINNEST && shared > 0 && box(left, y, shared * block * cell, TALL, "outline shared"),
+      eachBlock(reply, shared, y),
+    ];
+  };
+  const eachBlock = (reply, shared, y) =>
     reply.blocks.map((number, index) => {
-      const isShared = replies.slice(0, row).some((other) => other.blocks[index] === number);
+      const isShared = index < shared;
       const [x, wide] = [left + index * block * cell, block * cell];
       return h(
         "g",

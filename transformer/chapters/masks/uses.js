@@ -88,10 +88,11 @@ function stacked(panels, tokens, width, site, t) {
   return panels.map((one) => {
     const axes = axesOf({ tokens: { ...tokens, predicted: null }, kind: one.kind }, t);
     const margin = widest(axes.queries) + 16;
-    const wide = clamp((width - margin - 22) / axes.keys.length, 12, 30);
+    const spare = one.others ? 34 : 22; // the last label slants out beyond its column
+    const wide = clamp((width - margin - spare) / axes.keys.length, 12, 30);
     const [y, tall] = [WORDS - 6 + headroom(axes.keys, wide), clamp(wide, 15, 22)];
     const size = [
-      Math.max(width, margin + wide * axes.keys.length + 22),
+      Math.max(width, margin + wide * axes.keys.length + spare),
       y + tall * axes.queries.length + 26,
     ];
     return drawing(

@@ -6,6 +6,7 @@ from typing import TypedDict
 from ...model.decoding import Hypothesis, best_hypothesis
 from ...page.pictures.labels import Label, label
 from ...page.pictures.view import View
+from ...runs.excerpt import LONG
 from ...runs.model import Model
 from ...runs.trace import Trace
 from .candidates import steps_in
@@ -22,7 +23,7 @@ class Node(TypedDict):
 def beam_tree(model: Model, search: list[list[Hypothesis]], width: int, trace: Trace) -> View:
     prompt, shown = steps_in(trace)
     if shown.stop == len(trace.written):
-        shown = range(shown.start, len(search))  # the search may go on after the winner's end
+        shown = range(shown.start, len(search))[:LONG]  # it may go on after the winner's end
     # <s>, or a prompt's last token. Of a long search, only the steps in the window are drawn.
     root = "…" if shown.start else trace.target[prompt]
     winner = best_hypothesis(search)

@@ -124,7 +124,8 @@ export default function start(data, state, t) {
   const about = { label: t("picture"), spot: "flow", site };
   const beside = (picture) => [
     h("div.beside", picture, neighbours(data, chosen, t)),
-    othersTook([mixing], tokens.source, t),
+    othersTook([mixing], tokens.source, t, looks && t("site_encoder")),
+    looks && othersTook([looks], tokens.source, t, t("site_cross")),
   ];
   const screen = availableWidth();
   if (screen.narrow) {

@@ -106,7 +106,7 @@ function grid({ tiles, size, query, site }, { queries, keys }, now, t) {
       ...pressable(() => go({ query: placeOf(queries, index) }), entry.tip, index === query),
     });
   const frame = {
-    width: left + keys.length * cell + 24,
+    width: left + keys.length * cell + (isPart(keys) ? 34 : 24),
     fits: half(),
     height: top + queries.length * tall + 4,
   };

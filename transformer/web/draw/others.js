@@ -66,11 +66,15 @@ export const partName = (tokens, t) =>
     : "";
 
 /** For a picture with no room for that entry: what the others took of these rows of weights. */
-export function othersTook(tensors, keys, t) {
+export function othersTook(tensors, keys, t, title = "") {
   if (!isPart(keys)) return null;
   const weights = tensors.flatMap(({ list }) => list);
   const share = Math.max(0, 1 - (sum(weights) * keys.length) / weights.length);
-  return h("p.muted", t("others_took", { count: othersOf(keys), share: percent(share) }));
+  return h(
+    "p.muted",
+    title && `${title} · `,
+    t("others_took", { count: othersOf(keys), share: percent(share) }),
+  );
 }
 
 /** What the entry is, for a picture that gives it a score. */

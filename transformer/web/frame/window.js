@@ -8,6 +8,10 @@ import { clamp } from "../draw/numbers.js";
 const PAUSE = 250; // ms for which the slider must rest, since each move runs the whole text again
 let waiting;
 
+/** The text may be longer than the menu that has just opened. */
+const reveal = ({ currentTarget: control }) =>
+  control.querySelector('[aria-expanded="true"] + .menu .shown')?.scrollIntoView({ block: "center" });
+
 function side({ name, title, first: drawn, earliest, shown, pieces }, state, t, read) {
   const last = pieces.length - shown + 1;
   // A second press may come before the server has answered the first.
@@ -33,7 +37,7 @@ function side({ name, title, first: drawn, earliest, shown, pieces }, state, t, 
   };
   return h(
     "div.window",
-    { role: "group", "aria-label": title, "data-control": name },
+    { role: "group", "aria-label": title, "data-control": name, onclick: reveal },
     step("‹", t("earlier_tokens"), Math.max(earliest, first - shown)),
     step("›", t("later_tokens"), Math.min(last, first + shown)),
     menu(`lab-${name}`, title, [h("p.muted", t("choose_window")), h("p.whole-text", { onclick }, text)]),
