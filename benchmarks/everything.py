@@ -105,6 +105,9 @@ def functions(folder: Path) -> Iterator[Work]:
         yield f"run(target), {size}", partial(model.run, text, trace.output)
         yield f"run(edits), {size}", partial(model.run, text, edits=edits)
         yield f"gradients, {size}", partial(model.gradients, text)
+        for study in ("integrated_gradients", "hide_each", "layer_guesses", "find_heads"):
+            yield f"{study}, {size}", partial(getattr(transformer, study), model, text)
+        yield f"patch_heads, {size}", partial(transformer.patch_heads, model, text, "他" + text[1:])
         yield f"a trace in Jupyter, {size}", trace._repr_html_
         yield f"translate(), {len(texts)} texts", partial(model.translate, texts)
         yield f"translate(beam=64), {size}", partial(model.translate, [text], beam=64)

@@ -9,6 +9,8 @@ import transformer
 from tests import hub, readers
 from tests.test_families import reference
 from transformer import InputError
+from transformer.runs.measures import LogOdds
+from transformer.runs.studies import Run, Slopes
 
 TEXT, OTHER = "She went to the library", "She went to the milk"
 GAP = "She went to the <mask> library"
@@ -208,6 +210,20 @@ def test_of_a_long_text_a_stretch_is_hidden_and_that_is_said(folders):
     assert hidden.sum() == 16 and "only `positions` range(" in repr(some)
     assert every.values.isfinite().all() and "only" not in repr(every)
     assert_close(some.values[hidden], every.values[hidden], atol=1e-4, rtol=0)
+
+
+def test_a_long_texts_slopes_are_autograds_though_its_attention_is_kept_small(folders):
+    twins = Twins(folders, "classifier")
+    twins.text = " ".join([hub.TEXT] * 15)
+    (real, blank), given = twins.blanks(), tuple(twins.ours.read(twins.text))
+    study = Slopes(LogOdds(0, 1, has_rivals=True), (0.5,), held=(0, len(given) - 1))
+    [found] = study(Run(twins.ours, given, (), {}))["slopes"]
+    with torch.enable_grad():
+        vectors = ((blank + real) / 2).requires_grad_()
+        [gradient] = torch.autograd.grad(twins.measure(0, 1)(vectors), vectors)
+    expected = (gradient * (real - blank)).sum(1)
+    assert len(given) > 300
+    assert_close(found, expected, atol=2e-3 * float(expected.abs().max()), rtol=0)
 
 
 @pytest.mark.parametrize(

@@ -291,7 +291,7 @@ def _attention_of(case: Case) -> Trace:
 
 
 def _by_head(values: Tensor, column: str) -> pd.DataFrame:
-    heads = pd.MultiIndex.from_product(map(range, values.shape), names=["layer", "head"])
+    heads = pd.MultiIndex.from_product([*map(range, values.shape)], names=["layer", "head"])
     return pd.DataFrame({column: values.flatten()}, heads)
 
 

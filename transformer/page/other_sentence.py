@@ -11,6 +11,10 @@ def _usual(page: Page) -> str:
     return page.state.example.get("other", {}).get(page.state.view, "")
 
 
+def other_text(page: Page) -> str:
+    return page.state.other.strip() or _usual(page)
+
+
 def ask_for_other(page: Page) -> Request | None:
     """The one that is typed, or else the example's own. With neither, the page makes one."""
     usual = _usual(page)
@@ -23,5 +27,5 @@ def ask_for_other(page: Page) -> Request | None:
 def linked_other(page: Page) -> Request | None:
     """The same as the address has it, before its box is drawn."""
     with suppress(InputError):
-        return page.request_for(page.state.other.strip() or _usual(page))
+        return page.request_for(other_text(page))
     return None

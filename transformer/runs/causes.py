@@ -14,6 +14,7 @@ from torch import Tensor
 from ..errors import InputError
 from ..model.parts.tops import top_of
 from ..text.vocabulary import Token
+from .batching.batch_size import most_positions
 from .integration import MOST_POINTS, Integral, integrate
 from .measures import Lead, Likeness, LogOdds, LogP, Measure
 from .model import Model
@@ -64,8 +65,10 @@ class Case:
         """The positions of one row of a pass."""
         return max(map(len, self.model.axes(self.given, self.written)[:2]))
 
-    def pieces(self, rows: Sequence[_Row]) -> Iterator[tuple[_Row, ...]]:
-        size = max(1, _POSITIONS // self.length)
+    def pieces(
+        self, rows: Sequence[_Row], positions: int = _POSITIONS
+    ) -> Iterator[tuple[_Row, ...]]:
+        size = max(1, positions // self.length)
         return (tuple(rows[first : first + size]) for first in range(0, len(rows), size))
 
 
@@ -159,11 +162,13 @@ def usual_points(case: Case) -> int:
 def integrated(case: Case, subject: Subject, most: int, report: Report) -> Integral:
     """Each input's integrated gradient, from at most about so many points."""
     measure, done = subject.measure, 0
+    # The way back keeps part of each pass, though less of it than a trace does.
+    positions = min(_POSITIONS, 3 * most_positions(case.model.config))
 
     def sample(places: tuple[float, ...]) -> Findings:
         nonlocal done
         found = []
-        for piece in case.pieces(places):
+        for piece in case.pieces(places, positions):
             found.append(case.find(Slopes(measure, piece, case.held)))
             done += len(piece)
             report(min(1, done / most))
@@ -190,6 +195,7 @@ def contrast(
     model, theirs = case.model, replace(case, given=other)
     check_lengths(case, other)
     measure: Measure
+    choices: tuple[int, ...]
     if model.has("pooled"):
         measure, steps, choices = likeness_to(case, other).measure, [], ()
     else:
@@ -202,7 +208,7 @@ def contrast(
         elif steps:
             step = step if step in steps else _telling_difference(case, steps)
             choices = (own[step], its[step])
-            measure = Lead(step, *choices)
+            measure = Lead(step, own[step], its[step])
         else:
             raise InputError.of("causes.same")
     return contrast_in(case, other, measure, steps, choices)

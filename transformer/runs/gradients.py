@@ -9,6 +9,8 @@ from torch import Tensor
 from ..errors import InputError
 from .trace import Recorder, Trace
 
+_MANY = 300  # tokens, which is also more than any head is wide
+
 
 class Gradients(dict[str, Tensor]):
     """∂ loss / ∂ each floating-point tensor of `trace`, under its name and in its shape."""
@@ -32,6 +34,28 @@ def as_node(_name: str, tensor: Tensor) -> Tensor:
 def tracking() -> Iterator[None]:
     """Tracks gradients, even where the caller has turned them off."""
     with torch.inference_mode(False), torch.enable_grad():
+        yield
+
+
+@contextmanager
+def attention_kept_small(heads: int, length: int) -> Iterator[None]:
+    """For the way back over a long text, keeps each layer's weights once, and in 16 bits.
+
+    Autograd would keep them before and after masking, which for BERT on 512 tokens takes 300 MB.
+    They lie between 0 and 1, where 16 bits are right to three digits.
+    """
+    last = torch.empty(0)
+
+    def keep(x: Tensor) -> tuple[Tensor, torch.dtype]:
+        nonlocal last
+        is_square = x.dim() > 2 and x.shape[-2:] == (length, length) and x.size(-3) % heads == 0
+        if length <= _MANY or heads == 1 or not is_square or not x.is_floating_point():
+            return x.detach(), x.dtype
+        small = x.detach().half()
+        last = last if torch.equal(small.flatten(), last) else small.flatten()
+        return last.view(x.shape), x.dtype
+
+    with torch.autograd.graph.saved_tensors_hooks(keep, lambda kept: kept[0].to(kept[1])):
         yield
 
 

@@ -20,7 +20,7 @@ from ..model.parts.sampling import Sampler
 from ..model.parts.speculative import draw, verify
 from ..model.parts.tops import top_of
 from ..text.vocabulary import Token
-from .gradients import tracking
+from .gradients import attention_kept_small, tracking
 from .measures import Measure
 from .model import Model, ids_of
 from .rounded_models import rounded_model
@@ -204,7 +204,8 @@ class Slopes:
         def fade_in(x: Tensor) -> Tensor:
             return torch.where(is_held, x, blank + along * (x - blank))
 
-        values = self.measure(run.outcome(self.measure.step, {point: fade_in}))  # [place]
+        with attention_kept_small(run.model.config.heads, length):
+            values = self.measure(run.outcome(self.measure.step, {point: fade_in}))  # [place]
         [slopes] = torch.autograd.grad(values.sum(), along)
         return {"values": values.detach(), "slopes": slopes[..., 0]}  # [place, input]
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from ... import lessons
 from ...page.frame.pickers import opening
 from ...page.offers import downloads
+from ...page.other_sentence import other_text
 from ...page.page import Page
 from ...page.pictures.view import Data, View
 from ...page.state import translator_for
@@ -65,8 +66,8 @@ def of_heads(page: Page, other: Request) -> View | None:
     step = _from_zero(state.step, len(case.steps))
     label = _from_zero(state.label, len(page.model.labels))
     given = other.given
-    if state.target.strip() and page.model.has("separator"):  # the second of a pair stays
-        given = page.request_for(state.other, state.target).given if state.other.strip() else given
+    if state.target.strip():  # which stays, if it is the second of a pair
+        given = page.request_for(other_text(page), state.target).given
     differing = causes.contrast(case, given, step, label)
     if case.length > causes.LONG and not state.in_full:
         heads = len(sites(config, *KINDS)) * config.heads

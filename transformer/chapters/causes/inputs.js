@@ -64,8 +64,8 @@ export default function inputs(data, state, t) {
           "span.muted",
           t(falls ? "window_hidden" : "window", { first: first + 1, stop, count: data.inputs.length }),
         ),
-        show && button(t("earlier"), () => show(first - 1), { disabled: first === 0 }),
-        show && button(t("later"), () => show(stop), { disabled: stop === data.inputs.length }),
+        show && button(t("earlier"), () => show(first - 1), { disabled: first === 0 || null }),
+        show && button(t("later"), () => show(stop), { disabled: stop === data.inputs.length || null }),
       ),
     stop - first <= MOST_ROWS &&
       barTable({

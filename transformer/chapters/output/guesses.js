@@ -44,10 +44,11 @@ export default function everyGuess({ tokens, guesses }, _state, t) {
       column.map(({ token, probability }, layer) => [tokens[step].text, layer + 1, token.text, probability]),
     ),
   }));
-  const { marks, height } = flow(columns, width, { gap: 18 });
-  return [
+  const { marks, height } = flow(columns, width, { gap: 26 });
+  return h(
+    "div.stacked",
     headline(title, null),
     h("p.muted", about),
     drawing({ width, fits: width, height, label: title }, marks),
-  ];
+  );
 }

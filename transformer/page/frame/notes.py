@@ -40,7 +40,8 @@ def alterations(page: Page) -> list[str]:
     Whatever is saved lists these, since it leaves the page's controls behind.
     """
     state, words = page.state, page.words["note"]
-    is_own = state.target.strip() and state.view not in state.chapter.without_target
+    is_set_aside = state.view in state.chapter.without_target and page.model.has("output layer")
+    is_own = state.target.strip() and not is_set_aside
     lines = [
         page.host.about_own(state.model, state.lang),
         unlike_reference(page),
