@@ -15,7 +15,8 @@ from transformer.runs.studies import Hiding, Patching, Slopes
 page = frame("causes", lit=["all"], compares=False)
 state, model = page.state, page.model
 need_sentence(page)
-page.controls(controls.tabs(page), *([] if state.view == "hide" else asking.examples(page)))
+has_examples = state.view != "hide" and model.has("output layer")  # they are all about words
+page.controls(controls.tabs(page), *(asking.examples(page) if has_examples else []))
 
 with page.refusals():
     if not has_an_outcome(model):

@@ -89,9 +89,9 @@ def telling_step(case: Case) -> int:
     sizes = [len(token.text) * (not token.is_control) for token in steps]
     if model.has("token labels"):
         labels = case.find(Favourites())["favourites"].tolist()
-        words = [at for at, token in enumerate(steps) if token.opens_word and sizes[at]]
+        words = [at for at, t in enumerate(steps) if t.opens_word and not t.is_later_piece]
         usual = max(labels, key=labels.count)
-        return max(words or [0], key=lambda at: (labels[at] != usual, sizes[at]))
+        return max(words or [0], key=lambda at: (sizes[at] > 0, labels[at] != usual, sizes[at]))
     longest = len(sizes) // 2 if max(sizes) <= 1 else sizes.index(max(sizes))
     gaps = (at for at, token in enumerate(case.given) if token == model.hidden(token))
     return next(gaps, longest) if model.writes == "gaps" else longest

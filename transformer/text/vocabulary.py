@@ -33,6 +33,11 @@ class Token(NamedTuple):
         return self.is_control and self.text == CONTROL[0]
 
     @property
+    def is_later_piece(self) -> bool:
+        """Of a word, as BERT marks one."""
+        return self.text.startswith("##") and self.text[2:].isalnum()
+
+    @property
     def is_mask(self) -> bool:
         return self.is_control and self.text in ("[MASK]", "<mask>")
 

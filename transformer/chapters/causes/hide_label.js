@@ -24,7 +24,7 @@ export default function hideLabel(data, state, t) {
     ),
     wordButtons(data, t),
     otherSubjects(data, state, t),
-    twoOutputs(sides, rows ? data.outputs : [[[before, false]], [[after, before !== after]]]),
+    twoOutputs(sides, rows?.length > 1 ? data.outputs : [[[before, false]], [[after, before !== after]]]),
     rows &&
       chanceBars({
         label: t("picture", values),

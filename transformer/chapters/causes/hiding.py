@@ -70,6 +70,7 @@ def hiding_from_a_reader(page: Page) -> View:
     if causes.gives_chances(model):
         before, after = (causes.chances_of_labels(model, logits) for logits in both)
         likely = (before + after).topk(min(_MOST_LABELS, len(before))).indices.tolist()
+        likely = likely[:2] + [at for at in likely[2:] if before[at] + after[at] > 0.01]
         shown = sorted({subject.choice, *likely})
         data |= {"rows": named(model, shown), "before": before[shown], "after": after[shown]}
         data["row"] = shown.index(subject.choice)

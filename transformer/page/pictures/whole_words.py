@@ -14,20 +14,15 @@ class Word(NamedTuple):
     label: Label
 
 
-def _is_later_piece(token: Token) -> bool:
-    """As BERT marks one."""
-    return token.text.startswith("##") and token.text[2:].isalnum()
-
-
 def _letters(token: Token) -> str:
-    return token.text[2:] if _is_later_piece(token) else token.text
+    return token.text[2:] if token.is_later_piece else token.text
 
 
 def whole_words(model: Model, tokens: Sequence[Token], side: str) -> list[Word]:
     """Chinese is cut as the model's glosses are. Control tokens count only if there is no other."""
     text, starts = "", []
     for token in tokens:
-        text += " " * (token.opens_word and not _is_later_piece(token))
+        text += " " * (token.opens_word and not token.is_later_piece)
         starts.append(len(text))
         text += " " if token.is_control else _letters(token)
     found = words(text, model.card.glosses[side == "target"])
