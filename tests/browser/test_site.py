@@ -284,3 +284,10 @@ def test_it_runs_in_firefox(firefox, host):  # noqa: F811
     assert firefox.find(".translation").text == "I like cats."
     firefox.assert_picture_is_drawn()
     assert firefox.errors() == []
+
+
+def test_our_own_chat_model_holds_a_conversation(visit):
+    page = visit.move("chat", lang="en")
+    page.get_by_label("Your next message").fill("1+2+3+4?")
+    visit.press("Send")
+    expect(page.locator(".said > p")).to_have_text(["7+8+4+7?", "5,9=6", "1+2+3+4?", "3,6=0"])
