@@ -1,5 +1,7 @@
 """BertViz's model view in a browser with no network."""
 
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from bertviz import model_view
@@ -39,5 +41,7 @@ def bertviz_html(attentions: Any, tokens: list[str]) -> str:
 
 def paint(page: Page, html: str, head: str) -> None:
     """Returns once a frame with 144 elements that match `head` has been painted."""
-    page.set_content(html, timeout=0)
-    page.evaluate(_PAINTED, head)
+    with TemporaryDirectory() as folder:  # Playwright cannot send 100 MB as a page's content
+        (file := Path(folder, "page.html")).write_text(f"<meta charset=utf-8>{html}", "utf-8")
+        page.goto(file.as_uri(), timeout=0)
+        page.evaluate(_PAINTED, head)

@@ -28,13 +28,18 @@ def our_html(attentions: Any, tokens: list[str]) -> str:
     return transformer.show(attentions, tokens)._repr_html_()
 
 
-def timed(browser: Browser, make: Callable[..., str], head: str, *given: Any) -> tuple[float, int]:
-    """The seconds until every head is painted, and the bytes of HTML."""
-    page, began = empty_page(browser), time.perf_counter()
-    paint(page, html := make(*given), head)
-    seconds = time.perf_counter() - began
-    page.close()
-    return seconds, len(html.encode())
+def timed(
+    browser: Browser, make: Callable[..., str], head: str, rounds: int, *given: Any
+) -> tuple[float, int]:
+    """The median of the seconds until every head is painted, and the bytes of HTML."""
+    times = []
+    for _ in range(rounds):
+        (page := empty_page(browser)).wait_for_timeout(500)  # a new window is busy for a moment
+        began = time.perf_counter()
+        paint(page, html := make(*given), head)
+        times.append(time.perf_counter() - began)
+        page.close()
+    return median(times), len(html.encode())
 
 
 @torch.no_grad()
@@ -42,23 +47,19 @@ def main() -> int:
     tokenizer = AutoTokenizer.from_pretrained(NAME)
     bert = AutoModel.from_pretrained(NAME, attn_implementation="eager")
     text = (ASSETS / "texts" / "shakespeare.txt").read_text(encoding="utf-8")[:5000]
-    ways, ratios = {"ours": (our_html, ".thumbnail"), "BertViz": (bertviz_html, BERTVIZ_HEAD)}, []
+    ratios = []
     with chromium() as browser:
         for length in map(int, sys.argv[1:] or (20, 128, 512)):
             ids = tokenizer(text, truncation=True, max_length=length, return_tensors="pt").input_ids
             attentions = bert(ids, output_attentions=True).attentions
             tokens = tokenizer.convert_ids_to_tokens(ids[0])
-            names = [*ways] if length <= MOST_FOR_BERTVIZ else ["ours"]
-            rounds = [
-                [timed(browser, *ways[name], attentions, tokens) for name in names]
-                for _ in range(5 if length <= 32 else 1)
-            ]
-            seconds = [median(one for one, _ in runs) for runs in zip(*rounds, strict=True)]
-            for name, taken, (_, size) in zip(names, seconds, rounds[0], strict=True):
-                print(f"{length} tokens, {name}: {taken:.2f} s, {size / 1e6:.2f} MB", flush=True)
-            if len(seconds) > 1:
-                ratios.append(seconds[1] / seconds[0])
-                print(f"{length} tokens: {ratios[-1]:.1f} times sooner", flush=True)
+            given, rounds = (attentions, tokens), 5 if length <= 32 else 1
+            ours = timed(browser, our_html, ".thumbnail", rounds, *given)
+            print(f"{length} tokens, ours: {ours[0]:.2f} s, {ours[1] / 1e6:.2f} MB", flush=True)
+            if length <= MOST_FOR_BERTVIZ:
+                seconds, size = timed(browser, bertviz_html, BERTVIZ_HEAD, rounds, *given)
+                ratios.append(seconds / ours[0])
+                print(f"  BertViz: {seconds:.2f} s, {size / 1e6:.2f} MB, {ratios[-1]:.1f}× as long")
     return int(min(ratios, default=5) < 5)
 
 
