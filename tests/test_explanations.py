@@ -181,6 +181,9 @@ def test_a_translators_token_is_named_and_repeated_ones_keep_their_rows(zh_en, e
     found = transformer.hide_each(zh_en, "妈妈喜欢猫。", token="cats")
     assert list(found.frame().index) == [*"妈妈喜欢猫。"] and found.explains == "cats"
     assert found.frame()["fall"].idxmax() == "猫" and "'猫' +" in repr(found)
+    assert transformer.hide_each(zh_en, "我喜欢猫。", step="cats", token="dogs").explains == "dogs"
+    with pytest.raises(InputError, match="'dogs' is not there"):
+        transformer.hide_each(zh_en, "我喜欢猫。", token="dogs")
     heads = transformer.find_heads(en_de, "I like tea.", "Tee")
     assert (heads.kind, heads.key) == ("cross", 2) and heads.weights.max() > 0.8
     guesses = transformer.layer_guesses(en_de, "I like tea.")
@@ -201,6 +204,19 @@ def test_any_token_or_label_can_be_asked_about(folders):
     assert found.value == approx(
         tagger.measure(2, 3)(tagger.table[tagger.ids(TEXT)]).item(), abs=1e-4
     )
+
+
+def test_with_no_gap_a_token_is_the_one_that_bert_reads(folders):
+    model = transformer.load(folders["roberta"])
+    assert transformer.hide_each(model, TEXT, token="went").step == 2
+    assert transformer.hide_each(model, GAP, token="went").step == 5
+
+
+def test_the_second_text_of_a_pair_may_be_the_one_that_differs(folders):
+    model = transformer.load(folders["regression"])
+    found = transformer.patch_heads(model, "a book", ("a book", OTHER), TEXT, label=0)
+    ends = [model.run("a book", second)["logits"][0].item() for second in (TEXT, OTHER)]
+    assert [found.start, found.end] == approx(ends, abs=1e-4)
 
 
 def test_of_a_long_text_a_stretch_is_hidden_and_that_is_said(folders):
@@ -235,6 +251,7 @@ def test_a_long_texts_slopes_are_autograds_though_its_attention_is_kept_small(fo
         ("classifier", "hide_each", {"label": 3}, "no label 3"),
         ("classifier", "hide_each", {"token": "She"}, "one answer for the whole text"),
         ("classifier", "hide_each", {"positions": range(5, 99)}, "within the 8 that"),
+        ("classifier", "hide_each", {"positions": slice("She", 3)}, "within the 8 that"),
         ("classifier", "integrated_gradients", {"points": 2}, "9 or more, not 2"),
         ("classifier", "patch_heads", {"other": "the cat"}, "has 8, and the second 6"),
         ("classifier", "patch_heads", {"other": "She went to the the library"}, "no difference"),

@@ -91,7 +91,10 @@ def positions(model: Model, tokens: Sequence[Token], given: object, argument: st
     if not isinstance(given, range | slice):
         first = position(model, tokens, given, argument)
         return range(first, first + 1)
-    stretch = range(len(tokens))[given] if isinstance(given, slice) else given
+    try:
+        stretch = range(len(tokens))[given] if isinstance(given, slice) else given
+    except (TypeError, ValueError):
+        stretch = range(0)
     if not stretch or stretch.step != 1 or stretch.start < 0 or stretch.stop > len(tokens):
         raise InputError.of("causes.stretch", what=argument, count=len(tokens), got=_short(given))
     return stretch
@@ -136,9 +139,9 @@ def subject_in(
 ) -> Subject:
     model = case.model
     choice, at = label_number(model, label), step_in(case, step)
-    if token is not None and not isinstance(token, str):
+    if token is not None and not (isinstance(token, str) and token):
         raise InputError.of("causes.token_kind", got=_short(token))
-    if token is not None and _names_a_step(case, at, token):
+    if token is not None and _names_a_step(case, at):
         at, token = position(model, named_steps(case), token, "token"), None
     if model.has("pooled"):
         other = case.given if target is None else model.read(target)
@@ -164,25 +167,25 @@ def lead_of(case: Case, other: tuple[Token, ...], subject: Subject, rival: objec
     return Lead(step, own, theirs)
 
 
-def _names_a_step(case: Case, step: int | None, token: str) -> bool:
-    """`token` is one that the model labels or has written, or else one that it might have."""
+def _names_a_step(case: Case, step: int | None) -> bool:
+    """Whether `token` is one that the model labels or has written, and not one that it might."""
     model = case.model
     if not model.has("output layer"):
         if step is not None:
             raise InputError.of("causes.step_and_token")
         return True
-    return (
-        step is None and model.writes == "translation" and bool(places_of(model, case.steps, token))
-    )
+    is_open = model.writes == "continuation" or any(one.is_mask for one in case.given)
+    return step is None and not is_open
 
 
 def _token_id(model: Model, name: str, logits: Tensor) -> int:
     """Where a word has a token with a space before it and one without, the likelier."""
     vocabulary = model.vocabulary
+    wanted = name.strip(" ").replace("\n", "↵") or "␣"  # as the pictures show white space
     ranked: list[int] = logits[: len(vocabulary)].argsort(descending=True).tolist()
     for same in (str, str.casefold):
         for number in ranked:
-            if same(vocabulary.token(number).text) == same(name.strip()):
+            if same(vocabulary.token(number).text) == same(wanted):
                 return number
     read = model.read(name) if model.writes == "gaps" else vocabulary.target(name)
     pieces = [token.text for token in read if not token.is_control]

@@ -57,8 +57,10 @@ def integrated_gradients(
 
     By default it explains the next token (or the first of `target`), the first [MASK], a
     translation's longest token, or the likeliest label. `token` names another: one that is
-    translated or labelled, or any of the vocabulary. The way from the baseline is sampled where it
-    is steep, at about `points` at most: 49, or as few as 17 for a long text.
+    translated or labelled, or any that might come next, fill the gap or stand at `step`.
+
+    The way from the baseline is sampled where it is steep, at about `points` at most: 49,
+    or as few as 17 for a long text.
     """
     if points is not None and (not isinstance(points, int) or points < _FEWEST_POINTS):
         raise InputError.of("causes.points", least=_FEWEST_POINTS, got=repr(points)[:60])
@@ -136,7 +138,7 @@ def _attribution(
 def patch_heads(
     model: Model,
     text: str,
-    other: str,
+    other: str | tuple[str, str],
     target: str | None = None,
     *,
     step: Place | None = None,
@@ -148,10 +150,11 @@ def patch_heads(
     must have as many tokens, is copied into the run of `text`.
 
     What differs is the lead of `token` over `rival` (by default, each run's favourite), a label's
-    log-odds, or an embedder's likeness to `other`.
+    log-odds, or an embedder's likeness to `other`. For a cross-encoder, `other` may be a pair.
     """
     case = arguments.case_for(model, text, target)
-    causes.check_lengths(case, theirs := tuple(model.read_both(other, target)[0]))
+    pair = other if isinstance(other, tuple) and len(other) == 2 else (other, target)
+    causes.check_lengths(case, theirs := tuple(model.read_both(*pair)[0]))
     at, choice = arguments.step_in(case, step), arguments.label_number(model, label)
     if rival is not None and not model.has("output layer"):
         raise InputError.of("causes.no_rival")
@@ -267,6 +270,8 @@ def find_heads(
     table = _by_head(found, "weight").sort_values("weight", ascending=False, kind="stable")
     best = table.reset_index()[:_LISTED].to_numpy(object)
     listed = ", ".join(f"{layer}.{head} {weight:.2f}" for layer, head, weight in best)
+    if kind == "decoder" and to > at and not found.any():
+        listed = "all 0, since the causal mask hides a later token"
     table.columns = pd.Index([f"{queries[at].text} → {keys[to].text}"])
     return FoundHeads(
         f"Heads (layer.head, from 0) from {queries[at].text!r} to {keys[to].text!r}: {listed}",
