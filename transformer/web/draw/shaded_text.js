@@ -58,10 +58,13 @@ export function shadedText(entries, top, width, limit) {
  */
 export function runningText(entries, top, width, limit) {
   const [size, tall] = [14, 21];
+  // Words stand too close here for an estimate, since a notebook or a file may have a wider font.
+  const ruler = document.createElement("canvas").getContext("2d");
+  ruler.font = `${size}px ${getComputedStyle(document.querySelector(".lab")).fontFamily}`;
   let [x, y] = [0, top];
   const marks = entries.map((entry) => {
     const { token, weight, masked, role, choose } = entry;
-    const wide = Math.min(width, textWidth(spelled(token), size) + 7);
+    const wide = Math.min(width, ruler.measureText(spelled(token)).width + 8);
     if (x > 0 && x + wide > width) [x, y] = [0, y + tall + 2];
     x += wide;
     const { style, opacity, ink } = shading(entry, limit);
