@@ -28,7 +28,8 @@ export default function patch(data, state, t) {
     columns: t("table_columns"),
     rows: heads.map(({ kind, layer, head, share }) => [kind, layer, head, share]),
   }));
-  const [start, end] = data.leads.map((lead) => fixed(lead, ours ? 1 : 2));
+  const digits = Math.abs(data.leads[0] - data.leads[1]) < 0.1 ? 4 : ours ? 1 : 2;
+  const [start, end] = data.leads.map((lead) => fixed(lead, digits));
   return h(
     "div.stacked",
     headline(
