@@ -11,6 +11,7 @@ from transformer.model.parts.speculative import acceptance, residual, verify
 from transformer.page import controls
 from transformer.page.frame import frame, need_sentence
 from transformer.page.offers import a_translator
+from transformer.page.pictures.tops import has_top
 from transformer.runs.rounded_models import GROUPS, MOST_WEIGHTS, count_weights
 
 page = frame("bits", lit=["all"], compares=False, sentence=("levels", "draft"))
@@ -31,17 +32,20 @@ if state.view == "formats":
 elif count_weights(model) > MOST_WEIGHTS:
     page.controls(tabs)
     page.why_not("too_large", "bits", a_translator(page))
-elif model.writes == "gaps":
+elif has_top(model) and state.view == "draft":
+    page.controls(tabs)
+    page.why_not("drafts_nothing", "bits", {"view": "levels"})
+elif model.writes == "gaps" and not has_top(model):
     page.controls(tabs)
     page.why_not("writes_nothing", "bits", a_translator(page))
 elif state.view == "levels":
     page.controls(tabs, controls.choice(page, "rounding", GROUPS))
     need_sentence(page)
-    intact = replace(page.request, written=None)
+    intact = page.request if has_top(model) else replace(page.request, written=None)
     coarse = [replace(intact, rounding=one, brief=True) for one in roundings(state.rounding)]
     with page.refusals():
-        traces = page.traces(intact, *coarse)
-        page.show(levels(model, state.model, state.rounding, state.site, traces))
+        outputs = [*map(page.summary, page.traces(intact, *coarse))]
+        page.show(levels(model, state.model, state.rounding, state.site, outputs))
     page.controls(controls.kind(page), controls.layer(page), key="matrix")
 elif not model.config.causal_mask or any(switch.part == "causal" for switch in state.switches):
     page.controls(tabs)

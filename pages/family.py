@@ -34,6 +34,9 @@ elif state.view == "continue" and model.writes == "continuation":
     page.controls(tabs, *([] if state.target.strip() else controls.decoding(page)))
     need_sentence(page)
     page.show(steps(model, page.request, page.trace))
+elif state.view in ("fill", "continue", "trained") and not model.has("output layer"):
+    page.controls(tabs)
+    page.why_not("guesses_nothing", "family", {"view": "halves"})
 elif state.view == "halves":
     page.controls(tabs, controls.layer(page), controls.head(page))
     need_sentence(page)

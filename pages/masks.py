@@ -46,7 +46,6 @@ else:
             masks.padding(model, alone, padded, state.site, every_row(page, in_batch, padded))
         )
         if masks.is_padded(padded):
-            result = page.compare(short, in_batch) if model.has("output layer") else None
-            page.offer_switches(padding, causal, result=result)
+            page.offer_switches(padding, causal, result=page.compare(short, in_batch))
 
 page.close(padding_mask, causal_mask, DecoderLayer)

@@ -6,6 +6,7 @@ from transformer.model.layers import DecoderLayer, EncoderLayer
 from transformer.model.network import Transformer
 from transformer.page import controls
 from transformer.page.frame import frame
+from transformer.page.pictures.tops import names_of
 from transformer.runs.excerpt import whole_of
 
 page = frame("model", lit=["all"], compares=False)
@@ -19,10 +20,10 @@ tokens = state.length or len(whole.source or whole.target)
 
 if state.view == "way":
     page.controls(controls.tabs(page))
-    page.show(way(model, trace, state.side, state.token))
+    page.show(way(model, trace, state.side, state.token, names_of(model, page.words)))
 elif state.view == "follow":
     page.controls(controls.tabs(page))
-    page.show(journey(model, trace, state.side, state.token))
+    page.show(journey(model, trace, state.side, state.token, names_of(model, page.words)))
 elif state.view == "sizes":
     lengths = (tokens, state.length or len(whole.target or whole.source))
     page.controls(controls.tabs(page))

@@ -1,5 +1,6 @@
 """Softmax: how does a vector become a word?"""
 
+from transformer.chapters.output import top
 from transformer.chapters.output.beam import beam_tree
 from transformer.chapters.output.candidates import choice
 from transformer.chapters.output.steps import steps
@@ -7,15 +8,28 @@ from transformer.chapters.output.teacher import teacher_forcing
 from transformer.model.decoding import Beam, Drafts, TokenByToken, write
 from transformer.model.network import Transformer
 from transformer.model.parts.sampling import Sampler
+from transformer.model.parts.tops import Classifier, Pooler
 from transformer.page import controls
 from transformer.page.frame import frame
+from transformer.page.pictures.tops import has_top
+from transformer.runs.switches import Switch
 
 page = frame("output", lit=["linear", "softmax"], compares=False)
 state, model = page.state, page.model
 # With one's own translation the model chooses nothing, so no way of choosing is offered.
 decoding = [] if state.target.strip() else controls.decoding(page)
 
-if model.writes == "gaps":
+if has_top(model) and state.view in top.TABS:
+    page.controls(
+        controls.tabs(page) | {"options": [*zip(top.TABS, page.words["top_tabs"], strict=True)]}
+    )
+    page.show(top.top(page) if state.view == "choice" else top.each_layer(page))
+    page.offer_switches([Switch("head")])
+elif has_top(model):
+    page.why_not("writes_nothing", "output", {"view": "choice"})
+elif not model.has("output layer"):
+    page.why_not("writes_nothing", "heads", {})
+elif model.writes == "gaps":
     page.why_not("writes_nothing", "family", {"view": "fill"})
 elif state.view == "choice":
     page.controls(controls.tabs(page))
@@ -42,4 +56,5 @@ else:
         [taught] = page.traces(page.request_for(state.text, state.target.strip() or known))
         page.show(teacher_forcing(model, taught, state.smoothing, whose))
 
-page.close(Transformer.logits, write, Drafts, TokenByToken, Sampler, Beam)
+WRITING = (Transformer.logits, write, Drafts, TokenByToken, Sampler, Beam)
+page.close(*((Pooler, Classifier) if has_top(model) else WRITING))

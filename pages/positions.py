@@ -24,7 +24,7 @@ positions = Switch("positions")
 if state.view == "order":
     page.controls(controls.tabs(page))
     ways = both_orders(page, ask_for_other(page))
-    page.show(two_orders(model, {off: page.traces(*runs) for off, runs in ways.items()}))
+    page.show(two_orders(model, {off: page.traces(*runs) for off, runs in ways.items()}, words))
 elif state.view == "sum":
     page.controls(controls.tabs(page), controls.switch(page, positions))
     page.show(addition(model, page.trace))
@@ -36,7 +36,7 @@ elif state.view == "shuffle":
     order = shuffled_order(typed.given, state.seed, shown_of(page, typed))
     shuffled = replace(typed, given=tuple(typed.given[index] for index in order))
     before, after = page.traces(typed, shuffled)
-    page.show(shuffle(model, before, after, state.switches))
+    page.show(shuffle(model, before, after, state.switches, words))
 elif state.view == "kinds":
     compared = {"type": "button", "label": words["compare"], "page": "experiments"}
     page.controls(controls.tabs(page), compared | {"changes": {"experiment": "position-kinds"}})

@@ -5,9 +5,11 @@ from transformer.chapters.start.flow import flow
 from transformer.chapters.start.runs import second_reading
 from transformer.model.decoding import Drafts, write
 from transformer.model.network import Transformer
+from transformer.model.parts.tops import Classifier, Pooler
 from transformer.page import controls
 from transformer.page.frame import frame
 from transformer.page.other_sentence import ask_for_other
+from transformer.page.pictures.tops import has_top
 from transformer.runs.switches import Switch
 
 page = frame("", lit=["encoder-embedding", "decoder-embedding"])
@@ -29,6 +31,7 @@ if state.view == "context":
     )
     page.say("then")
 
-page.show(flow(model, trace, state.pointer))
+page.show(flow(model, trace, state.pointer, page.words))
 page.offer_switches([Switch("head", "cross" if model.has("cross-attention") else "")])
-page.close(Transformer.forward, Drafts.probabilities, write)
+WRITING = (Transformer.forward, Drafts.probabilities, write)
+page.close(*((Pooler, Classifier) if has_top(model) else WRITING))

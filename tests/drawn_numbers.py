@@ -8,6 +8,7 @@ from functools import cache, cached_property
 
 import torch
 
+from tests import drawn_tops as tops
 from transformer.model.parts.tops import top_of
 from transformer.runs.switches import Switch, edits_for
 
@@ -96,7 +97,9 @@ def weights(run, state, kind="", trace=None):
 
 
 def web_frame_sentence(data, run, state):
-    if state.view not in ("beam", "fill", "turn"):  # these decode or prompt in their own way
+    if not run.model.has("output layer"):
+        yield from tops.in_one_line(data["output"], run)
+    elif state.view not in ("beam", "fill", "turn"):  # these decode or prompt in their own way
         output = (
             run.at_length(data["progress"]["wanted"]) if "progress" in data else run.trace.output
         )
@@ -104,18 +107,23 @@ def web_frame_sentence(data, run, state):
 
 
 def web_draw_compare(data, run, state):
-    if (result := data["result"]) and state.view != "padding":
+    if not (result := data["result"]) or state.view == "padding":
+        return
+    if "top" in result:
+        yield from tops.change(result, run)
+    else:
         yield result["before"], run.under(()).confidence()
         yield result["after"], run.on_intact_words.confidence()
         yield result["outputs"], [run.under(()).output, run.trace.output]
 
 
 def start_start(data, run, state):
+    has_chances = "probabilities" in tops.whole(run).trace
     yield data["embedding"], run.trace[f"{run.first}.embedding"]
     yield data["mixing"], run.layers(run.first, "weights").mean((0, 1))
     yield data["memory"], run.top(run.first)
-    yield data["confidence"], run.trace.confidence() if run.model.has("output layer") else None
-    if data["looks"] is not None:
+    yield data["confidence"], run.trace.confidence() if has_chances else None
+    if run.model.has("cross-attention"):
         yield data["looks"], run.at("cross", data["layer"], "weights")[data["head"] - 1]
 
 
@@ -240,6 +248,10 @@ def output_steps(data, run, state):
     yield data["vectors"], run.top("decoder", run.every_step)[-len(data["steps"]) :]
 
 
+output_labels, output_tags = tops.output_labels, tops.output_tags
+output_embedding, output_top_layers = tops.output_embedding, tops.output_top_layers
+
+
 def output_beam(data, run, state):
     """The best first token is the greedy one. With no causal mask, later tokens change its p."""
     if "causal" not in run.off:
@@ -332,7 +344,8 @@ def modern_stack(data, run, state):
 
 
 def bits_levels(data, run, state):
-    yield data["rows"][0]["output"], run.trace.output
+    if run.model.has("output layer"):
+        yield data["rows"][0]["output"], run.trace.output
 
 
 def bits_draft(data, run, state):
@@ -349,6 +362,8 @@ def experts_routing(data, run, state):
 
 
 def _corrected(data, run, state):
+    if run.model.has("labels"):
+        return tops.backward(data, run)[1:]
     return run.gradients(state.example.get("means") or None, data["step"])
 
 

@@ -8,6 +8,7 @@ from functools import cache
 import torch
 
 from tests import drawn_numbers as short
+from tests import drawn_tops as tops
 from transformer.runs.model import Lengths
 from transformer.runs.trace import Recorder
 
@@ -99,7 +100,11 @@ def web_frame_sentence(data, run, state):
 
 
 def web_draw_compare(data, run, state):
-    if (result := data["result"]) and state.view != "padding":
+    if not (result := data["result"]) or state.view == "padding":
+        return
+    if "top" in result:
+        yield from tops.change(result, run)
+    else:
         shown = places(result["tokens"])
         yield result["before"], run.wholes.under(()).confidence()[shown]
         yield result["after"], run.wholes.on_intact_words.confidence()[shown]
@@ -161,7 +166,8 @@ def positions_shuffle(data, run, state):
     yield data["before"], run.top(run.first, trace)
     given, shown = list(trace.given), places(data["tokens"])
     given[shown[0] : shown[-1] + 1] = [given[shown[at]] for at in data["order"]]
-    [shuffled] = run.model.record([given], [trace.written[:1]], run.edits(run.off))
+    written = () if run.model.has("labels") else trace.written[:1]
+    [shuffled] = run.model.record([given], [written], run.edits(run.off))
     yield data["after"], run.top(run.first, run.cut(shuffled))
 
 
@@ -253,7 +259,8 @@ def _output(run, state, query):
 
 
 def bits_levels(data, run, state):
-    yield data["rows"][0]["output"], run.wholes.alone(run.off).output
+    if run.model.has("output layer"):
+        yield data["rows"][0]["output"], run.wholes.alone(run.off).output
 
 
 def bits_draft(data, run, state):
@@ -261,6 +268,8 @@ def bits_draft(data, run, state):
 
 
 def _corrected(data, run):
+    if run.model.has("labels"):
+        return tops.backward(data, run)
     step = places(data["tokens"])[data["step"]]
     return step, *run.gradients(run.wholes.target, step)
 

@@ -220,7 +220,7 @@ def test_without_positions_a_shuffle_only_permutes(name, model):
         order = positions.shuffled_order(trace.source_tokens, state.seed, range(len(trace.source)))
         edits = edits_for(state.switches, model.config)
         [other] = model.record([[trace.given[at] for at in order]], [trace.written], edits)
-        change = positions.shuffle(model, trace, other, state.switches).data["change"]
+        change = positions.shuffle(model, trace, other, state.switches, {}).data["change"]
         assert change.max() < 5e-4 if revealed else change.min() > 0.1
 
 

@@ -26,6 +26,7 @@ from transformer.page.scripts import render
 from transformer.page.state import State
 from transformer.page.state.guides import guide
 from transformer.page.state.parameters import Parameters
+from transformer.runs.causes import gives_chances
 from transformer.runs.model import MAX_TOKENS
 from transformer.runs.sites import Site
 
@@ -192,7 +193,17 @@ def may_say_why_not(model, kind, off):
     if not any(map(model.has, ("output layer", "labels", "pooled"))):
         excused |= {"causes"}
     if model.writes == "gaps":
-        excused |= {"output", "gradients", ("bits", "levels"), ("bits", "draft"), *OF_THE_CACHE}
+        excused |= {("bits", "draft"), *OF_THE_CACHE, ("output", "beam"), ("output", "training")}
+        excused |= {("gradients", "learn"), ("gradients", "update")}
+        if not (model.has("labels") or model.has("pooled")):
+            excused |= {"output", ("bits", "levels")}
+        if not gives_chances(model):
+            excused |= {"gradients"}
+    if not model.has("output layer"):
+        excused |= {
+            ("family", "fill" if model.has("encoder") else "continue"),
+            ("family", "trained"),
+        }
     if off == "causal":
         excused |= {("bits", "draft"), *OF_THE_CACHE}
     if not model.has("card"):

@@ -46,7 +46,11 @@ FAULTS = {
         "if (sent !== rules.spelled(now)) catchUp();",
         "request();",
     ),
-    "a page opens on no sentence": ("reducer.js", "text: next.opening }", 'text: "" }'),
+    "a page opens on no sentence": (
+        "reducer.js",
+        "query, ...exampleOf(reply) }",
+        'query, text: "" }',
+    ),
 }
 
 

@@ -78,6 +78,8 @@ def text_of(model, count):
         ("t5-small", 36, {"kind": "decoder", "step": 40, "off": "head.decoder.1.2"}),
         ("classifier", 100, {"from_source": 40}),
         ("reward", 100, {"token": 5}),
+        ("tagger", 100, {"from_source": 40, "step": 45, "off": "head.encoder.1.2"}),
+        ("embedder", 90, {"other": 100, "off": "scale"}),
     ],
 )
 def test_each_view_draws_its_part_of_the_whole_run(host, name, tokens, link):

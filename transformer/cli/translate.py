@@ -73,20 +73,20 @@ def _translate(model: "Model", lines: dict[int, str], beam: int, max_new_tokens:
     """Returns how many lines were refused. They come out empty, so that the rest stay in step."""
     from ..text.cleaning import clean
 
-    sources, refused = {}, 0
+    only_reads = model.has("labels") or model.has("pooled")
+    sources, said, refused = {}, {}, 0
     for number, line in lines.items():
         try:
-            if clean(line):
+            if clean(line) and only_reads:
+                said[number] = _read(model, line)
+            elif clean(line):
                 sources[number] = model.read(line)
         except InputError as error:
             say(Message("cli.line", number=number, cause=error))
             refused += 1
-    if model.has("labels"):
-        written, said = {}, {number: model.run(lines[number]).output for number in sources}
-    else:
-        decoded = model.decode([*sources.values()], beam, max_new_tokens)
-        written = dict(zip(sources, decoded, strict=True))
-        said = {number: model.spell(ids) for number, ids in written.items()}
+    decoded = model.decode([*sources.values()], beam, max_new_tokens)
+    written = dict(zip(sources, decoded, strict=True))
+    said |= {number: model.spell(ids) for number, ids in written.items()}
     texts = (" ".join(said.get(number, "").splitlines()) for number in lines)
     with tqdm.external_write_mode():
         print(*texts, sep="\n", flush=True)
@@ -94,3 +94,18 @@ def _translate(model: "Model", lines: dict[int, str], beam: int, max_new_tokens:
         if model.was_cut_short(ids, max_new_tokens):
             say(Message("cli.line", number=number, cause=Message("cli.hit_limit")))
     return refused
+
+
+def _read(model: "Model", line: str) -> str:
+    """What a classifier or an embedder gives, in columns. A tab sets a second sentence apart."""
+    text, _, second = line.strip().partition("\t")
+    trace = model.run(text, second or None)
+    if model.has("token labels"):
+        return trace.output
+    if model.has("pooled") or trace.scoring == "none" or len(model.labels) == 1:
+        numbers = trace["pooled" if model.has("pooled") else "logits"].tolist()
+        return "\t".join(f"{number:.6g}" for number in numbers)
+    chances = trace["probabilities"].tolist()
+    holds = 0.5 if trace.scoring == "sigmoid" else 1  # several such labels may hold at once
+    best = [at for at, p in enumerate(chances) if p >= holds] or [trace.predicted_tokens[0].id]
+    return "\t".join(f"{model.labels[at]}\t{chances[at]:.4f}" for at in best)

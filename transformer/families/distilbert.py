@@ -47,6 +47,7 @@ class DistilBert(Bert):
             norm_eps=1e-12,
             activation=activation("activation", published.get("activation", "gelu")),
             scaled_embeddings=False,
+            waves=bool(published.get("sinusoidal_pos_embds")),
         )
 
     @staticmethod

@@ -45,8 +45,8 @@ class Chapter:
     whole_text: tuple[str, ...] = ()  # views that are not about a few tokens, and so have no window
     # (state) → the kind of sublayer that reads the chosen token, and its place from 1, or else 0
     chosen: Callable[[Any], tuple[str, int]] = lambda _state: ("", 0)
-    # (page) → the run whose window the frame describes
-    windowed: Callable[[Any], Request] = lambda page: page.request
+    # (page) → the run whose window the frame describes, or None if all of the text is shown
+    windowed: Callable[[Any], Request | None] = lambda page: page.request
 
     def need_of(self, view: str) -> Ability | None:
         return self.needs.get(view) if isinstance(self.needs, Mapping) else self.needs

@@ -20,6 +20,7 @@ from ..runs.trace import Trace
 from . import continuations
 from .blocks import Block, Charts, Code, Fold, Heading, Note, Picture, Progress, Prose, Screen
 from .host import Host, needs_full_app
+from .pictures import tops
 from .pictures.charts import as_plot
 from .pictures.compare import Comparison, before_and_after
 from .pictures.view import Data, View
@@ -96,7 +97,10 @@ class Page:
     @property
     def written(self) -> str:
         """The model's output, as far as it has come."""
-        return self.output.writing.text if self.output else self.trace.output
+        return self.output.writing.text if self.output else self.summary(self.trace)
+
+    def summary(self, trace: Trace) -> str:
+        return tops.summary(self.model, trace, self.words)
 
     def _takes_a_while(self, requests: list[Request]) -> bool:
         """Long texts share no batch, so a bar can count them. It stands under the frame."""
@@ -125,8 +129,16 @@ class Page:
             return own
         return self.traces(replace(request, written=tuple(other.written)))[0]
 
-    def compare(self, before: Request, after: Request) -> Comparison:
-        """How likely each finds the words of `before`, and what each writes when left to itself."""
+    def compare(self, before: Request, after: Request) -> Comparison | Data | None:
+        """How likely each finds the words of `before`, and what each writes when left to itself.
+
+        For a model that only reads, what its top gives, if it has one.
+        """
+        if tops.has_top(self.model):
+            first, second = self.traces(before, after)
+            return tops.before_and_after(self.model, first, second, self.words)
+        if not self.model.has("output layer"):
+            return None
         free = (replace(r, written=None) if r.written else r for r in (before, after))
         second, (first, *written) = self.run_like(after, before), self.traces(before, *free)
         return before_and_after(self.model, first, second, written)
@@ -271,7 +283,9 @@ class Page:
             self._shows_progress = False
             report(None)
 
-    def offer_switches(self, *rows: Sequence[Switch], result: Comparison | None = None) -> None:
+    def offer_switches(
+        self, *rows: Sequence[Switch], result: Comparison | Data | None = None
+    ) -> None:
         """A row of switches for each part, narrowest first; and what they have done."""
         state, scopes = self.state, self.words["scope"]
         switches = [
@@ -282,7 +296,7 @@ class Page:
             for row in rows
             if is_in(self.model.config, row[0].part)
         ]
-        if result is None and state.switches and self.model.has("output layer"):
+        if result is None and state.switches:
             result = self.compare(self.baseline, self.request)
         if not result and not (switches and state.controls):
             return
@@ -307,7 +321,7 @@ class Page:
             self.say("deeper")
         for _ in self.fold("code"):
             self.blocks.append(Code([*map(_source, code)]))
-        if self.state.present or not self.state.controls or "question" not in self.words:
+        if self.state.present or not self.state.controls or not self.words.get("question"):
             return
         of_view = "question" in self.words["views"].get(self.state.view, {})
         place = f"{self.slug}-{self.state.view}" if of_view else self.slug

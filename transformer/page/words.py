@@ -3,7 +3,7 @@
 from functools import cache
 
 from .. import lessons
-from ..model.parts.tops import top_of
+from ..model.parts.tops import ReaderConfig, top_of
 from ..model.parts.variant import GATED
 from ..runs.model import Model
 from .chapter import chapter
@@ -34,9 +34,12 @@ def traits(model: Model) -> tuple[str, ...]:
         "reading_decoder": model.writes == "gaps" and model.has("decoder"),
         "post_trained": bool(model.card.objective),
         "sums": model.card.task == "sums",
+        "position_waves": isinstance(config, ReaderConfig) and config.waves,
+        "reads_only": not model.has("output layer"),
         "top": model.has("labels") or model.has("pooled"),
         "top_labels": model.has("labels") and not is_scored,
         "top_scores": is_scored,
+        "top_sigmoid": model.has("labels") and top.scoring == "sigmoid",
         "top_token_labels": model.has("token labels"),
         "top_pooled": model.has("pooled"),
     }

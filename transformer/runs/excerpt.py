@@ -44,7 +44,7 @@ class Excerpt(Trace):
     """A trace whose tensors and labels are those of `spans` alone, counted from 0.
 
     A row of weights therefore adds up to less than 1. `given`, `written` and `output` are those of
-    the whole run, and `whole` has all of its labels, but no tensors.
+    the whole run, and `whole` has all of its labels, but no tensors except a classifier's scores.
 
     Where an attention sublayer has more keys than are kept, `beyond` has three more of its points.
     "weights" is the kept queries' whole rows. "scaled" and "v" are those of one key that stands for

@@ -1,14 +1,16 @@
 """The logit lens: what each layer would have said, had it been the last."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import torch
 from torch import Tensor
 
 from ..model.config import Config
+from ..model.parts.tops import top_of
 from .model import Model
 from .sites import sites, stacks
-from .studies import Run
+from .studies import Findings, Run
 
 _AT_ONCE = 96  # vectors, since each becomes a row as long as the vocabulary
 
@@ -28,11 +30,31 @@ def best_guesses(model: Model, vectors: Tensor) -> tuple[Tensor, Tensor]:
 
 def guesses_at(run: Run, steps: Sequence[int]) -> tuple[Tensor, Tensor]:
     """The same from a pass of its own, for a classifier too."""
-    points = layer_results(run.model.config)
-    layers = torch.cat(run.tensors(points, {}))  # [layer, position, d_model]
     if run.model.has("output layer"):
-        return best_guesses(run.model, layers[:, list(steps)].transpose(0, 1))
-    # A label may be read from several positions, so each layer's vectors go through the top whole.
-    chances = run.tensor("probabilities", {points[-1]: lambda _: layers})
-    best = chances.view(len(points), -1, chances.size(-1))[:, list(steps)].max(-1)
+        return best_guesses(run.model, _layers(run)[:, list(steps)].transpose(0, 1))
+    best = _through_the_top(run, "probabilities")[:, list(steps)].max(-1)
     return best.values.T, best.indices.T
+
+
+def _layers(run: Run) -> Tensor:
+    """[layer, position, d_model]"""
+    return torch.cat(run.tensors(layer_results(run.model.config), {}))
+
+
+def _through_the_top(run: Run, point: str) -> Tensor:
+    """[layer, step, …]. A top may read several positions, so it gets each layer's vectors whole."""
+    layers, last = _layers(run), layer_results(run.model.config)[-1]
+    outputs = run.tensor(point, {last: lambda _: layers})
+    return outputs.view(len(layers), -1, outputs.size(-1))
+
+
+@dataclass(frozen=True)
+class EachLayer:
+    """All that a top gives out at one step: probabilities, a regression's scores, or a vector."""
+
+    step: int
+
+    def __call__(self, run: Run) -> Findings:
+        gives_chances = run.model.has("labels") and top_of(run.model.config).scoring != "none"
+        point = "probabilities" if gives_chances else run.end
+        return {"outputs": _through_the_top(run, point)[:, self.step]}

@@ -10,10 +10,11 @@ from torch import Tensor
 
 from ..model.layers import AddNorm
 from ..model.parts.products import fixed_weights
+from ..model.parts.tops import top_of
 from ..system.allocator import return_freed_memory
 from .excerpt import Spans, outside
-from .gradients import as_node, tracking
-from .sites import stack_output
+from .gradients import as_node, log_p, tracking
+from .sites import stack_output, stacks
 from .studies import Backward, Findings, Run, lengths_of_gradients
 from .trace import Recorder
 from .unpadded import sides_of
@@ -38,7 +39,8 @@ class LongBackward(Backward):
         gradients: Findings = {}
         rows: Findings = {}  # of the weights and the masks
         inputs: dict[str, Tensor] = {}
-        last = stack_output(run.model.config, "decoder")
+        last = stack_output(run.model.config, stacks(run.model.config)[-1])
+        top = top_of(run.model.config)
 
         def kept(name: str, tensor: Tensor) -> Tensor:
             queries, keys = sides_of(name, *self.spans)
@@ -60,16 +62,16 @@ class LongBackward(Backward):
                     gradients[name] = torch.zeros_like(kept(name, x.detach()))
                     x.register_hook(partial(keep, name))
                     inputs.update({name: x} if point == "input" else {})
-            return x[:, self.step : self.step + 1] if name == last else x
+            return x[:, self.step : self.step + 1] if name == last and not top.pooling else x
 
         model = copy(run.model)
         model.network = _recomputing(run.model.network)
         probe = Recorder(run.edits, {"logits", *run.edits.values()}, watch)
         model.run_network([run.given], [run.written], probe)
         logits = probe.tensors["logits"]
-        loss = -logits[0, 0].log_softmax(-1)[self.token]
+        loss = -log_p(logits.flatten(), top.scoring)[self.token]
         error, *_ = torch.autograd.grad(loss, [logits, *inputs.values()], materialize_grads=True)
-        found = {"logits": error[0, 0]} | lengths_of_gradients(gradients, run)
+        found = {"logits": error.flatten()} | lengths_of_gradients(gradients, run)
         for name, gradient in gradients.items():
             sublayer, _, point = name.rpartition(".")
             if point in _AT_SOFTMAX:

@@ -12,6 +12,7 @@ from ..model.parts.rounding import Rounding
 from ..model.parts.sampling import Sampler
 from ..text.vocabulary import Token
 from .excerpt import Window
+from .layer_guesses import EachLayer
 from .model import UNPADDED, Lengths
 from .picture_studies import Viewing
 from .stepped_models import Descent
@@ -81,7 +82,7 @@ class Request:
     alone: bool = False  # share no batch, since its other rows change the rounding
     rounding: Rounding | None = None  # run a copy of the model with fewer bits
     descent: Descent | None = None  # run a copy that has taken these steps
-    study: Study | Survey | Viewing | None = None  # find this out, and trace nothing
+    study: Study | Survey | Viewing | EachLayer | None = None  # find this out, and trace nothing
     window: Window | None = None  # what to keep, if the text is long. None keeps all of it.
 
     @property

@@ -108,7 +108,7 @@ class Backward:
     def __call__(self, run: Run) -> Findings:
         gradients = run.model.differentiate(run.given, run.written, self.step, run.edits)
         whole = {name: one for name, one in gradients.items() if name.rpartition(".")[2] in _KEPT}
-        error = gradients["logits"][self.step]
+        error = gradients["logits"].reshape(-1, gradients["logits"].size(-1))[self.step]
         return {"logits": error} | whole | lengths_of_gradients(gradients, run)
 
 

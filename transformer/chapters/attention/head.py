@@ -6,7 +6,7 @@ from torch import Tensor
 
 from ...model.parts.grouped_heads import key_head
 from ...page.pictures.attention_parts import Others, as_scored, mask_at, others_at, projections
-from ...page.pictures.labels import Sentence, longest_word, sentence
+from ...page.pictures.labels import Sentence, asking_tokens, longest_word, sentence
 from ...page.pictures.view import Thinned, View
 from ...runs.model import Model
 from ...runs.sites import Site, stack_output
@@ -62,7 +62,7 @@ def _head(model: Model, trace: Trace, site: Site, off: tuple[Switch, ...]) -> He
     def of(point: str, head: int = site.head) -> Tensor:
         return trace[site.point(point)][head]
 
-    asking = trace.source_tokens if site.kind == "encoder" else trace.predicted_tokens
+    asking = trace.source_tokens if site.kind == "encoder" else asking_tokens(model, trace)
     missing = {switch.part for switch in off if switch.covers(site)}
     shared = key_head(model.config, site.head)
     return Head(

@@ -14,7 +14,6 @@ from ...page.pictures.view import Data, View
 from ...runs.model import Model
 from ...runs.rounded_models import BITS, GROUPS
 from ...runs.sites import Site
-from ...runs.trace import Trace
 
 _DRAWN = 128  # weights
 
@@ -57,22 +56,20 @@ def roundings(scope: str) -> list[Rounding]:
     return [Rounding(bits, GROUPS[scope]) for bits in BITS]
 
 
-def levels(model: Model, name: str, scope: str, site: Site, traces: Sequence[Trace]) -> View:
-    """`traces` are the intact model's, then one for each of `roundings(scope)`."""
+def levels(model: Model, name: str, scope: str, site: Site, outputs: Sequence[str]) -> View:
+    """`outputs` are the intact model's, then one for each of `roundings(scope)`."""
     weights, record = projections(model, site)["w_q"].T.detach(), recorded(name)
     size = sum(numbers.nbytes for numbers in model.network.parameters())
-    rows = [
-        Row(bits=32, bytes=size, output=traces[0].output, bleu=record.get("intact"), sample=None)
-    ]
+    rows = [Row(bits=32, bytes=size, output=outputs[0], bleu=record.get("intact"), sample=None)]
     rows += [
         Row(
             bits=rounding.bits,
             bytes=stored_bytes(model.network, rounding),
-            output=trace.output,
+            output=output,
             bleu=record["bleu"][scope][str(rounding.bits)] if record else None,
             sample=_sample(weights, rounding),
         )
-        for rounding, trace in zip(roundings(scope), traces[1:], strict=True)
+        for rounding, output in zip(roundings(scope), outputs[1:], strict=True)
     ]
     data = Rounded(
         rows=rows,

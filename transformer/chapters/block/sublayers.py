@@ -5,7 +5,7 @@ from typing import TypedDict
 from torch import Tensor
 
 from ...model.config import Config
-from ...page.pictures.labels import Label, labels, longest_word
+from ...page.pictures.labels import Label, asking_tokens, labels, longest_word
 from ...page.pictures.norms import before_gain
 from ...page.pictures.view import View
 from ...runs.model import Model
@@ -84,7 +84,7 @@ def feed_forward(model: Model, trace: Trace, site: Site) -> View:
 def _tokens(model: Model, trace: Trace, site: Site) -> Side:
     side, tokens, telling = "source", trace.source_tokens, trace.source_tokens
     if site.stack == "decoder":
-        side, tokens, telling = "target", trace.target_tokens, trace.predicted_tokens
+        side, tokens, telling = "target", trace.target_tokens, asking_tokens(model, trace)
     return {
         "tokens": labels(model, tokens, side),
         "side": side[0],

@@ -14,7 +14,7 @@ export function subjectOf({ tokens, step, labels, label }, t) {
 /** Only a model could answer another choice, so a saved file offers none. */
 export const otherSubjects = (data, state, t, offered) =>
   !state.offline && [
-    data.tokens.length > 0 && stepButtons(data, t("which"), offered, { view: state.view, label: null }),
+    stepButtons(data, t("which"), offered, { view: state.view, label: null }),
     data.labels.length > 1 &&
       tokenButtons(t("which_label"), data.labels, {
         chosen: data.label,

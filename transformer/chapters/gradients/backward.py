@@ -5,9 +5,10 @@ from typing import TypedDict
 from torch import Tensor
 
 from ...page.pictures.attention_parts import mask_at, others_at
-from ...page.pictures.labels import Label, at_step, label, labels
+from ...page.pictures.labels import Label, asking_tokens, at_step, label, labels
+from ...page.pictures.tops import as_labels
 from ...page.pictures.view import View
-from ...runs.excerpt import Excerpt, spans_of, whole_of
+from ...runs.excerpt import Excerpt, first_of, spans_of, whole_of
 from ...runs.long_backward import LongBackward
 from ...runs.model import Model
 from ...runs.sites import SUBLAYERS, Site, sites
@@ -38,7 +39,8 @@ class Stop(TypedDict):
 def backward_from(trace: Trace, step: int) -> Backward:
     if not isinstance(trace, Excerpt):
         return Backward(step)
-    return LongBackward(trace.spans.target[step], trace.predicted_tokens[step].id, trace.spans)
+    tokens = trace.predicted_tokens
+    return LongBackward(first_of(tokens) + step, tokens[step].id, trace.spans)
 
 
 def whole_answer(model: Model, trace: Trace) -> range:
@@ -63,11 +65,19 @@ def first_mistake(model: Model, trace: Trace) -> int:
 
 
 def error(model: Model, trace: Trace, step: int, found: Findings, intact: Findings) -> View:
-    chances, right = trace["probabilities"][step], trace.predicted_tokens[step].id
+    chances, right = trace.by_step("probabilities")[step], trace.predicted_tokens[step].id
     top = chances.topk(min(_CANDIDATES, len(chances))).indices.tolist()
+    if trace.scoring == "sigmoid":  # each label has a loss of its own
+        top = [right]
+
+    def named(one: int) -> Label:
+        if not model.labels:
+            return label(model, one, "target")
+        return as_labels([trace.predicted[step] if one == right else model.labels[one]])[0]
+
     candidates = [
         Candidate(
-            token=label(model, one, "target"),
+            token=named(one),
             p=float(chances[one]),
             y=int(one == right),
             error=float(found["logits"][one]),
@@ -95,13 +105,14 @@ def through(
     def of_head(tensors: Findings | Trace, name: str) -> Tensor:
         return tensors[site.point(name)][site.head]
 
-    queries = trace.source_tokens if site.kind == "encoder" else trace.predicted_tokens
+    queries = trace.source_tokens if site.kind == "encoder" else asking_tokens(model, trace)
     keys = trace.target_tokens if site.kind == "decoder" else trace.source_tokens
     arriving, mask = of_head(found, "weights"), mask_at(trace, site)
+    all_ask = site.kind == "encoder" or model.has("labels")
     data = {
         "queries": labels(model, queries, "source" if site.kind == "encoder" else "target"),
         "keys": labels(model, keys, "target" if site.kind == "decoder" else "source"),
-        "opening": int(arriving.norm(dim=-1).argmax()) if site.kind == "encoder" else step,
+        "opening": int(arriving.norm(dim=-1).argmax()) if all_ask else step,
         "mask": mask,
         "weights": of_head(trace, "weights"),
         "others": others_at(model, trace, site),

@@ -19,7 +19,7 @@ const named = (stop, t) => `${t(`site_${stop.kind}`)} · ${t("site_layer", stop)
 export default function error(data, state, t) {
   const { candidates, stops } = data;
   const right = candidates.find(({ y }) => y);
-  const decoder = stops.filter((stop) => !isEncoder(stop));
+  const lastStack = stops.filter((stop) => isEncoder(stop) === isEncoder(stops[0]));
   const chosen =
     stops.find(({ kind, layer }) => kind === state.sublayer && layer === state.layer) ?? stops[0];
   const column = (name, index) => ({
@@ -40,8 +40,8 @@ export default function error(data, state, t) {
       t("says", {
         token: spelled(right.token),
         p: percent(right.p),
-        first: precise(decoder[0].leaves),
-        last: precise(decoder.at(-1).leaves),
+        first: precise(lastStack[0].leaves),
+        last: precise(lastStack.at(-1).leaves),
       }),
       t(isOff(state, "residual") ? "try_on" : "try"),
     ),

@@ -151,8 +151,9 @@ def future(model: Model, same: Trace, other: Trace) -> View:
     change = (other[top] - same[top]).norm(dim=-1)
     if model.config.experts:  # an expert's rounding depends on how many tokens are sent to it
         change = distance(same[top], other[top])
+    fed = tokens["target"] or tokens["source"]
     data = Future(
-        tokens=tokens | {"target": tokens["target"] or tokens["source"]},
+        tokens=tokens | {"target": fed, "predicted": tokens["predicted"] or fed},
         swapped=labels(model, other.target_tokens or other.source_tokens, "target"),
         at=_last_word(same),
         change=change,

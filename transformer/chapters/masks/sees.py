@@ -17,6 +17,7 @@ from ...runs.model import Model
 from ...runs.request import Request
 from ...runs.sites import sites, stacks
 from ...runs.trace import Trace
+from ...text.vocabulary import Token
 
 
 class Sees(TypedDict):
@@ -52,7 +53,8 @@ def what_each_sees(model: Model, trace: Trace, is_copy: bool) -> View:
     side = "target" if model.has("cross-attention") and not is_copy else "source"
     whole, shown = whole_of(trace), spans_of(trace).target or spans_of(trace).source
     fed = whole.target_tokens or whole.source_tokens
-    answers = labels(model, [*fed, *whole.predicted_tokens[-1:]], side)[1:]
+    last = whole.predicted_tokens[-1:] if model.has("output layer") else [Token(0, "–")]
+    answers = labels(model, [*fed, *last], side)[1:]
     pairs = [at for at in range(len(tokens) - 1) if is_word(tokens[at]) and is_word(tokens[at + 1])]
     data = Sees(
         tokens=labels(model, tokens, side),

@@ -26,7 +26,8 @@ function blocksOf(stops, side, now) {
 function fact(stop, t) {
   const [best] = stop.list;
   if (best) return t(`fact_${stop.lists}`, { token: spelled(best.token), share: percent(best.value) });
-  if (blockOf(stop) === "embedding") return t("fact_embedding", { count: stop.vector.shape[0] });
+  if (["embedding", "pooling"].includes(blockOf(stop)))
+    return t("fact_embedding", { count: stop.vector.shape[0] });
   return blockOf(stop) === "ffn" ? t("fact_alone") : "";
 }
 

@@ -1,11 +1,13 @@
 """The whole: one token's way from its embedding to a prediction."""
 
+from collections.abc import Sequence
 from typing import TypedDict
 
 import torch
 from torch import Tensor
 from torch.nn.functional import cosine_similarity
 
+from ...page.pictures import tops
 from ...page.pictures.attention_parts import key_labels, whole_rows
 from ...page.pictures.labels import Label, Sentence, likeliest, longest_word, sentence
 from ...page.pictures.view import View
@@ -41,18 +43,18 @@ class Journey(TypedDict):
     followed: dict[str, int]  # the position on each side that it passes through
 
 
-def way(model: Model, trace: Trace, side: str, token: int) -> View:
+def way(model: Model, trace: Trace, side: str, token: int, names: Sequence[str] = ()) -> View:
     """The figure is entered where the text is, so a token of the translation does not apply."""
     elsewhere = side == "target" and bool(trace.source and trace.target)
-    return View("model/way", _journey(model, trace, "source", 0 if elsewhere else token))
+    return View("model/way", _journey(model, trace, "source", 0 if elsewhere else token, names))
 
 
-def journey(model: Model, trace: Trace, side: str, token: int) -> View:
-    return View("model/follow", _journey(model, trace, side, token))
+def journey(model: Model, trace: Trace, side: str, token: int, names: Sequence[str] = ()) -> View:
+    return View("model/follow", _journey(model, trace, side, token, names))
 
 
-def _journey(model: Model, trace: Trace, side: str, token: int) -> Journey:
-    """`token` counts from 1; 0 picks one.
+def _journey(model: Model, trace: Trace, side: str, token: int, names: Sequence[str]) -> Journey:
+    """`token` counts from 1; 0 picks one. `names` are those of a classifier's labels.
 
     A source token's own vector ends at the top of the encoder. Its journey goes on with the
     target position that looks at it most, over the upper half of the decoder's layers.
@@ -69,6 +71,8 @@ def _journey(model: Model, trace: Trace, side: str, token: int) -> Journey:
     stops = [stop for at in followed.items() for stop in _stack(model, trace, *at)]
     if model.has("output layer"):
         stops += _prediction(model, trace, *list(followed.items())[-1])
+    elif tops.has_top(model):
+        stops += _top(model, trace, side, position, names)
     return Journey(tokens=tokens, stops=stops, followed=followed)
 
 
@@ -104,7 +108,8 @@ def _stack(model: Model, trace: Trace, side: str, position: int) -> list[Stop]:
     similarities = cosine_similarity(vectors[:-1], vectors[1:]).tolist()
     for stop, similarity in zip(stops[1:], similarities, strict=True):
         stop["similarity"] = similarity
-    if ends := [at for at, stop in enumerate(stops) if stop["part"] == "decoder-ffn"]:
+    ends = [at for at, stop in enumerate(stops) if stop["part"] == "decoder-ffn"]
+    if ends and model.has("output layer"):
         for at, guess in zip(ends, model.read_out(vectors[ends]), strict=True):
             stops[at] |= {"lists": "guess", "list": _listed(likeliest(model, guess, _LISTED))}
     return stops
@@ -130,3 +135,20 @@ def _prediction(model: Model, trace: Trace, side: str, position: int) -> list[St
         _stop("linear", side, logits[top], top=True),
         _stop("softmax", side, probabilities[top], top=True) | {"lists": "final", "list": listed},
     ]
+
+
+def _top(model: Model, trace: Trace, side: str, position: int, names: Sequence[str]) -> list[Stop]:
+    """Unless each token has its own label, the token's way ends in the whole text's vector."""
+    stops = [] if model.has("token labels") else [_stop("pooling", side, trace["pooled"])]
+    if model.has("pooled"):
+        return stops
+    step = 0 if stops else position
+    logits = trace.by_step("logits")[step]
+    top = tops.ranked(logits, _TOP)
+    stops.append(_stop("linear", side, logits[top], top=True))
+    if trace.scoring == "none":
+        return stops
+    chances = trace.by_step("probabilities")[step][top]
+    best = tops.as_labels([names[number] for number in top[:_LISTED]])
+    listed = _listed([*zip(best, chances.tolist(), strict=False)])
+    return [*stops, _stop("softmax", side, chances, top=True) | {"lists": "final", "list": listed}]

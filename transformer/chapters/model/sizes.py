@@ -11,6 +11,7 @@ from ...model.config import BASE, BIG, Config
 from ...model.network import Transformer
 from ...model.parts.single_stack import DecoderOnly, EncoderOnly
 from ...model.parts.text_to_text import TextToText
+from ...model.parts.tops import top_of
 from ...model.parts.uninitialised import uninitialised
 from ...model.parts.variant import build
 from ...page.pictures.view import Data, View
@@ -108,8 +109,19 @@ def _blocks(found: _Shapes, config: Config, stack: str) -> list[Data]:
         point = Site(kind).point
         blocks.append((kind, family, found[point(inside)], found[point("norm")], True))
     if stack == stacks(config)[-1]:
-        blocks += [
-            (name, "outputs", [], found[name], False) for name in ("logits", "probabilities")
-        ]
+        ends = _top_shapes(config, found["logits"][0])
+        blocks += [(name, "outputs", [], shape, False) for name, shape in ends.items()]
     fields = ("part", "family", "inside", "out", "repeated")
     return [dict(zip(fields, block, strict=True)) for block in blocks]
+
+
+def _top_shapes(config: Config, length: int) -> _Shapes:
+    top, found = top_of(config), dict[str, list[int]]()
+    if top.pooling:
+        widths = [config.d_model * len(top.pooling), *(step.width for step in top.steps if step)]
+        found["pooling"] = [min(widths[-1], top.width or widths[-1])]
+    if top.labels or top.kind == "output layer":
+        found["logits"] = [length] * (not top.pooling) + [len(top.labels) or config.vocab_size]
+        if top.scoring != "none":
+            found["probabilities"] = found["logits"]
+    return found

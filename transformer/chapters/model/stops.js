@@ -4,6 +4,7 @@ const FAMILY = {
   embedding: "embeds",
   positions: "places",
   ffn: "ffn",
+  pooling: "outputs",
   linear: "outputs",
   softmax: "outputs",
 };
@@ -14,7 +15,8 @@ export const kindOf = ({ part }) => part.replace(/^(en|de)coder-/, "");
 export const colourOf = (stop) => FAMILY[kindOf(stop)] ?? "attends";
 
 /** The parts of the map that a stop lights. */
-export const lights = ({ part, layer }) => (layer ? `${part} ${part}-norm` : part);
+export const lights = ({ part, layer }) =>
+  layer ? `${part} ${part}-norm` : part.replace("pooling", "linear");
 
 export function title(stop, t) {
   const [name] = t(`stop_${kindOf(stop)}`, stop);

@@ -15,5 +15,6 @@ def _request(state: State, request: Request) -> Request:
 CHAPTER = Chapter(
     views=("choice", "steps", "beam", "training"),
     request=_request,
+    windowed=lambda page: page.request if page.model.has("output layer") else None,
     chosen=lambda state: ("decoder", state.step * (state.view != "training")),
 )

@@ -1,37 +1,23 @@
 // The image and its likeliest labels, before a change and after it.
 
 import { availableWidth } from "../../web/draw/available_width.js";
-import { drawing, plain, sideways, text } from "../../web/draw/draw.js";
-import { flow, keyPiece, moved, stack } from "../../web/draw/flow.js";
-import { clipped, headline } from "../../web/draw/large.js";
+import { labelBars } from "../../web/draw/chance_bars.js";
+import { drawing } from "../../web/draw/draw.js";
+import { flow, moved } from "../../web/draw/flow.js";
+import { headline } from "../../web/draw/large.js";
 import { argmax, percent } from "../../web/draw/numbers.js";
 import { tabulate } from "../../web/save/save_picture.js";
 import { credit, PatchGrid, shortLabel } from "./patch_grid.js";
 
 const SIDES = ["before", "after"];
-const PITCH = 48;
 
 function bars(labels, width, t) {
-  const bar = (one, side, index) => {
-    const y = 17 + 14 * index;
-    const end = (width - 48) * (Number.isFinite(one[side]) ? one[side] : 1);
-    return [
-      sideways(0, y, width - 48, 11, one[side], side),
-      text(end + 5, y + 5.5, percent(one[side]), `small ${index ? "bold" : "muted"}`),
-    ];
-  };
-  const row = (one, at) =>
-    moved(
-      0,
-      at * PITCH,
-      text(0, 7, plain(clipped(shortLabel(one.label), width, 13)), "", { "data-tip": one.label }),
-      SIDES.map((side, index) => bar(one, side, index)),
-    );
-  const key = flow(
-    SIDES.map((side) => keyPiece(side, t(side), width)),
-    width,
-  );
-  return stack([key, { marks: labels.map(row), width, height: labels.length * PITCH }], 6);
+  const row = (one) => ({
+    name: shortLabel(one.label),
+    tip: one.label,
+    values: SIDES.map((side) => one[side]),
+  });
+  return labelBars(labels.map(row), width, { sides: SIDES.map((side) => t(side)) });
 }
 
 /** `change` says what was done, and `changed(grid)` draws the image as it then is. */

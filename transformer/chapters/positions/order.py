@@ -9,8 +9,9 @@ from typing import TypedDict
 from torch import Tensor
 
 from ...page.pictures.labels import Label, labels
+from ...page.pictures.tops import has_top, summary
 from ...page.pictures.two_sentences import SHOWN, distance, inner, is_word, longest, tokens_read
-from ...page.pictures.view import View
+from ...page.pictures.view import Data, View
 from ...runs.excerpt import first_of, whole_of
 from ...runs.model import Model
 from ...runs.sites import Site, stack_output, stacks
@@ -123,8 +124,11 @@ def _differ_only_here(trace: Trace, other: Trace) -> bool:
     return len(a) > shown and a[:first] + a[first + shown :] == b[:first] + b[first + shown :]
 
 
-def two_orders(model: Model, runs: Mapping[tuple[Switch, ...], Sequence[Trace]]) -> View:
+def two_orders(
+    model: Model, runs: Mapping[tuple[Switch, ...], Sequence[Trace]], words: Data
+) -> View:
     """`runs` has both sentences under each set of switches."""
+    has_output = model.writes != "gaps" or has_top(model)
     first, second = map(tokens_read, next(iter(runs.values())))
     places = twins(first, second)
     moved = [at for at, twin in enumerate(places) if twin not in (at, None)]
@@ -133,7 +137,7 @@ def two_orders(model: Model, runs: Mapping[tuple[Switch, ...], Sequence[Trace]])
         Panel(
             positions=is_in(model.config, "positions") and Switch("positions") not in off,
             numbers=[trace[_top(model)][:, :SHOWN] for trace in traces],
-            outputs=[t.output + " …" * t.hit_limit for t in traces if model.writes != "gaps"],
+            outputs=[summary(model, t, words) + " …" * t.hit_limit for t in traces if has_output],
             verdict=verdict(model, traces[0], traces[1], off),
         )
         for off, traces in runs.items()
@@ -148,7 +152,7 @@ def two_orders(model: Model, runs: Mapping[tuple[Switch, ...], Sequence[Trace]])
     return View("positions/order", data)
 
 
-def shuffle(model: Model, trace: Trace, other: Trace, off: Sequence[Switch]) -> View:
+def shuffle(model: Model, trace: Trace, other: Trace, off: Sequence[Switch], words: Data) -> View:
     """`other` is the run on the same tokens in another order."""
     tokens = tokens_read(trace)
     data = Shuffle(
@@ -157,7 +161,7 @@ def shuffle(model: Model, trace: Trace, other: Trace, off: Sequence[Switch]) -> 
         before=trace[_top(model)],
         after=other[_top(model)],
         change=_change(trace, other, _top(model)),
-        outputs=[trace.output, other.output],
+        outputs=[summary(model, one, words) for one in (trace, other)],
         verdict=verdict(model, trace, other, off),
     )
     return View("positions/shuffle", data)

@@ -8,6 +8,7 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from ...model.parts.rotary import rotate, speeds
+from ...model.parts.tops import ReaderConfig
 from ...model.positions import sinusoids
 from ...page.pictures.labels import Label, labels
 from ...page.pictures.two_sentences import tokens_read
@@ -87,7 +88,8 @@ def kinds(model: Model, recorded: Tensor, seed: int) -> View:
 
     `recorded` is a learned table, for a model that has none of its own.
     """
-    learned = getattr(model.network, "learned", None)
+    has_waves = isinstance(model.config, ReaderConfig) and model.config.waves
+    learned = None if has_waves else getattr(model.network, "learned", None)
     table = recorded if learned is None else learned.weight[: len(recorded)]
     waves = sinusoids(torch.arange(len(table)), 48)
     vector = torch.randn(48, generator=torch.Generator().manual_seed(seed))

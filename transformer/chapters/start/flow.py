@@ -8,8 +8,10 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from ...model.parts.products import linear, slices
+from ...page.pictures import tops
 from ...page.pictures.labels import Label, Sentence, label, longest_word, sentence
-from ...page.pictures.view import View
+from ...page.pictures.view import Data, View
+from ...runs.excerpt import spans_of
 from ...runs.model import Model
 from ...runs.sites import Site, sites, stack_output, stacks
 from ...runs.trace import Trace
@@ -36,28 +38,47 @@ class Flow(TypedDict):
     opening: int
 
 
-def flow(model: Model, trace: Trace, pointer: Site) -> View:
+def flow(model: Model, trace: Trace, pointer: Site, words: Data) -> View:
     """`pointer` is the cross-attention head whose weights are drawn, if the model has any."""
     stack, tokens = stacks(model.config)[0], sentence(model, trace)
     layers, read = sites(model.config, stack), trace.source_tokens or trace.target_tokens
     mixing = torch.stack([trace[site.point("weights")] for site in layers]).mean((0, 1))
     ids, crosses = [token.id for token in read], model.has("cross-attention")
-    return View(
-        "start/start",
-        Flow(
-            tokens=tokens | {"source": tokens["source"] or tokens["target"]},
-            ids=ids,
-            embedding=trace[f"{stack}.embedding"],
-            mixing=mixing,
-            memory=trace[stack_output(model.config, stack)],
-            looks=trace[pointer.point("weights")][pointer.head] if crosses else None,
-            layer=pointer.layer + 1,
-            head=pointer.head + 1,
-            confidence=trace.confidence() if model.has("output layer") else None,
-            near=neighbours(model, ids),
-            opening=longest_word(read),
-        ),
+    data = Flow(
+        tokens=tokens | {"source": tokens["source"] or tokens["target"]},
+        ids=ids,
+        embedding=trace[f"{stack}.embedding"],
+        mixing=mixing,
+        memory=trace[stack_output(model.config, stack)],
+        looks=trace[pointer.point("weights")][pointer.head] if crosses else None,
+        layer=pointer.layer + 1,
+        head=pointer.head + 1,
+        confidence=trace.confidence() if model.has("output layer") else None,
+        near=neighbours(model, ids),
+        opening=longest_word(read),
     )
+    return View("start/start", data | _top(model, trace, data["tokens"], words))
+
+
+def _top(model: Model, trace: Trace, tokens: Sentence, words: Data) -> Data:
+    """A label stands where a written token would. A pooling's weights are the lines into it."""
+    if not tops.has_top(model):
+        return {}
+    if model.has("token labels"):
+        return {
+            "tokens": tokens | {"predicted": tops.as_labels(trace.predicted)},
+            "confidence": trace.confidence(),
+        }
+    shown, sure = spans_of(trace).source or spans_of(trace).target, None
+    said = tops.summary(model, trace, words)
+    if model.has("labels") and trace.scoring != "none":
+        said, sure = tops.names_of(model, words)[trace.predicted_tokens[0].id], trace.confidence()
+    return {
+        "tokens": tokens | {"predicted": tops.as_labels([said])},
+        "looks": tops.pooling_shares(model, trace)[None, shown.start : shown.stop],
+        "confidence": sure,
+        "pools": True,
+    }
 
 
 def _centred(model: Model) -> tuple[Tensor, Tensor, Tensor]:

@@ -11,14 +11,14 @@ const [TOP, PITCH, CHIP] = [28, 54, 88];
 
 /** `tile(vectors, index, x, y)` draws a token's numbers, `tileWidth` wide. */
 export function narrowFlow(data, { width, chosen, tile, tileWidth, stages }, t) {
-  const { tokens, ids, embedding, memory, mixing, looks, confidence } = data;
+  const { tokens, ids, embedding, memory, mixing, looks, confidence, pools } = data;
   const room = width - 2 * (CHIP + tileWidth) - 20;
   const embeds = CHIP + 6;
   const encoder = embeds + tileWidth + 2;
   const encoded = encoder + 0.4 * room + 2;
   const decoder = encoded + tileWidth + 2;
   const output = width - CHIP;
-  const rows = Math.max(tokens.source.length, confidence ? tokens.predicted.length : 0);
+  const rows = Math.max(tokens.source.length, tokens.predicted.length);
   const y = (index) => TOP + index * PITCH + 24;
   const fitted = (token) => ({ ...token, text: clipped(token.text, CHIP - 6, 15) });
   const column = (left) => ({ x: left + CHIP / 2, width: CHIP - 2 });
@@ -36,13 +36,17 @@ export function narrowFlow(data, { width, chosen, tile, tileWidth, stages }, t) 
   const written = (token, index) => [
     chip(fitted(token), column(output), y(index), { name: `t${index}`, style: "written" }),
     !looks && arrow(decoder, y(index), output - 2, y(index)),
-    text(output + CHIP / 2, y(index) + 23, percent(confidence.at(index)), "middle number muted"),
+    confidence &&
+      text(output + CHIP / 2, y(index) + 23, percent(confidence.at(index)), "middle number muted"),
   ];
   const threads = (weights, queries, from, to, side) =>
     queries.flatMap((_, query) =>
       weights.at(query).list.map((weight, key) => {
         const lit = side === "t" ? `t${query} s${key}` : `s${query}`;
-        return !(weight <= 0.04) && thread(sideCurve(from, y(key), to, y(query)), weight, lit, 5);
+        return (
+          !(weight <= (pools && side === "t" ? 0 : 0.04)) &&
+          thread(sideCurve(from, y(key), to, y(query)), weight, lit, 5)
+        );
       }),
     );
   const columns = [CHIP / 2 - 12, CHIP / 2 + 12, embeds + tileWidth / 2, (encoder + encoded) / 2];
@@ -64,7 +68,7 @@ export function narrowFlow(data, { width, chosen, tile, tileWidth, stages }, t) 
     threads(mixing, tokens.source, encoder, encoded, "s"),
     looks && threads(looks, tokens.predicted, decoder, output, "t"),
     tokens.source.map(read),
-    confidence && tokens.predicted.map(written),
+    tokens.predicted.map(written),
     key,
     text(0, height, t("key_line"), "muted small"),
   ];

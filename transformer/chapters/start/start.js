@@ -35,10 +35,10 @@ const Y = {
 const TILE = [32, 48];
 
 export default function start(data, state, t) {
-  const { tokens, ids, embedding, memory, mixing, looks, confidence } = data;
+  const { tokens, ids, embedding, memory, mixing, looks, confidence, pools } = data;
   const glossed = state.gloss === 1;
   // With one stack, each output stands under the position that it comes from.
-  const rows = looks ? [tokens.source] : [tokens.source, tokens.predicted];
+  const rows = looks || !confidence ? [tokens.source] : [tokens.source, tokens.predicted];
   const top = spreadRows(rows, LEFT, FITS - LEFT, { glossed, least: 34 });
   const bottom = looks ? spread(tokens.predicted, LEFT, Math.max(FITS, top.right) - LEFT, { glossed }) : top;
   const width = Math.max(FITS, top.right, bottom.right);
@@ -85,12 +85,13 @@ export default function start(data, state, t) {
       weights.at(query).list.map((weight, key) => {
         const d = downCurve(top.places[key].x, y1, place.x, y2);
         return (
-          !(weight <= 0.04) && thread(d, weight, side === "t" ? `t${query} s${key}` : `s${query}`, widest)
+          !(weight <= (pools && side === "t" ? 0 : 0.04)) &&
+          thread(d, weight, side === "t" ? `t${query} s${key}` : `s${query}`, widest)
         );
       }),
     );
   const written = (token, index) => {
-    const [{ x }, sure] = [bottom.places[index], confidence.at(index)];
+    const [{ x }, sure] = [bottom.places[index], confidence?.at(index)];
     return [
       chip({ ...token, pinyin: "" }, bottom.places[index], Y.output, {
         name: `t${index}`,
@@ -98,8 +99,10 @@ export default function start(data, state, t) {
         style: "written",
       }),
       !looks && line(x, Y.memory + TILE[1], x, Y.output - 14, "wire arrow"),
-      meter(x - 15, Y.sure, 30, 5, sure),
-      text(x, Y.sure + 16, percent(sure), "middle number muted"),
+      confidence && [
+        meter(x - 15, Y.sure, 30, 5, sure),
+        text(x, Y.sure + 16, percent(sure), "middle number muted"),
+      ],
     ];
   };
 
@@ -120,7 +123,7 @@ export default function start(data, state, t) {
   tabulateMatrix(title("encoder"), memory, read);
   if (looks) tabulateMatrix(title("decoder"), looks, wrote, read);
   if (confidence) tabulateTokens(title("output"), wrote, { [t("probability")]: confidence });
-  const site = looks && { kind: "cross", layer: data.layer, head: data.head };
+  const site = looks && !pools && { kind: "cross", layer: data.layer, head: data.head };
   const about = { label: t("picture"), spot: "flow", site };
   const beside = (picture) => [
     h("div.beside", picture, neighbours(data, chosen, t)),
@@ -150,7 +153,7 @@ export default function start(data, state, t) {
     threads(mixing, top.places, Y.encoder, Y.memory, "s", 5),
     looks && threads(looks, bottom.places, Y.memory + TILE[1], Y.output - 14, "t"),
     tokens.source.map(column),
-    confidence && tokens.predicted.map(written),
+    tokens.predicted.map(written),
     legend(LEFT + 70, 488, { ends: [t("negative"), t("positive")] }),
     text(LEFT + 240, 488, t("key_line"), "muted small"),
   );

@@ -38,6 +38,7 @@ class Top:
 class ReaderConfig(Config):
     top: Top = Top()
     first_position: int = 0  # the row of the first token's position; RoBERTa's is 2
+    waves: bool = False  # whether its table of positions was filled from the paper's formula
     guess_activation: str = ""  # if it is not that of the layers
 
 

@@ -75,7 +75,7 @@ def frame(
     state, corrections = read_state(address.query, slug, address.locale, host)
     has_sentence = _uses(sentence, state)
     if has_sentence and "text" not in address.query:
-        with_example = {**address.query, "text": state.opening}
+        with_example = {**state.opening_texts, **address.query}
         state, corrections = read_state(with_example, slug, address.locale, host)
     if address.page != slug:
         corrections["page"] = slug

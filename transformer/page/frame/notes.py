@@ -39,19 +39,25 @@ def alterations(page: Page) -> list[str]:
 
     Whatever is saved lists these, since it leaves the page's controls behind.
     """
-    state, words = page.state, page.words["note"]
+    state = page.state
     is_set_aside = state.view in state.chapter.without_target and page.model.has("output layer")
     is_own = state.target.strip() and not is_set_aside
     lines = [
         page.host.about_own(state.model, state.lang),
         unlike_reference(page),
         _retrained(page),
-        words["own"] if is_own else "",
+        _own(page) if is_own else "",
         _way_of_choosing(page),
         _forced(page),
         window.for_files(page),
     ]
     return [line for line in lines if line]
+
+
+def _own(page: Page) -> str:
+    """The words for a classifier quote its second sentence, whose box is out of sight."""
+    second = page.state.target.strip()
+    return page.words["note"]["own"].format(second=second[:200] + "…" * (len(second) > 200))
 
 
 def _way_of_choosing(page: Page) -> str:
@@ -144,7 +150,7 @@ def about_model(page: Page) -> list[Data]:
     if not model.has("cross-attention"):
         lacks = page.state.lacks
         notes = [{"text": words["lacks"][lacks.removesuffix("-ffn")]}] if lacks else []
-        return notes + ([{"text": model.not_run.worded(page.state.lang)}] if model.not_run else [])
+        return ([{"text": model.not_run.worded(page.state.lang)}] if model.not_run else []) + notes
     if model.has("task prefix"):
         return about_prefix(page)
     return [{"text": text}] if (text := _retrained(page)) else []
@@ -194,7 +200,7 @@ def about_run(page: Page) -> list[Data]:
     if state.target.strip():
         return [
             *notes,
-            {"text": words["own"], "action": words["drop_own"], "changes": {"target": None}},
+            {"text": _own(page), "action": words["drop_own"], "changes": {"target": None}},
         ]
     if not page.model.has("card") or page.model.writes != "translation":
         return notes + _about_ending(page)

@@ -72,7 +72,8 @@ def ending(page: Page) -> View | None:
         for slug in ways
     ]
     data = {
-        "learned": words["pages"][page.slug or "start"]["learned"],
+        "learned": page.words.get("learned_here")
+        or words["pages"][page.slug or "start"]["learned"],
         "onward": onward,
         "further": [one for one in words["further"] if not later and _is_offered(page, one)],
         "words": words["ending"],

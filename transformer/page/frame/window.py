@@ -35,11 +35,11 @@ def _sides(page: Page) -> list[Data]:
         return []
     trace = None
     with suppress(InputError):  # the view says why, where it asks for the same run
-        if page.request.window:
-            [trace] = page.traces(request := page.state.chapter.windowed(page))
+        if page.request.window and (request := page.state.chapter.windowed(page)):
+            [trace] = page.traces(request)
     if not isinstance(trace, Excerpt):
         return []
-    assert request.window
+    assert request and request.window
     texts = {"source": trace.whole.source_tokens, "target": trace.whole.target_tokens}
     return [
         {

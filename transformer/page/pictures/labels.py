@@ -75,16 +75,25 @@ def label(model: Model, token_id: int, side: str) -> Label:
 
 
 def sentence(model: Model | None, trace: Trace) -> Sentence:
+    predicts = model is None or model.has("output layer")
     return {
         "source": labels(model, trace.source_tokens, "source"),
         "target": labels(model, trace.target_tokens, "target"),
-        "predicted": labels(model, trace.predicted_tokens, "target"),
+        "predicted": labels(model, trace.predicted_tokens if predicts else [], "target"),
     }
+
+
+def asking_tokens(model: Model, trace: Trace) -> Sequence[Token]:
+    """What names each query of a decoder: the token that it predicts, or else its own."""
+    return trace.predicted_tokens if model.has("output layer") else trace.target_tokens
 
 
 def at_step(model: Model, trace: Trace, step: int) -> Data:
     """What web/controls/steps.js needs, to choose the token of an output that a page is about."""
-    return {"tokens": labels(model, trace.predicted_tokens, "target"), "step": step}
+    tokens = trace.predicted_tokens
+    if model.has("labels"):  # a label of the whole text belongs to no token
+        tokens = (trace.source_tokens or trace.target_tokens) if model.has("token labels") else []
+    return {"tokens": labels(model, tokens, "target"), "step": step}
 
 
 def likeliest(model: Model, probabilities: Tensor, count: int) -> list[tuple[Label, float]]:

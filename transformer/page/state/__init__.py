@@ -54,10 +54,15 @@ class State(Parameters):
 
     @property
     def opening(self) -> str:
-        """The sentence to show while the address has none. A view may have its own example."""
+        return self.opening_texts["text"]
+
+    @property
+    def opening_texts(self) -> dict[str, str]:
+        """The sentence, or pair, to show while the address has none. A view may have its own."""
         name = self.guide.get("opens", {}).get(self.view, "first")
         sentences = self.guide["sentences"]
-        return sentences.get(f"{name}_{self.lang}", sentences[name])["text"]
+        example = sentences.get(f"{name}_{self.lang}", sentences[name])
+        return {key: example[key] for key in ("text", "target") if key in example}
 
     @property
     def example(self) -> dict[str, Any]:

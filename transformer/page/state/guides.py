@@ -19,7 +19,10 @@ def guide(name: str, host: Host) -> Data:
     """The model's entry in examples.toml, completed from its family's and from the model."""
     if (model := host.open(name)) not in _made:
         known = lessons.examples()
-        written = known.get(f"{model.family}-family", {}) | known.get(host.examples_of(name), {})
+        written = known.get(f"{model.family}-family", {})
+        if not model.has("output layer"):
+            written = written | _for_a_reader(name, host)
+        written = written | known.get(host.examples_of(name), {})
         sentences = written.get("sentences") or _from_card(model)
         texts = [sentence["text"] for sentence in sentences.values()]
         _made[model] = {
@@ -29,6 +32,15 @@ def guide(name: str, host: Host) -> Data:
             "heads": written.get("heads") or _telling_heads(name, host, texts[0]),
         }
     return _made[model]
+
+
+def _for_a_reader(name: str, host: Host) -> Data:
+    """Its family's examples have gaps to fill or texts to finish, so it gets neutral ones."""
+    entry = lessons.examples()["any-embedder" if host.open(name).has("pooled") else "any-reader"]
+    reads_chinese = name in host.published and host.published[name].reads_chinese
+    sentences = entry["sentences"].items()
+    usable = {key: one for key, one in sentences if reads_chinese or not key.endswith("_zh")}
+    return entry | {"sentences": usable}
 
 
 def _from_card(model: Model) -> Data:

@@ -125,9 +125,14 @@ def record_long(model: Model, request: Request, written: Sequence[Token]) -> tup
     if request.brief:
         kept = {name: kept[name] for name in kept.keys() & brief_points(model)}
     [tensors] = pack(kept, [Lengths(*map(len, probe.spans))])
-    excerpt = Excerpt(tensors, whole.without_tensors(), probe.spans)
+    whole = whole.without_tensors()
+    if model.has("labels"):  # these are few, so those of every token are kept
+        scores = {name: rows.clone() for name, rows in scores.items()}
+        whole = model.trace_of(scores, request.given, written, lengths)
+    excerpt = Excerpt(tensors, whole, probe.spans)
     excerpt.beyond = {} if request.brief else probe.beyond
-    return excerpt, tensors.size + sum(one.nbytes for one in excerpt.beyond.values())
+    others = (*excerpt.beyond.values(), *whole.values())
+    return excerpt, tensors.size + sum(one.nbytes for one in others)
 
 
 def attention_in(model: Model, request: Request) -> Attention:

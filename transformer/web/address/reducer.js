@@ -28,11 +28,15 @@ export function spelled({ page, query }) {
   return `${page}?${parameters}`;
 }
 
+/** The sentence of a reply. An example may be a pair, whose second sentence comes along. */
+const exampleOf = ({ asked, state: { text, target } }) =>
+  target && !("text" in asked.query) ? { text, target } : { text };
+
 /** Whether the server wrote `link` for this address, before or after its example was filled in. */
 export function answers(address, link) {
   if (!link) return false;
   const { page, query } = link.asked;
-  const filled = { page: link.page, query: link.has_sentence ? { text: link.state.text, ...query } : query };
+  const filled = { page: link.page, query: link.has_sentence ? { ...exampleOf(link), ...query } : query };
   return [{ page, query }, filled].some((one) => spelled(one) === spelled(address));
 }
 
@@ -160,7 +164,7 @@ export function heard(address, reply) {
   if (!reply.has_sentence) return next;
   if (!("text" in address.query)) {
     next.opening = reply.state.text; // it stays, whatever changes next
-    next.query = { ...address.query, text: next.opening };
+    next.query = { ...address.query, ...exampleOf(reply) };
   }
   return followedModel(next);
 }

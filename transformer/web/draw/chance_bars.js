@@ -1,10 +1,11 @@
-// A sentence that wraps, with a bar over each token for how likely the model finds it.
+// Bars for how likely the model finds something: each token of a sentence, or each of its labels.
 
 import { tabulateTokens } from "../save/save_picture.js";
 import { availableWidth } from "./available_width.js";
-import { box, drawing, line, paragraph, plain, text, upright } from "./draw.js";
+import { box, drawing, line, paragraph, plain, sideways, text, textWidth, upright } from "./draw.js";
+import { flow, keyPiece, moved, stack } from "./flow.js";
 import { clipped, word, wrapped } from "./large.js";
-import { percent } from "./numbers.js";
+import { fixed, percent } from "./numbers.js";
 
 /**
  * `series` are one or two of { name, values }, of which the last is in colour.
@@ -56,5 +57,48 @@ export function chanceBars({ label, tokens: given, series, glossed, marked, end,
     title,
     series.length > 1 && series.map(key),
     tokens.map(column),
+  );
+}
+
+/** As `percent`, but a label that is nearly certain is not called certain. */
+export const chance = (value) =>
+  value > 0.999 ? ">99.9%" : value > 0.99 ? `${fixed(100 * value, 1)}%` : percent(value);
+
+/**
+ * A piece for flow.js: each row's `name` over a bar for each of its `values`, and perhaps a `note`.
+ * Two values are the `sides` before and after. Scores may be of any size and sign.
+ */
+export function labelBars(rows, width, { sides = [], areScores = false } = {}) {
+  const all = rows.flatMap(({ values }) => values).filter(Number.isFinite);
+  const [low, high] = areScores ? [Math.min(0, ...all), Math.max(0, ...all)] : [0, 1];
+  const [room, tall] = [width - 60, sides.length ? 11 : 16];
+  const x = (value) => (room * (value - low)) / (high - low || 1);
+  const pitch = 20 + (tall + 3) * Math.max(1, sides.length);
+  const bar = (value, index, { length }) => {
+    const [y, style] = [17 + (tall + 3) * index, length > 1 ? ["before", "after"][index] : "positive"];
+    const from = x(Math.min(0, value) || 0);
+    return [
+      box(0, y, room, tall, "ground", { rx: 2 }),
+      sideways(from, y, room, tall, Math.abs(x(value) - x(0)) / room, style),
+      text(
+        width - 2,
+        y + tall / 2,
+        (areScores ? fixed : chance)(value),
+        `end number ${index < length - 1 ? "muted" : "bold"}`,
+      ),
+    ];
+  };
+  const row = ({ name, tip = name, values, note = "" }, at) =>
+    moved(
+      0,
+      at * pitch,
+      text(0, 7, plain(clipped(name, room - textWidth(note) - 8, 13)), "", { "data-tip": tip }),
+      note && text(room, 7, note, "end small muted number"),
+      values.map(bar),
+    );
+  const keys = sides.map((name, index) => keyPiece(["before", "after"][index], name, width));
+  return stack(
+    [keys.length > 0 && flow(keys, width), { marks: rows.map(row), width, height: rows.length * pitch }],
+    6,
   );
 }

@@ -10,6 +10,7 @@ import { flow, keyPiece, moved, wordsPiece } from "./flow.js";
 import { percent, range } from "./numbers.js";
 import { partName } from "./others.js";
 import { chip, isPart, spreadLines } from "./tokens.js";
+import { topChange } from "./top_change.js";
 
 export default function compare({ title, about, switches, result }, state, t) {
   const rows = switches.map(({ label, scopes }) =>
@@ -25,7 +26,7 @@ export default function compare({ title, about, switches, result }, state, t) {
     h("h2", prose(title)),
     h("p", prose(about)),
     h("div.switches", rows),
-    result && outcome(result, state, t),
+    result && (result.top ? topChange(result, t) : outcome(result, state, t)),
   );
 }
 

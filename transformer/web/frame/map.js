@@ -36,6 +36,18 @@ function namesOf({ norm, norm_kind: normKind, positions, activation, experts, he
   };
 }
 
+/** The two parts above the last stack, of which a model may lack either, and what comes out. */
+function topOf({ top }, t) {
+  if (!top) return [t("map_linear"), "Softmax", t("map_output")];
+  const { kind, pooling, last } = top;
+  const pool = pooling && t(`map_pool_${["cls", "max", "lasttoken"].includes(pooling) ? pooling : "mean"}`);
+  const lower = { labels: t("map_pool_linear", { pool }), "token labels": t("map_linear"), pooled: pool }[
+    kind
+  ];
+  const out = kind === "labels" && last === "none" ? "score" : kind.replace(" ", "_");
+  return [lower, last !== "none" && t(`map_last_${last}`), t(`map_gives_${out}`)];
+}
+
 export function map(open, state, t) {
   const { lit, design, credit } = { ...open, ...JSON.parse(described ?? "{}") };
   const [layers, first] = [[design.encoder_layers, design.decoder_layers], design.norm === "pre"];
@@ -123,6 +135,7 @@ export function map(open, state, t) {
     text(x, 447, t(`map_${stack}_input`), "middle muted"),
   ];
 
+  const top = topOf(design, t);
   const picture = h(
     "svg.map",
     { viewBox: "0 0 212 456", role: "group", "aria-label": t("map") },
@@ -148,9 +161,11 @@ export function map(open, state, t) {
     sublayer("decoder-ffn", DECODER, 134, "block", { sublayer: "decoder-ffn", view: "ffn" }),
     foot("encoder", ENCODER),
     foot("decoder", DECODER),
-    part("linear", "output", {}, block(DECODER, 64, 20, t("map_linear"), "outputs")),
-    part("softmax", "output", {}, block(DECODER, 36, 20, "Softmax", "outputs")),
-    text(DECODER, 10, t("map_output"), "middle muted"),
+    ["linear", "softmax"].map(
+      (name, index) =>
+        top[index] && part(name, "output", {}, block(DECODER, 64 - 28 * index, 20, top[index], "outputs")),
+    ),
+    text(DECODER, 10, top[2], "middle muted"),
   );
   return [picture, credit && h("p.credit", credit)];
 }
