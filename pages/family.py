@@ -29,7 +29,8 @@ elif state.view == "fill" and fills_gaps(model):
     if is_long(page.request) or (pinned and is_long(pinned)):
         page.show(long_text.find(page, pinned, [typed.kept[at] for at in gaps]))
     else:
-        page.show(find(model, page.trace, pinned and page.traces(pinned)[0], "encoder", gaps))
+        other = page.traces(pinned)[0] if pinned else None
+        page.show(find(model, page.trace, other, "encoder", gaps))
 elif state.view == "continue" and model.writes == "continuation":
     page.controls(tabs, *([] if state.target.strip() else controls.decoding(page)))
     need_sentence(page)

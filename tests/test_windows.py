@@ -1,5 +1,9 @@
 """The chapters that are about single tokens show a window on a long text."""
 
+import base64
+import gzip
+import json
+import re
 import traceback
 from bisect import bisect
 from functools import cache
@@ -12,6 +16,7 @@ from tests.every_view import VIEWS, EveryModelHost
 from tests.test_every_view import NO_SENTENCE, assert_draws_or_says_why_not, may_say_why_not
 from transformer.page.address import Address
 from transformer.page.blocks import Picture
+from transformer.page.export import page_file
 from transformer.page.scripts import render
 from transformer.runs.excerpt import Spans
 from transformer.runs.long_backward import LongBackward
@@ -147,3 +152,11 @@ def test_the_backward_pass_over_a_long_text_holds_on_to_no_weights_of_attention(
 
     assert holds_weights(Backward(last))
     assert not holds_weights(LongBackward(last, 5, Spans(range(0), range(16))))
+
+
+def test_a_saved_page_says_which_tokens_it_shows(host):
+    query = {"model": "bert-base-uncased", "text": LONG_TEXT, "from_source": "41", "lang": "zh"}
+    packed = re.search(r'id="scenes">(.*?)<', page_file(Address("block", query), host))[1]
+    scenes = json.loads(gzip.decompress(base64.b64decode(packed)))
+    notes = [view["data"] for one in scenes for view in one["views"] if "notes" in view["script"]]
+    assert "第 41–56 个词元" in notes[0]["altered"][0] and "Tokens 41–56" in notes[1]["altered"][0]

@@ -11,7 +11,7 @@ PARAGRAPHS = "\n\n".join([hub.TEXT] * 6)
 
 
 def test_the_window_moves_by_button_text_and_keyboard_and_keeps_the_chosen_token(visit):
-    page = visit.open("attention", model="bert-base-uncased", view="query", query=20)
+    page = visit.open("attention", model="bert-base-uncased", view="query")
     visit.box.press("Control+a")
     page.keyboard.insert_text(PARAGRAPHS)
     title = visit.settle().locator(".window .opens-menu")
@@ -55,8 +55,7 @@ def test_three_long_texts_outlast_a_reload_behind_nginx(visitor):
     texts = {"text": "我喜欢猫。" * 400, "other": "internationalization " * 512, "pin": "猫" * 2000}
     with behind_nginx(1) as proxy:
         visit = visitor(proxy.url)
-        page = visit.open("positions", other=texts["other"], pin=texts["pin"])
-        visit.box.press("End")
+        page = visit.open("positions", model="zh-en", other=texts["other"], pin=texts["pin"])
         visit.box.fill(texts["text"])
         visit.settle().reload()
         expect(visit.box).to_have_value(texts["text"])

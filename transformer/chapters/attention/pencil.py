@@ -64,6 +64,7 @@ def worked_example(typed: str, language: str, scaled: bool = True, causal: bool 
         mask=found["mask"],
         weights=found["weights"],
         heads=found["heads"],
+        others=None,
         tokens={"source": labels(None, _TOKENS, "source"), "target": [], "predicted": []},
         kind="encoder",
         opening=1,
