@@ -91,8 +91,9 @@ def test_each_view_draws_its_part_of_the_whole_run(host, name, tokens, link):
     model, texts = host.open(name), ("target", "second", "other", "pin")
     query = {key: text_of(model, n) if key in texts else str(n) for key, n in link.items()}
     query |= {"model": name, "text": text_of(model, tokens), "layer": "2", "head": "2"}
-    if model.has("cross-attention"):  # a random T5 never ends, so it writes as much as `run` does
-        query["max_new_tokens"] = str(model.most_to_write(host.request(name, query["text"]).given))
+    # A random T5 never ends, so it writes as much as `run` does. Family opens other models.
+    most = model.most_to_write(host.request(name, query["text"]).given)
+    limit = {"max_new_tokens": str(most)} if model.has("cross-attention") else {}
     wholes = cache(lambda name, *more: drawn_windows.Wholes(host.loaded_apart(name), *more))
     excused, faults = may_say_why_not(model, "longest", ""), []
     excused -= {"family", ("tokens", "bytes"), *["modern"] * (name == "SmolLM2-135M")}
@@ -101,7 +102,9 @@ def test_each_view_draws_its_part_of_the_whole_run(host, name, tokens, link):
         if slug in OF_THE_WHOLE_TEXT:
             continue
         try:
-            page = render(Address(slug, query | {"view": view}), host)
+            page = render(
+                Address(slug, query | {"view": view} | ({} if slug == "family" else limit)), host
+            )
             shown = [one.view for one in page.blocks if isinstance(one, Picture)]
             sides = [side for one in shown if one.name == "window" for side in one.data["sides"]]
 
