@@ -1,7 +1,6 @@
 """What the Tokens page's views are given."""
 
 from contextlib import suppress
-from itertools import filterfalse
 
 from ... import lessons
 from ...errors import InputError
@@ -15,6 +14,8 @@ from ...text.vocabulary import Token
 from .counts import MOST_DRAWN, as_bytes, cuttings
 from .learning import check_length
 from .merges import is_byte_level, ladder
+
+_MOST_PUBLISHED = 8  # to compare. A hub's cache may hold dozens, and a tokenizer can take 300 MB.
 
 
 def _check_length(page: Page) -> None:
@@ -50,7 +51,9 @@ def under_each(page: Page) -> View:
     host, state = page.host, page.state
     _check_length(page)
     vocabularies = {}
-    for name in dict.fromkeys([state.model, *filterfalse(is_stage, host.names())]):
+    left_out = [*host.published][_MOST_PUBLISHED:]
+    others = (name for name in host.names() if not (is_stage(name) or name in left_out))
+    for name in dict.fromkeys([state.model, *others]):
         title = host.own[name].title[state.lang] if name in host.own else name
         with suppress(InputError):  # its files have just gone
             vocabularies[title] = host.vocabulary(name)

@@ -72,6 +72,6 @@ def pack(tensors: Mapping[str, Tensor], lengths: Sequence[Lengths]) -> list[Pack
     for array, start, end in small:
         numbers[:, start:end].reshape(array.shape, copy=False)[...] = array
     return [
-        Packed([array[row] for array in (numbers, *large)], layout, own)
+        Packed([numbers[row], *(rows[row] for rows in large)], layout, own)
         for row, own in enumerate(lengths)
     ]
