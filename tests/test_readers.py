@@ -12,6 +12,7 @@ import transformer
 from tests import hub, readers
 from tests.test_families import change, reference
 from transformer import lessons
+from transformer.cli import main
 from transformer.families import hub as fetching
 from transformer.families.folder import describe, read_folder
 from transformer.page.address import Address
@@ -86,6 +87,9 @@ def test_each_family_with_each_top_matches_transformers(tmp_path, caplog, archit
         ("RobertaForMaskedLM", {"tokenizer": "Bert", "pad_token_id": 0, "type_vocab_size": 2}),
         ("BertForSequenceClassification", {"dtype": torch.bfloat16, "num_labels": 5}),
         ("BertForMaskedLM", {"tokenizer": "XLMRoberta"}),
+        ("BertForSequenceClassification", {"tie_word_embeddings": False}),
+        ("DistilBertForTokenClassification", {"tie_word_embeddings": False}),
+        ("RobertaModel", {"tie_word_embeddings": False}),
         ("RobertaModel", {}),
         ("LlamaModel", {}),
     ],
@@ -152,6 +156,31 @@ def test_a_token_classifier_spells_out_its_names(folders):
     assert labelled(1, 1, 2, 0, 3, 3, 0, 1, 4, 4) == "She went → PER; Rome → LOC"
     assert labelled(0, 1, 1, *[0] * 7) == "She → PER; went → PER"
     assert labelled(*[0] * 10) == "O"
+
+
+@pytest.mark.parametrize(("last", "alone"), ["ES", "LU"])
+def test_so_does_one_that_marks_where_a_name_ends(tmp_path, last, alone):
+    tags = dict(enumerate(["O", "B-PER", f"{last}-PER", f"{alone}-PER"]))
+    tagger = transformer.load(readers.make(tmp_path, "BertForTokenClassification", id2label=tags))
+    logits = torch.eye(4)[[0, 1, 2, 3, 0, 0]]
+    trace = tagger.run("a b c d", edits={"logits": lambda _: logits})
+    assert trace.output == "a b → PER; c → PER"
+
+
+def test_an_output_layer_that_is_not_tied_is_refused_from_its_config(tmp_path):
+    readers.make(tmp_path, "DistilBertForMaskedLM", tie_word_embeddings=False)
+    with pytest.raises(transformer.InputError, match="tie_word_embeddings false"):
+        transformer.load(tmp_path)
+
+
+def test_a_notebook_shows_the_name_of_a_top_that_is_not_run(folders):
+    assert "BertForQuestionAnswering" in repr(transformer.load(folders["answerer"]).not_run)
+
+
+@pytest.mark.parametrize("name", ["classifier", "roberta", "embedder"])
+def test_evaluate_refuses_a_model_that_writes_nothing(folders, name, capsys):
+    assert main(["evaluate", "--model", str(folders[name]), "reverse"]) == 1
+    assert "only reads a text" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("name", ["roberta", "classifier", "tagger", "reward", "embedder"])

@@ -66,6 +66,9 @@ class Message:
     def __str__(self) -> str:
         return self.worded(ENGLISH)
 
+    def __repr__(self) -> str:
+        return f"<Message: {self}>"
+
 
 def _worded(value: Any, language: str) -> Any:
     if isinstance(value, list):

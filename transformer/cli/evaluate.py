@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..errors import InputError
 from ..text import tasks
 from .arguments import add_model, add_sources, text_model
 from .corpus import read_and_report
@@ -25,6 +26,8 @@ def run(options: Namespace) -> None:
     model, sources, columns = text_model(options.model), options.sources, options.columns
     if model.writes == "continuation":
         return _score_language_model(model, sources)
+    if model.writes == "gaps":
+        raise InputError.of("cli.writes_nothing", name=options.model)
     if len(sources) == 1 and sources[0] in tasks.TASKS:
         pairs = tasks.held_out(sources[0], count=1000)
     else:

@@ -8,7 +8,7 @@ from torch import Tensor
 
 from ..model.config import Config
 from ..model.parts.single_stack import EncoderOnly
-from ..model.parts.tops import Dense, ReaderConfig, Top
+from ..model.parts.tops import Dense, ReaderConfig, Top, top_of
 from ..model.probe import Probe
 from ..runs.model import Rows, ids_of
 from ..text.vocabulary import Token
@@ -16,6 +16,7 @@ from .family import LABELS, activation, in_layers
 from .files import Json, require
 from .pieces import Published, marked_pieces
 from .reader import Reader
+from .top_files import task
 
 _LAYER = {
     "attention.self.query": "self_attention.sublayer.w_q",
@@ -55,7 +56,7 @@ class Bert(Reader):
 
     @staticmethod
     def config_of(published: Json) -> ReaderConfig:
-        require(published, position_embedding_type="absolute", tie_word_embeddings=True)
+        require(published, position_embedding_type="absolute")
         require(published, add_cross_attention=False, is_decoder=False, is_causal=False)
         return ReaderConfig(
             vocab_size=published["vocab_size"],
@@ -75,6 +76,14 @@ class Bert(Reader):
     @staticmethod
     def classifier(published: Json) -> Top:
         return Top("labels", ("cls",), steps=(Dense(published["hidden_size"]),))
+
+    @classmethod
+    def topped(cls, folder: Path, published: Json, config: Config) -> Config:
+        """Our output layer is the table of embeddings. Other tops have nothing to tie to it."""
+        config = super().topped(folder, published, config)
+        if top_of(config).kind == "output layer" and task(published) != "Model":
+            require(published, tie_word_embeddings=True)
+        return config
 
     @classmethod
     def has_head(cls, names: Collection[str]) -> bool:

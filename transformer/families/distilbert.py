@@ -34,7 +34,7 @@ class DistilBert(Bert):
 
     @staticmethod
     def config_of(published: Json) -> ReaderConfig:
-        require(published, tie_word_embeddings=True, is_decoder=False, is_causal=False)
+        require(published, is_decoder=False, is_causal=False)
         return ReaderConfig(
             vocab_size=published["vocab_size"],
             d_model=published["dim"],

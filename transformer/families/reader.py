@@ -21,6 +21,8 @@ from .family import Family
 from .top_files import Reading, read_reading
 
 _OUTSIDE = "O"  # the label of a token that is part of no name
+_BEGINS = ("B-", "S-", "U-")  # begin, single, unit: the label of a name's first word
+_GOES_ON = ("I-", "E-", "L-")  # inside, end, last: that of a later word
 
 
 class Reader(Family):
@@ -148,12 +150,13 @@ class Reader(Family):
         return given
 
     def _spans(self, tokens: Sequence[Token], labels: Sequence[Token]) -> str:
-        """Such as "Ada Lovelace → PER; London → LOC". B- begins a name, and I- goes on with it."""
+        """Such as "Ada Lovelace → PER; London → LOC". Each name is one or more whole words."""
         spans: list[tuple[str, list[Token]]] = []
         for token, label in zip(tokens, labels, strict=True):
             name = _OUTSIDE if token.is_control else label.text
-            kind = name.removeprefix("B-").removeprefix("I-")
-            goes_on = spans and spans[-1][0] == kind and (name[:2] == "I-" or not token.opens_word)
+            kind = name[2:] if name.startswith(_BEGINS + _GOES_ON) else name
+            goes_on = name.startswith(_GOES_ON) or not token.opens_word
+            goes_on = goes_on and bool(spans) and spans[-1][0] == kind
             if goes_on or (spans and _is_same_word(spans[-1][1][-1], token)):
                 spans[-1][1].append(token)
             else:
