@@ -173,6 +173,19 @@ def test_an_output_layer_that_is_not_tied_is_refused_from_its_config(tmp_path):
         transformer.load(tmp_path)
 
 
+def test_a_path_beside_a_models_folder_is_told_what_to_give(folders):
+    with pytest.raises(transformer.InputError, match="Give its folder instead"):
+        transformer.load(folders["classifier"] / "model.safetensors")
+    with pytest.raises(transformer.InputError, match="Give the folder that has one"):
+        transformer.load(folders["classifier"].parent)
+
+
+def test_train_says_that_it_takes_no_published_model(folders, tmp_path, capsys):
+    base, out = str(folders["classifier"]), str(tmp_path / "mine.safetensors")
+    assert main(["train", "reverse", "--from", base, "--out", out]) == 1
+    assert "Published models are not trained here" in capsys.readouterr().err
+
+
 def test_a_notebook_shows_the_name_of_a_top_that_is_not_run(folders):
     assert "BertForQuestionAnswering" in repr(transformer.load(folders["answerer"]).not_run)
 

@@ -4,6 +4,7 @@ import logging
 import os
 from pathlib import Path
 
+from ..errors import InputError
 from ..messages import Message, terminal_language
 from ..runs.model import Model
 from . import hub, model_file
@@ -20,6 +21,8 @@ def load(name: str | os.PathLike[str]) -> Model:
             return _announced(read_folder(Path(text)), text)
         if isinstance(name, str) and hub.is_name(name):
             return _announced(hub.load(name), name)
+        if os.path.isdir(text):  # noqa: PTH112
+            raise InputError.of("storage.folder_without_model", name=text)
     return model_file.load(name)
 
 

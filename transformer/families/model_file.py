@@ -186,6 +186,8 @@ def check_card(written: str, vocab_size: int) -> None:
 
 def _check_format(path: Path, metadata: dict[str, str]) -> None:
     if metadata.get("format") != MODEL_FORMAT:
+        if path.with_name("config.json").exists():
+            raise InputError.of("storage.weights_alone", name=path.name, folder=path.parent)
         raise InputError.of("storage.foreign", name=path.name)
     if (version := metadata.get("version")) not in [*map(str, range(1, VERSION + 1))]:
         raise InputError.of("storage.newer", name=path.name, version=version, newest=VERSION)

@@ -1,6 +1,7 @@
 """What a run is asked to be, in a terminal or on the Train page, and the line that repeats it."""
 
 import math
+import os
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,6 +10,7 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..families import model_file
+from ..families.names import shipped_names
 from ..families.own_language_model import OwnLanguageModel
 from ..runs.model import Model
 from ..text.plain_text import is_ours
@@ -34,7 +36,12 @@ class TrainCommand:
 
     @cached_property
     def base_model(self) -> Model | None:
-        return model_file.load(self.base_file or self.base) if self.base else None
+        if not self.base:
+            return None
+        base = self.base_file or self.base
+        if base not in shipped_names() and not os.path.isfile(base):  # noqa: PTH113
+            raise InputError.of("storage.not_a_base", name=self.base, shipped=[*shipped_names()])
+        return model_file.load(base)
 
     @property
     def task(self) -> str:
