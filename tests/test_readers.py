@@ -18,7 +18,7 @@ from transformer.families.folder import describe, read_folder
 from transformer.page.address import Address
 from transformer.page.host import Host
 from transformer.page.scripts import render
-from transformer.runs.excerpt import spans_of
+from transformer.runs.excerpt import Window, spans_of
 from transformer.runs.request import Request
 from transformer.runs.sites import stack_output, stacks
 from transformer.runs.switches import Switch, edits_for
@@ -215,7 +215,7 @@ def test_a_row_of_a_batch_is_as_if_alone_and_a_switch_reaches_the_top(folders, n
 def test_a_top_reads_all_of_a_long_text_though_a_page_gets_an_excerpt(folders, name):
     host, text = Host({"m": (model := transformer.load(folders[name]))}), f"{hub.TEXT} " * 5
     request, alone = host.request("m", text), model.run(text)
-    [trace] = [result.trace for result in host.results([replace(request, window=(40, 40))])]
+    [trace] = [result.trace for result in host.results([replace(request, window=Window(40, 40))])]
     assert (
         len(trace.source or trace.target) < 80 < len(alone.given) and trace.output == alone.output
     )
