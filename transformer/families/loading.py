@@ -22,7 +22,9 @@ def load(name: str | os.PathLike[str]) -> Model:
         if isinstance(name, str) and hub.is_name(name):
             return _announced(hub.load(name), name)
         if os.path.isdir(text):  # noqa: PTH112
-            raise InputError.of("storage.folder_without_model", name=text)
+            raise InputError.of(
+                "storage.folder_without_model", name=text, shipped=[*shipped_names()]
+            )
     return model_file.load(name)
 
 
