@@ -28,18 +28,17 @@ def our_html(attentions: Any, tokens: list[str]) -> str:
     return transformer.show(attentions, tokens)._repr_html_()
 
 
-def timed(
-    browser: Browser, make: Callable[..., str], head: str, rounds: int, *given: Any
-) -> tuple[float, int]:
-    """The median of the seconds until every head is painted, and the bytes of HTML."""
-    times = []
-    for _ in range(rounds):
-        (page := empty_page(browser)).wait_for_timeout(500)  # a new window is busy for a moment
-        began = time.perf_counter()
-        paint(page, html := make(*given), head)
-        times.append(time.perf_counter() - began)
-        page.close()
-    return median(times), len(html.encode())
+_WAYS = {"ours": (our_html, ".thumbnail"), "BertViz": (bertviz_html, BERTVIZ_HEAD)}
+
+
+def timed(browser: Browser, make: Callable[..., str], head: str, *given: Any) -> tuple[float, int]:
+    """The seconds until every head is painted, and the bytes of HTML."""
+    (page := empty_page(browser)).wait_for_timeout(500)  # a new window is busy for a moment
+    began = time.perf_counter()
+    paint(page, html := make(*given), head)
+    seconds = time.perf_counter() - began
+    page.close()
+    return seconds, len(html.encode())
 
 
 @torch.no_grad()
@@ -53,13 +52,18 @@ def main() -> int:
             ids = tokenizer(text, truncation=True, max_length=length, return_tensors="pt").input_ids
             attentions = bert(ids, output_attentions=True).attentions
             tokens = tokenizer.convert_ids_to_tokens(ids[0])
-            given, rounds = (attentions, tokens), 5 if length <= 32 else 1
-            ours = timed(browser, our_html, ".thumbnail", rounds, *given)
-            print(f"{length} tokens, ours: {ours[0]:.2f} s, {ours[1] / 1e6:.2f} MB", flush=True)
-            if length <= MOST_FOR_BERTVIZ:
-                seconds, size = timed(browser, bertviz_html, BERTVIZ_HEAD, rounds, *given)
-                ratios.append(seconds / ours[0])
-                print(f"  BertViz: {seconds:.2f} s, {size / 1e6:.2f} MB, {ratios[-1]:.1f}× as long")
+            ways = [*_WAYS] if length <= MOST_FOR_BERTVIZ else ["ours"]
+            # They take turns, so that other work on the machine slows both alike.
+            rounds = [
+                {way: timed(browser, *_WAYS[way], attentions, tokens) for way in ways}
+                for _ in range(5 if length <= 32 else 1)
+            ]
+            for way, (_, size) in rounds[0].items():
+                seconds = median(one[way][0] for one in rounds)
+                print(f"{length} tokens, {way}: {seconds:.2f} s, {size / 1e6:.2f} MB")
+            if "BertViz" in ways:
+                ratios.append(median(one["BertViz"][0] / one["ours"][0] for one in rounds))
+                print(f"{length} tokens, {ratios[-1]:.1f} times sooner")
     return int(min(ratios, default=5) < 5)
 
 

@@ -19,7 +19,7 @@ from .grid import all_heads
 from .long_text import labelled, surveyed
 
 Grids = Mapping[str, Mapping[str, Any]]  # of one text: a `Grid` for each kind
-_MOST_EXACT = 200_000  # weights of one kind, which take 1 MB. More are rounded.
+_MOST_EXACT = 50_000  # weights of one kind, which take 0.25 MB. More are rounded.
 _POINTS = ("weights", "mask")
 
 
