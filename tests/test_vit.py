@@ -198,12 +198,20 @@ def test_the_wrong_kind_of_input_is_named(vit, zh_en, tmp_path):
             call()
 
 
-def test_commands_for_text_refuse_it(published, corpus_file, tmp_path, capsys, monkeypatch):
+def test_export_draws_the_heads_of_an_image(published, tmp_path, capsys):
+    Image.new("RGB", (40, 30), "teal").save(image := tmp_path / "sea.png")
+    options = ["--model", str(published / hub.VIT), "--out", str(out := tmp_path / "page.html")]
+    assert main(["export", "Hello.", *options]) != 0 and not out.exists()
+    assert "Hello." in capsys.readouterr().err
+    assert main(["export", str(image), *options]) == 0
+    assert out.read_text(encoding="utf-8").startswith("<!doctype html>")
+
+
+def test_commands_for_text_refuse_it(published, corpus_file, capsys, monkeypatch):
     monkeypatch.setenv("LC_ALL", "C.UTF-8")
     for command in (
         ["translate", str(corpus_file)],
         ["evaluate", str(corpus_file)],
-        ["export", "Hello.", "--out", str(tmp_path / "page.html")],
     ):
         assert main([*command, "--model", str(published / hub.VIT)]) != 0
         out, err = capsys.readouterr()

@@ -4,15 +4,17 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from .. import load
 from ..errors import InputError
 from ..messages import languages, terminal_language
 from ..system.output_files import PAGE, check_output, write_whole
-from .arguments import text_model
 from .export_site import export_site
 
 
 def declare(parser: ArgumentParser) -> None:
-    parser.add_argument("text", nargs="?", help="the sentence whose heads it shows")
+    parser.add_argument(
+        "text", nargs="?", help="the sentence, or for ViT the image, whose heads it shows"
+    )
     parser.add_argument("--tour", action="store_true", help="the guided lesson instead")
     parser.add_argument(
         "--lesson", action="append", type=Path, default=[], metavar="FILE", help="one of your own"
@@ -76,6 +78,7 @@ def _lesson(options: Namespace) -> str:
 
 def _sentence(options: Namespace) -> str:
     from ..families.names import short_name
+    from ..notebook.heads import of_trace
     from ..page.address import Address
     from ..page.export import page_file
     from ..page.host import Host
@@ -83,6 +86,9 @@ def _sentence(options: Namespace) -> str:
     lang = options.lang or terminal_language()
     query, offered = {"text": options.text, "target": options.target or "", "lang": lang}, {}
     if options.model:
+        if (model := load(options.model)).has("pictures"):
+            check_output(options.out, PAGE, Path(options.text))
+            return of_trace(model.run(options.text, options.target)).as_file(lang)
         query["model"] = short_name(options.model)
-        offered[query["model"]] = text_model(options.model)
+        offered[query["model"]] = model
     return page_file(Address("heads", query | {"view": "grid"}), Host(offered))

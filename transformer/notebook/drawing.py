@@ -41,17 +41,19 @@ class Drawing:
 
     def _repr_html_(self) -> str:
         """A frame of its own keeps the notebook's styles and scripts apart from ours."""
-        page = self._document().replace("&", "&amp;").replace('"', "&quot;")
+        page = self.as_file().replace("&", "&amp;").replace('"', "&quot;")
         advice = lessons.read(f"{terminal_language()}/notebook")["without_scripts"]
         return _FRAME.format(page=page, without_scripts=html.escape(advice))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write one HTML file that needs no network."""
-        write_whole(Path(path), PAGE, self._document())
+        write_whole(Path(path), PAGE, self.as_file())
 
-    def _document(self) -> str:
+    def as_file(self, opens_in: str = "") -> str:
+        """In every language. It opens in the terminal's, unless told otherwise."""
+        first = opens_in or terminal_language()
         packed = [(view.path, view.packed()) for view in self.views]
-        languages = sorted(lessons.LANGUAGES, key=lambda lang: lang != terminal_language())
+        languages = sorted(lessons.LANGUAGES, key=lambda lang: lang != first)
         return document([self._scene(lang, packed) for lang in languages], "")
 
     def _scene(self, lang: str, packed: list[tuple[str, Data]]) -> Data:
