@@ -33,7 +33,9 @@ def folders(tmp_path_factory):
     return readers.make_readers(root) | {
         "several": readers.make(root / "several", "BertForSequenceClassification", **several),
         "waves": readers.make(root / "waves", "DistilBertModel", sinusoidal_pos_embds=True),
-        "ms-marco-MiniLM-L6-v2": readers.make(root / "pair", "BertForSequenceClassification"),
+        "ms-marco-MiniLM-L6-v2": readers.make(
+            root / "pair", "BertForSequenceClassification", num_labels=1
+        ),
     }
 
 
@@ -76,13 +78,18 @@ def test_a_switch_shows_before_and_after(host, name, slug):
     assert not torch.allclose(*sides, atol=1e-6)
 
 
-def test_a_saved_page_has_the_output_before_and_after(host):
-    link = {"model": "reward", "text": TEXT, "lang": "en"}
-    intact = views(host, "output", **link)["sentence"]["output"]
-    file = page_file(Address("output", link | {"off": "head"}), host)
+def saved_comparison(file):
     packed = re.search(r'id="scenes">(.*?)<', file)[1]
-    scene, _ = json.loads(gzip.decompress(base64.b64decode(packed)))
+    scene, other = json.loads(gzip.decompress(base64.b64decode(packed)))
+    assert other["state"]["target"] == scene["state"]["target"]
     [result] = [one["data"]["result"] for one in scene["views"] if "compare" in one["script"]]
+    return scene, result
+
+
+def test_a_saved_page_has_the_output_before_and_after(host):
+    link = {"model": "ms-marco-MiniLM-L6-v2", "lang": "en"}
+    intact = views(host, "output", **link)["sentence"]["output"]
+    scene, result = saved_comparison(page_file(Address("output", link | {"off": "head"}), host))
     assert result["outputs"] == [intact, scene["output"]] and intact != scene["output"]
     assert intact.startswith("Score ")
 
@@ -138,6 +145,22 @@ def test_the_command_gives_labels_scores_and_vectors(host, folders, monkeypatch,
     for name, point in (("reward", "logits"), ("embedder", "pooled")):
         right = host.open(name).run(TEXT)[point].tolist()
         assert [*map(float, columns(name, TEXT))] == pytest.approx(right, abs=1e-5)
+
+
+def test_the_commands_show_before_and_after_a_switch(host, folders, monkeypatch, capsys, tmp_path):
+    model, options = host.open("reward"), ["--model", str(folders["reward"]), "--off"]
+    silenced = {"decoder.0.self.heads": torch.zeros_like}
+    right = [model.run(TEXT, edits=edits)["logits"].item() for edits in ({}, silenced)]
+    feed(monkeypatch, TEXT.encode())
+    assert main(["translate", *options, "head.decoder.1"]) == 0
+    assert [*map(float, capsys.readouterr().out.split())] == pytest.approx(right, abs=1e-5)
+
+    export = ["export", TEXT, "--out", str(file := tmp_path / "page.html"), *options]
+    assert main([*export, "head.decoder.1"]) == 0
+    outputs = saved_comparison(file.read_text(encoding="utf-8"))[1]["outputs"]
+    assert [one.split()[1].replace("−", "-") for one in outputs] == [f"{x:.2f}" for x in right]
+    assert main([*export, "head.encoder.1"]) == 1
+    assert "no switch 'head.encoder.1'" in capsys.readouterr().err
 
 
 @pytest.mark.download

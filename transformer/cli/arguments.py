@@ -10,6 +10,7 @@ from ..text.tasks import TASKS
 
 if TYPE_CHECKING:
     from ..runs.model import Model
+    from ..runs.switches import Switch
 
 
 def add_model(parser: ArgumentParser, default: str | None = "zh-en") -> None:
@@ -42,3 +43,20 @@ def _columns(text: str) -> tuple[int, int]:
     if not (source.isdecimal() and target.isdecimal()):
         raise ArgumentTypeError(Message("cli.columns").worded(terminal_language()))
     return int(source) - 1, int(target) - 1
+
+
+def add_off(parser: ArgumentParser) -> None:
+    about = "parts to switch off, such as head.encoder.5.1; it shows before and after"
+    parser.add_argument("--off", default="", metavar="SWITCHES", help=about)
+
+
+def switches(codes: str, model: "Model") -> list["Switch"]:
+    from ..runs.switches import Switch
+
+    found = []
+    for code in filter(None, codes.split(",")):
+        try:
+            found.append(Switch.parse(code, model.config))
+        except ValueError:
+            raise InputError.of("cli.no_switch", code=repr(code)) from None
+    return found

@@ -8,6 +8,7 @@ from .. import load
 from ..errors import InputError
 from ..messages import languages, terminal_language
 from ..system.output_files import PAGE, check_output, write_whole
+from .arguments import add_off, switches
 from .export_site import export_site
 
 
@@ -22,7 +23,8 @@ def declare(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--model", action="append", default=[], help="default: the translator that fits the text"
     )
-    parser.add_argument("--target", help="a translation of your own")
+    parser.add_argument("--target", help="a translation of your own, or a pair's second sentence")
+    add_off(parser)
     parser.add_argument("--lang", choices=languages(), help="the language that it opens in")
     where = parser.add_mutually_exclusive_group(required=True)
     where.add_argument("--out", type=Path, help="the file to write")
@@ -46,7 +48,11 @@ def run(options: Namespace) -> None:
     )
     is_lesson = bool(options.tour or options.lesson)
     wanted = options.tour + bool(options.lesson) + (options.text is not None)
-    if wanted != 1 or (is_lesson and options.target) or (options.tour and options.model):
+    if (
+        wanted != 1
+        or (is_lesson and (options.target or options.off))
+        or (options.tour and options.model)
+    ):
         raise InputError.of("runner.export_what")
     check_output(options.out, PAGE, Path(options.model or ""), options.lesson)
     page = _lesson(options) if is_lesson else _sentence(options)
@@ -82,13 +88,18 @@ def _sentence(options: Namespace) -> str:
     from ..page.address import Address
     from ..page.export import page_file
     from ..page.host import Host
+    from ..page.state import read_state
 
     lang = options.lang or terminal_language()
     query, offered = {"text": options.text, "target": options.target or "", "lang": lang}, {}
     if options.model:
         if (model := load(options.model)).has("pictures"):
+            if options.off:
+                raise InputError.of("cli.off_needs_text")
             check_output(options.out, PAGE, Path(options.text))
             return of_trace(model.run(options.text, options.target)).as_file(lang)
         query["model"] = short_name(options.model)
         offered[query["model"]] = model
-    return page_file(Address("heads", query | {"view": "grid"}), Host(offered))
+    host = Host(offered)
+    switches(options.off, read_state(query, "heads", lang, host)[0].opened)
+    return page_file(Address("heads", query | {"view": "grid", "off": options.off}), host)

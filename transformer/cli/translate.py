@@ -11,11 +11,12 @@ from tqdm import tqdm
 
 from ..errors import InputError
 from ..messages import Message
-from .arguments import add_model, text_model
+from .arguments import add_model, add_off, switches, text_model
 from .terminal import say
 
 if TYPE_CHECKING:
     from ..runs.model import Model
+    from ..runs.trace import Edits, Trace
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -23,16 +24,21 @@ def declare(parser: ArgumentParser) -> None:
     parser.add_argument("--beam", type=int, default=1, help="beam width (default: 1, greedy)")
     most = "the most tokens to write for a line (default: 12 for a language model, else by length)"
     parser.add_argument("--max-new-tokens", type=int, metavar="N", help=most)
+    add_off(parser)
     add_model(parser)
 
 
 def run(options: Namespace) -> int:
     from ..runs.model import check_beam, check_max_new_tokens
+    from ..runs.switches import edits_for
     from ..text.corpus import read_text
 
     check_beam(options.beam)
     check_max_new_tokens(options.max_new_tokens)
     model, total = text_model(options.model), None
+    edits = edits_for(switches(options.off, model), model.config)
+    if edits and options.beam > 1:
+        raise InputError.of("cli.off_is_greedy")
     if options.file in (None, Path("-")):
         arrivals: Iterable[list[str]] = _as_they_arrive(cast(io.BufferedReader, sys.stdin.buffer))
     else:
@@ -47,7 +53,7 @@ def run(options: Namespace) -> int:
         for lines in arrivals:
             for start in range(0, len(lines), size):
                 group = dict(enumerate(lines[start : start + size], start=done + 1))
-                refused += _translate(model, group, options.beam, options.max_new_tokens)
+                refused += _translate(model, group, options.beam, options.max_new_tokens, edits)
                 done += len(group)
                 bar.update(len(group))
     return int(refused > 0)
@@ -69,7 +75,9 @@ def _as_they_arrive(stream: io.BufferedReader) -> Iterator[list[str]]:
         yield read_text(rest, "stdin")
 
 
-def _translate(model: "Model", lines: dict[int, str], beam: int, max_new_tokens: int | None) -> int:
+def _translate(
+    model: "Model", lines: dict[int, str], beam: int, max_new_tokens: int | None, edits: "Edits"
+) -> int:
     """Returns how many lines were refused. They come out empty, so that the rest stay in step."""
     from ..text.cleaning import clean
 
@@ -77,8 +85,14 @@ def _translate(model: "Model", lines: dict[int, str], beam: int, max_new_tokens:
     sources, said, refused = {}, {}, 0
     for number, line in lines.items():
         try:
-            if clean(line) and only_reads:
-                said[number] = _read(model, line)
+            if clean(line) and (only_reads or edits):
+                # A tab sets the second sentence of a pair apart.
+                text, _, second = line.strip().partition("\t") if only_reads else (line, "", "")
+                runs = (
+                    model.run(text, second or None, one, max_new_tokens)
+                    for one in [{}, edits][: 1 + bool(edits)]
+                )
+                said[number] = "\t".join(_columns(model, trace) for trace in runs)
             elif clean(line):
                 sources[number] = model.read(line)
         except InputError as error:
@@ -96,11 +110,9 @@ def _translate(model: "Model", lines: dict[int, str], beam: int, max_new_tokens:
     return refused
 
 
-def _read(model: "Model", line: str) -> str:
-    """What a classifier or an embedder gives, in columns. A tab sets a second sentence apart."""
-    text, _, second = line.strip().partition("\t")
-    trace = model.run(text, second or None)
-    if model.has("token labels"):
+def _columns(model: "Model", trace: "Trace") -> str:
+    """A text, a label and its probability, or the numbers of a score or a vector."""
+    if model.has("token labels") or not (model.has("labels") or model.has("pooled")):
         return trace.output
     if model.has("pooled") or trace.scoring == "none" or len(model.labels) == 1:
         numbers = trace["pooled" if model.has("pooled") else "logits"].tolist()

@@ -25,7 +25,7 @@ def page_file(address: Address, host: Host) -> str:
     if first.has_sentence:
         if first.refusal:
             first.results(first.request)  # which raises its cause
-        query |= {"model": state.model, "text": state.text}
+        query |= {"model": state.model, "text": state.text, "target": state.target}
     others = (lang for lang in lessons.LANGUAGES if lang != state.lang)
     pages = [first, *(render(Address(first.slug, query | {"lang": lang}), host) for lang in others)]
     scenes = []

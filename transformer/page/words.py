@@ -40,6 +40,7 @@ def traits(model: Model) -> tuple[str, ...]:
         "top_labels": model.has("labels") and not is_scored,
         "top_scores": is_scored,
         "top_sigmoid": model.has("labels") and top.scoring == "sigmoid",
+        "top_one_logit": len(top.labels) == 1 and not is_scored,
         "top_token_labels": model.has("token labels"),
         "top_pooled": model.has("pooled"),
     }

@@ -108,8 +108,9 @@ def through(
     queries = trace.source_tokens if site.kind == "encoder" else asking_tokens(model, trace)
     keys = trace.target_tokens if site.kind == "decoder" else trace.source_tokens
     arriving, mask = of_head(found, "weights"), mask_at(trace, site)
-    all_ask = site.kind == "encoder" or model.has("labels")
+    all_ask = site.kind == "encoder" or model.has("labels")  # and not just the chosen step
     data = {
+        "all_ask": all_ask,
         "queries": labels(model, queries, "source" if site.kind == "encoder" else "target"),
         "keys": labels(model, keys, "target" if site.kind == "decoder" else "source"),
         "opening": int(arriving.norm(dim=-1).argmax()) if all_ask else step,

@@ -16,8 +16,7 @@ export default function through(head, state, t, read) {
   const { weights, mask } = widened({ weights: head.weights, mask: head.mask, others: head.others });
   const [data, keys] = [{ ...head, weights, mask }, withOthers(head.keys, t)];
   const { width, narrow } = availableWidth();
-  const inEncoder = read.kind === "encoder";
-  const query = inEncoder && state.query ? indexOf(data.queries, state.query) : data.opening;
+  const query = head.all_ask && state.query ? indexOf(data.queries, state.query) : data.opening;
   const seen = range(keys.length).filter((key) => data.mask.get(query, key));
   const [w, g, scaled, scores] = ["weights", "arriving", "scaled", "scores"].map((name) =>
     seen.map((key) => data[name].get(query, key)),
@@ -44,7 +43,7 @@ export default function through(head, state, t, read) {
       ? headline(t("nothing"))
       : headline(says, switched ? t("with_nothing_off", { share: percent(intact) }) : t("try")),
     stepButtons(data, t("which")),
-    inEncoder &&
+    head.all_ask &&
       tokenButtons(t("query"), data.queries, {
         chosen: query,
         choose: (at) => go({ query: placeOf(data.queries, at) }),

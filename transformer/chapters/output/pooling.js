@@ -11,8 +11,11 @@ import { tabulate, tabulateTokens } from "../../web/save/save_picture.js";
 const GAP = 40; // between two stages, for an arrow
 const [FIRST, LAST] = [14, 5]; // tokens that are drawn at each end of a longer text
 
-/** `stages` are [words, share of the width, (width) => piece]. On a phone they stand one under another. */
-export function inStages(stages, { width, narrow }) {
+/**
+ * `stages` are [words, share of the width, (width) => piece]. On a phone they stand `upwards`, as in
+ * the map, so that the result is on the first screen.
+ */
+export function inStages(stages, { width, narrow }, upwards = true) {
   const room = width - 2 - GAP * (stages.length - 1);
   const widths = stages.map(([, share]) => (narrow ? width - 2 : share * room));
   const heights = stages.map(([words], index) => stageHeight(words, widths[index]) + 6);
@@ -24,7 +27,10 @@ export function inStages(stages, { width, narrow }) {
     ];
     return { ...stack([{ marks: heading, width: wide, height }, inside(wide)], 6), width: wide };
   });
-  const { marks, height } = flow(pieces, width, { gap: GAP, lineGap: 16 });
+  const { marks, height } = flow(narrow && upwards ? pieces.reverse() : pieces, width, {
+    gap: GAP,
+    lineGap: 16,
+  });
   return { marks: moved(1, 0, marks), height: height + 4 };
 }
 
@@ -54,7 +60,7 @@ export function vectorStage({ steps, pooled }, share, t) {
     t(!step ? "step_normalise" : step.function === "Identity" ? "step_linear" : "step_dense", step ?? {}),
   );
   const about = [t("vector_about", { count: pooled.shape[0] }), ...done].join(" ");
-  return [[t("top_vector"), about], share, (width) => vectorStrip(pooled, width, 24)];
+  return [[t("top_vector"), about], share, (width) => vectorStrip(pooled, width, width > 300 ? 12 : 24)];
 }
 
 export function labelStage({ names, shown, values, logits, scoring }, share, t) {

@@ -25,7 +25,7 @@ export default function tags(data, _state, t) {
     [[title, `${about} ${scheme}`], 0.7, (width) => taggedText(data, width, choosing)],
     [[name, `${t("tags_for", { token })} ${how}`], ...bars],
   ];
-  const { marks, height } = inStages(stages, screen);
+  const { marks, height } = inStages(stages, screen, false);
   return [
     headline(t(names.length > 1 ? "says_tag" : "says_one", { ...leaders(data), token }), t("try_tag")),
     drawing({ width: screen.width, fits: screen.width, height, label: t("top_picture") }, marks),
