@@ -56,7 +56,8 @@ export default function embedding(data, state, t) {
     t("says_likeness", { text: isolated(clipped(one.text, 420, 15)), likeness: fixed(one.likeness) }),
   );
   return [
-    others.length > 0 && headline(t("says_alike", { list: said.join(t("says_and")) }), t("try_alike")),
+    others.length > 0 &&
+      headline(t("says_alike", { list: said.join(t("says_and")) }), !state.offline && t("try_alike")),
     drawing({ width: screen.width, fits: screen.width, height, label: t("top_picture") }, marks),
   ];
 }

@@ -13,13 +13,13 @@ function says(data, t) {
   return t(`says_${key}`, { ...leaders(data), count, all: names.length });
 }
 
-export default function labels(data, _state, t) {
+export default function labels(data, state, t) {
   const screen = availableWidth();
   const stages = [poolingStage(data, 0.35, t), vectorStage(data, 0.23, t), labelStage(data, 0.42, t)];
   const { marks, height } = inStages(stages, screen);
   tabulateVectors(t("top_vector"), [[t("top_vector"), data.pooled]]);
   return [
-    headline(says(data, t), t("try_top")),
+    headline(says(data, t), !state.offline && t("try_top")),
     drawing({ width: screen.width, fits: screen.width, height, label: t("top_picture") }, marks),
   ];
 }

@@ -8,7 +8,7 @@ import { tabulateTags, taggedText } from "../../web/draw/tagged_text.js";
 import { spelled } from "../../web/draw/tokens.js";
 import { inStages, labelStage, leaders } from "./pooling.js";
 
-export default function tags(data, _state, t) {
+export default function tags(data, state, t) {
   const { tokens, names, chosen } = data;
   const [screen, token] = [availableWidth(), spelled(tokens[chosen])];
   const [title, about] = t("tags");
@@ -17,7 +17,7 @@ export default function tags(data, _state, t) {
     chosen,
     label: title,
     marked: (at) => at === chosen,
-    choose: (at) => go({ token: at + 1 }),
+    choose: !state.offline && ((at) => go({ token: at + 1 })),
   };
   tabulateTags(title, data, t);
   const [[name, how], ...bars] = labelStage(data, 0.3, t);
@@ -27,7 +27,10 @@ export default function tags(data, _state, t) {
   ];
   const { marks, height } = inStages(stages, screen, false);
   return [
-    headline(t(names.length > 1 ? "says_tag" : "says_one", { ...leaders(data), token }), t("try_tag")),
+    headline(
+      t(names.length > 1 ? "says_tag" : "says_one", { ...leaders(data), token }),
+      !state.offline && t("try_tag"),
+    ),
     drawing({ width: screen.width, fits: screen.width, height, label: t("top_picture") }, marks),
   ];
 }

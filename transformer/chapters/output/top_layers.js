@@ -20,11 +20,12 @@ export default function topLayers({ columns, layers, are_chances: areChances, to
     first: shown(values[0]),
     last: shown(values.at(-1)),
   };
+  const limit = areChances ? 1 : Math.max(0, ...columns.flatMap(([, own]) => own).filter(Number.isFinite));
   const column = ([title, own]) => ({
     title: plain(clipped(title, (width - 96) / columns.length - 8, 13)),
     values: own,
     shown,
-    limit: areChances ? 1 : undefined,
+    limit,
   });
   return h(
     "div.stacked",
