@@ -1,13 +1,17 @@
 """A model of one's own that gives labels or a vector, as its maker would use it."""
 
+import os
+import subprocess
+import sys
+
 import pytest
 from playwright.sync_api import expect
 
 import transformer
 from benchmarks.serving import APP, server
-from tests import readers
+from tests import hub, readers
 
-PAIR = "ms-marco-MiniLM-L6-v2"  # a tiny random model, which gets that one's examples by its name
+PAIR = "cross-encoder/ms-marco-MiniLM-L6-v2"  # here a tiny random model, with that one's examples
 
 
 @pytest.fixture(scope="module")
@@ -19,9 +23,13 @@ def folders(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def app(folders):
-    offered = [part for folder in folders for part in ("--model", str(folder))]
-    with server(*APP[:-1], *offered, "--port") as running:
+def app(folders, tmp_path_factory):
+    with hub.serving(folders[1].parent) as (address, _):
+        env = hub.environment(address, tmp_path_factory.mktemp("cache"))
+        fetch = [sys.executable, "-m", "transformer", "download", PAIR]
+        subprocess.run(fetch, env=os.environ | env, check=True)
+    offered = [part for folder in folders[1:] for part in ("--model", str(folder))]
+    with server(*APP[:-1], *offered, "--port", env=env) as running:
         yield running
 
 
