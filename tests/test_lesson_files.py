@@ -2,7 +2,9 @@
 
 import base64
 import gzip
+import json
 import re
+from urllib.parse import urlencode
 
 import pytest
 from hypothesis import given
@@ -81,7 +83,7 @@ def test_a_shipped_lesson_is_a_file_that_a_teacher_could_have_written(name, lang
         ('"Two"', f'"{"x" * 201}"', "step 2, line 10: title has 201 characters"),
         ('"That"', f'"{"x" * 301}"', "step 2, line 13: options has 301 characters"),
         ('"That"', '""', "step 2, line 13: A question has 2 to 8 options"),
-        ("layer = 4", f'text = "{"x" * 4001}"', "step 2, line 15: text has 4,001 characters"),
+        ("layer = 4", f'text = "{"x" * 20_001}"', "step 2, line 15: text has 20,001 characters"),
         ("layer = 4", "text = []", "step 2, line 15: text must be text"),
         ("layer = 4", "zzz = 4", 'step 2, line 15: There is no key "zzz" here.'),
         ("layer = 4", 'note = "x"', "step 2, line 15: note belongs to the step, not to its link"),
@@ -225,3 +227,10 @@ def test_the_manuals_example_is_a_lesson():
     with pytest.raises(InputError) as refusal:
         read(example.replace("answer = 2", "answer = 3").encode(), "week3.toml")
     assert str(refusal.value) in manual
+
+
+def test_a_step_holds_a_conversation_that_is_longer_than_a_note_may_be():
+    earlier = json.dumps(["Why?", "Understanding internationally " * 200])
+    step = {"title": "Chat", "link": f"/chat?{urlencode({'earlier': earlier})}"}
+    plan = rules.checked({"title": "Week 3", "step": [step]}, str)
+    assert read(as_toml(plan).encode(), "copy").steps[0].link["earlier"] == earlier

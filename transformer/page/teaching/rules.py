@@ -142,11 +142,11 @@ def _type_of(name: str) -> Any:
 
 
 _QUOTED = BeforeValidator(_quoted_if_need_be)
-# 4,000 characters are also the most that an address keeps of a text.
 _RULES = pydantic.ConfigDict(extra="forbid", str_max_length=4000, defer_build=True)
 _TYPES: dict[str, Any] = {name: (_type_of(name), None) for name in _FIELDS}
 _TYPES |= dict.fromkeys((*_PLAYERS, "view", "example", "at"), (Any, None))  # see _Step._link
-_Link = pydantic.create_model("Link", __config__=_RULES, **_TYPES)
+# 20,000 characters are also the most that an address keeps of a text.
+_Link = pydantic.create_model("Link", __config__=_RULES | {"str_max_length": 20_000}, **_TYPES)
 
 
 class _Titled(BaseModel, str_strip_whitespace=True):
