@@ -43,6 +43,7 @@ def press_key(visit, key):
 
 def test_patches_are_chosen_and_hidden_by_click_and_by_key(visit):
     page = opened(visit)
+    assert page.locator(".map text.muted").all_text_contents() == ["Patches", "Label"]
     click_patch(visit, 2, 4)
     assert visit.query["patch"] == "9"
     press_key(visit, "ArrowDown")

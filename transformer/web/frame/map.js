@@ -132,7 +132,7 @@ export function map(open, state, t) {
       text(x, 396, `⊕ ${named("positions")}`, "middle"),
     ),
     part(`${stack}-embedding`, "", {}, block(x, 413, 20, t("map_embedding"), "embeds")),
-    text(x, 447, t(`map_${stack}_input`), "middle muted"),
+    !lacks(stack) && text(x, 447, t(`map_${stack}_input`), "middle muted"),
   ];
 
   const top = topOf(design, t);
