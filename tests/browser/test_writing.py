@@ -1,9 +1,10 @@
 """Text that comes as it is written, and a conversation of several turns."""
 
 import json
+import re
 import socket
 import time
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from playwright.sync_api import expect
 
@@ -51,7 +52,7 @@ def test_a_conversation_is_answered_taken_back_and_begun_anew(visit):
     pasted = "<b>1</b>" * 5
     box.fill(pasted)
     visit.press("Send")
-    expect(page.get_by_role("alert")).to_contain_text("tokens")
+    expect(page.get_by_role("alert")).to_have_text(re.compile(r"^The conversation.* \d+ tokens"))
     expect(said).to_have_text([*both, pasted])
     visit.press("Take back")
     expect(said).to_have_text(both)
@@ -62,6 +63,17 @@ def test_a_conversation_is_answered_taken_back_and_begun_anew(visit):
     expect(said).to_have_count(0)
     page.go_back()
     expect(said).to_have_text(both)
+
+
+def test_a_conversation_waits_while_another_page_is_open_and_is_not_shared_from_there(visit):
+    chat = {"earlier": json.dumps(["1+1+1+1?", "2,2=4"]), "system": "0"}
+    page = visit.open("chat", model="sums-grpo", text="1+2+3+4?", **chat)
+    for title, expected in (("Heads", {}), ("Chat", chat)):
+        visit.go_to(title)
+        visit.press("Share")
+        link = page.get_by_label("A link to exactly this view").input_value()
+        assert {k: v for k, v in parse_qsl(urlsplit(link).query) if k in chat} == expected
+        visit.press("Close")
 
 
 def test_the_server_takes_a_long_chinese_conversation_that_arrives_in_pieces(app):

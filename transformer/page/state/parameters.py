@@ -189,7 +189,7 @@ class Parameters:
     stretch: str = _one_of("2", "4", default="4", local=True)
     #: The training step on Experts; the system prompt on Chat
     trained: int = _number(0, 0, 10**6)
-    system: str = _typed(local=True)
+    system: str = _typed()
     #: Chat's earlier messages and replies, as a JSON list
     earlier: str = _parameter("", on=MODEL)
     #: On Gradients: the right answer, the steps taken on it, and the learning rate

@@ -1,6 +1,6 @@
 // Handing the view to others: its link, a link for an exercise, a file, and the class's address.
 
-import { address, can } from "../address/link.js";
+import { address, can, openPage } from "../address/link.js";
 import { addressIn, ownBase, urlFor } from "../address/urls.js";
 import { showDialog } from "../controls/dialog.js";
 import { button } from "../controls/widgets.js";
@@ -9,7 +9,11 @@ import { ask } from "../requests/api.js";
 import { fileLink } from "../requests/transport.js";
 
 /** All that another browser might decide differently is spelled out. */
-const exactAddress = ({ lang, model }, more) => addressIn(address({ lang, model, ...more }));
+function exactAddress({ lang, model }, more) {
+  // The address keeps a conversation for the way back to Chat. Other pages must not hand it on unseen.
+  const unseen = openPage() === "chat" ? {} : { earlier: null, system: null };
+  return addressIn(address({ lang, model, ...unseen, ...more }));
+}
 
 export function exactLink(state, base, more = {}) {
   const [page, parameters] = exactAddress(state, more);
