@@ -46,12 +46,14 @@ def test_only_reading_the_output_decodes(host, off, monkeypatch):
         state, request = asked(host, text=text, off=off)
         right = host.results([request])[0].trace
         batches.clear()
-        trace = continuations.results(host, state, [request])[0].trace
+        trace = continuations.results(host, state, None, [request])[0].trace
         waited.append(bool(batches))
         # A byte of a character is named by the bytes after it.
         assert waited[-1] == ("\ufffd" in state.opened.vocabulary.text(right.written))
-        for name in ("output", "hit_limit", "written", "target_tokens", "predicted_tokens"):
+        for name in ("output", "written", "target_tokens", "predicted_tokens"):
             assert getattr(trace, name) == getattr(right, name), (text, name)
+        words = host.results([replace(request, words_only=True)])[0].trace.written
+        assert trace.hit_limit == (words[-1].id not in state.opened.ends)
         assert_close(dict(trace), dict(right))
     assert set(waited) == {True, False}
 
@@ -59,5 +61,5 @@ def test_only_reading_the_output_decodes(host, off, monkeypatch):
 def test_a_comparison_still_reads_the_intact_models_words(host):
     state, broken = asked(host, text=TEXTS[0], off="ffn")
     requests = together(broken, replace(broken, off=()))
-    intact, own, along = (one.trace for one in continuations.results(host, state, requests))
+    intact, own, along = (one.trace for one in continuations.results(host, state, None, requests))
     assert along.written == intact.written != own.written

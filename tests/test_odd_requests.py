@@ -70,6 +70,7 @@ def working_request(person, host, route):
     query |= {"sitting": room["sitting"], "source": 1, "target": 0, "paused": 1, "shared": 1}
     query |= {"revision": 1, "stage": "closed", "code": code, "task": "sort", "to": "Mine"}
     query |= {"path": "pairs.tsv", "image": "image-0", "start": "sums-base", "objective": "sft"}
+    query |= {"vit": "vit-base-patch16-224"}
     query |= {"text": "好" * 100} if route == "export" else model  # refused before a model runs
     step = LESSON["step"][1] | {"note": "A note", "link": {"text": "你好", "layer": 2}}
     answer = {"at": 1e12, "value": {"log": [[1e12, False], [1.1e12, True]]}}

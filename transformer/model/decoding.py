@@ -106,7 +106,7 @@ class TokenByToken:
 
     def step(self, probabilities: Tensor) -> list[tuple[int, int]]:
         self.written.append(token := int(self.choose(probabilities)))
-        self.chances.append(float(probabilities[0, token]))
+        self.chances.append(probabilities[0, token].item())
         if token in self.ends or len(self.written) == self.limit:
             self.rows = 0
         return [(0, token)] if self.rows else []

@@ -24,7 +24,7 @@ from .trace import Trace
 
 def _likeliest(chances: Tensor) -> Tensor:
     """NumPy finds it in a tenth of torch's time, which a class pays for every row of every step."""
-    return torch.from_numpy(chances.numpy().argmax(-1))
+    return torch.from_numpy(chances.detach().numpy().argmax(-1))
 
 
 @dataclass(frozen=True)

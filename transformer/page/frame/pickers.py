@@ -122,7 +122,9 @@ def _could_read(host: Host, name: str, text: str, typed: str) -> bool:
     """Whether the learner's own sentence, in the language `typed`, should go to this model."""
     if published := host.published.get(name):
         fills_gaps = published.family == "bert" and published.has_head
-        return (typed != "zh" or published.reads_chinese) and (fills_gaps or "[MASK]" not in text)
+        # Asking opens its tokenizer, and a hub's cache may hold dozens. The page will say later.
+        is_asked = typed == "zh" and name in OFFERS and not OFFERS[name].is_further
+        return (not is_asked or published.reads_chinese) and (fills_gaps or "[MASK]" not in text)
     with suppress(InputError):  # one of the learner's own is being saved again
         task, reads = (_own_reading if name in host.own else _reading)(host, name)
         if task:
