@@ -1,25 +1,25 @@
 """BERT-base on long texts: from a paste to all heads painted, beside `transformers`' forward pass.
 
-python -m benchmarks.length
+python -m benchmarks.length [TOKENS ...]
 """
 
 import sys
 import time
 from collections.abc import Iterator
-from itertools import count
+from itertools import count, islice
 from statistics import median
 
-import psutil
 import torch
 from transformers import AutoModel, AutoTokenizer
 
 from transformer.families.names import ASSETS
 
+from .decoder import watching_memory
 from .serving import APP, chromium, server
-from .speed import open_page, peak_megabytes, typing
+from .speed import open_page, typing
 
 NAME = "google-bert/bert-base-uncased"
-LENGTHS, ROUNDS = (50, 128, 256, 512), 6
+LENGTHS, ROUNDS = (50, 128, 256, 512), 8
 _TEXT = (ASSETS / "texts/shakespeare.txt").read_text(encoding="utf-8")
 _WORDS = [word for word in _TEXT.split() if word.isalpha()]
 _starts = count(0, 600)
@@ -44,18 +44,13 @@ def main() -> int:
         return 1000 * (time.perf_counter() - began)
 
     with chromium() as browser, server(*APP) as running:
-        for length in LENGTHS:
-            texts = [
-                text for _, text in zip(range(ROUNDS), passages(tokenizer, length), strict=False)
-            ]
+        for length in map(int, sys.argv[1:] or LENGTHS):
+            texts = list(islice(passages(tokenizer, length), ROUNDS))
             plain = median([*map(forward, texts)][1:])
             page = open_page(browser, f"{running.url}/heads?model={NAME}&view=grid", ".thumbnail")
-            painted = typing(page, texts, '.lab[data-text="{}"] .thumbnail', count=144)
-            processes = [
-                running.pids[0],
-                *(p.pid for p in psutil.Process(running.pids[0]).children()),
-            ]
-            memory = sum(map(peak_megabytes, processes))
+            with watching_memory(running) as readings:
+                painted = typing(page, texts, '.lab[data-text="{}"] .thumbnail', count=144)
+            memory = max(readings)
             print(
                 f"{length} tokens: painted in {painted:.0f} ms, theirs {plain:.0f} ms,",
                 f"{painted / plain:.2f}×; the server and its workers {memory:.0f} MB at most",

@@ -38,7 +38,7 @@ def test_the_grid_has_each_blocks_largest_weight_and_one_whole_head(host, name, 
     data = views(host, "heads", name, kind=kind, layer=2, head=3, target=target_for(name))["heads"]
     weights = every_weight(host, name, kind)
     assert_close(data["shown"]["weights"], weights[1, 2], atol=1e-4, rtol=0)
-    block = [-(-size // 24) for size in weights.shape[2:]]
+    block = [-(-size // 20) for size in weights.shape[2:]]
     pooled = max_pool2d(weights, block, ceil_mode=True)
     assert_close(data["thumbnails"]["weights"], pooled, atol=1e-4, rtol=0)
     rows, keys = weights.shape[2:]

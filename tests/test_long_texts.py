@@ -76,7 +76,7 @@ def test_heads_are_surveyed_without_another_pass(host, monkeypatch):
     studies = OneHead(Site("encoder", 2, 5)), Thumbnails("encoder")
     one, every = (r.findings for r in host.results([replace(request, study=s) for s in studies]))
     torch.testing.assert_close(one["weights"], whole[5])
-    block = -(-whole.size(-1) // 24)
+    block = -(-whole.size(-1) // 20)
     corner = whole[5, block : 2 * block, :block].max()
     torch.testing.assert_close(every["weights"][2, 5, 1, 0], corner)
 

@@ -20,9 +20,9 @@ def attention(q: Tensor, k: Tensor, v: Tensor, mask: Tensor, probe: Probe) -> Te
     """softmax(QKᵀ / √d_k) V, equation 1."""
     scores = probe("scores", q @ k.mT)  # [batch, head, query, key]
     scaled = probe("scaled", scores / math.sqrt(k.size(-1)))
-    hidden = ~probe("mask", mask)  # the mask is true where a query may look
-    weights = scaled.masked_fill(hidden, -math.inf).softmax(-1)
-    weights = probe("weights", weights.masked_fill(hidden, 0))  # softmax over no keys is NaN
+    mask = probe("mask", mask)  # true where a query may look
+    weights = torch.where(mask, scaled, -math.inf).softmax(-1)
+    weights = probe("weights", torch.where(mask, weights, 0))  # softmax over no keys is NaN
     return probe("heads", weights @ v)  # [batch, head, query, d_k]
 
 

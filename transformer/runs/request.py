@@ -84,6 +84,7 @@ class Request:
     descent: Descent | None = None  # run a copy that has taken these steps
     study: Study | Survey | Viewing | EachLayer | None = None  # find this out, and trace nothing
     window: Window | None = None  # what to keep, if the text is long. None keeps all of it.
+    only: tuple[str, ...] = ()  # of a long run's layers, keep only the points with these endings
 
     @property
     def weights(self) -> tuple[str, Rounding | None, Descent | None]:
@@ -93,7 +94,7 @@ class Request:
     @property
     def to_decode(self) -> "Request":
         """The request without all that concerns only the recorded pass."""
-        request = replace(self.words_of or self, window=None, confidence_only=False)
+        request = replace(self.words_of or self, window=None, only=(), confidence_only=False)
         return replace(request, brief=False, words_only=False, every_step=False, alone=False)
 
     def at_most(self, tokens: int | None) -> "Request":

@@ -11,7 +11,7 @@ from .rounded_weights import rounded
 from .sites import Site
 
 Attention = Mapping[str, Tensor]  # a trace, or only its "weights" and "mask" points
-_SQUARES = 24  # along each side of a thumbnail
+_SQUARES = 20  # along each side of a thumbnail
 
 
 def layers_of(attention: Attention, kind: str) -> list[Site]:

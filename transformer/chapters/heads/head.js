@@ -31,7 +31,9 @@ function zoomedPart(head, state) {
   const [sizes, zoom] = [head.weights.shape, state.zoom ?? "all"];
   const chosen = chosenPair(head, head.parking, state);
   const [rows, columns] = inView(sizes, chosen, zoom);
-  const [weights, mask] = [head.weights, head.mask].map((one) => reduced(one, rows, columns));
+  const [weights, mask] = [head.weights, head.mask].map((one) =>
+    zoom === "all" ? one : reduced(one, rows, columns),
+  );
   return { weights, mask, rows, columns, gone: [], sizes, chosen, zoom };
 }
 

@@ -16,7 +16,7 @@ import { hasHead, tokensOf } from "./ranking.js";
 import { reading } from "./reading.js";
 import { chosenPair, isLong, largestInBlocks, oneHead, zoomChoice } from "./zoom.js";
 
-const [FITS, MARGIN, SQUARES] = [530, 34, 24];
+const [FITS, MARGIN, SQUARES] = [530, 34, 20];
 
 /** A deep model's layers go into two or three blocks side by side, if that makes the squares larger. */
 function layout(layers, count, width, height) {

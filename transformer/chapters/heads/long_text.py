@@ -21,8 +21,23 @@ def surveyed(page: Page, request: Request, *surveys: Survey) -> list[Findings]:
     [trace] = page.traces(request)
     if not isinstance(trace, Excerpt):
         return [survey(trace) for survey in surveys]
-    known = replace(request.to_decode, written=tuple(trace.written), window=request.window)
-    return page.findings(*(replace(known, study=survey) for survey in surveys))
+    known = request if request.written is not None else replace(request, written=(*trace.written,))
+    return page.findings(*_asking(known, *surveys))
+
+
+def _asking(known: Request, *surveys: Survey) -> list[Request]:
+    return [replace(known.to_decode, window=known.window, study=survey) for survey in surveys]
+
+
+def _of_the_grid(page: Page) -> tuple[Survey, Survey]:
+    return Thumbnails(page.state.kind), OneHead(page.state.site)
+
+
+def asked_early(page: Page) -> list[Request]:
+    """If nothing has to be decoded first, the worker can go straight on to the grid."""
+    request = page.request
+    is_due = request.written == () and len(request.given) > LONG and page.state.view != "find"
+    return _asking(request, *_of_the_grid(page)) if is_due else []
 
 
 def _axes(trace: Trace, kind: str) -> tuple[list[Token], list[Token]]:
@@ -53,8 +68,7 @@ def _with_one_head(page: Page, request: Request) -> Data:
 
 
 def grid(page: Page) -> View:
-    state = page.state
-    thumbnails, _ = surveyed(page, page.request, Thumbnails(state.kind), OneHead(state.site))
+    thumbnails, _ = surveyed(page, page.request, *_of_the_grid(page))
     return View("heads/heads", _with_one_head(page, page.request) | {"thumbnails": thumbnails})
 
 

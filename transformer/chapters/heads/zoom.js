@@ -12,7 +12,7 @@ import { tabulateMatrix } from "../../web/save/save_picture.js";
 
 const LONG = 80; // as in runs/excerpt.py
 const SIDES = { all: Infinity, near: 80, words: 16 }; // the tokens along a side, at each zoom
-const BLOCKS = 128; // the most that are drawn along a side
+const BLOCKS = 104; // the most that are drawn along a side
 
 export const isLong = (grid) => Boolean(grid.shown) || Math.max(...grid.weights.shape.slice(-2)) > LONG;
 
@@ -56,9 +56,16 @@ export function chosenPair({ weights: { shape, values } }, parking, { query = 0,
   const [rows, columns] = shape;
   const row = Math.min(query, rows) - 1;
   if (row >= 0 && key > 0) return [row, Math.min(key, columns) - 1];
-  const among = row < 0 ? values : values.subarray(row * columns, (row + 1) * columns);
-  const at = argmax(among.map((weight, i) => (parking[i % columns] ? -1 : weight)));
-  return [row < 0 ? Math.floor(at / columns) : row, at % columns];
+  const words = range(columns).filter((column) => !parking[column]);
+  let [pair, most] = [[Math.max(row, 0), 0], -1];
+  for (const asking of row < 0 ? range(rows) : [row]) {
+    for (let i = 0; i < words.length; i++) {
+      const weight = values[asking * columns + words[i]];
+      if (Number.isNaN(weight)) return [asking, words[i]];
+      if (weight > most) [pair, most] = [[asking, words[i]], weight];
+    }
+  }
+  return pair;
 }
 
 /** The rows and the columns in view. */

@@ -13,7 +13,7 @@ from ...text.vocabulary import Token
 from ..excerpt import LONG, Excerpt, Spans, outside, span
 from ..model import Lengths, Model
 from ..request import Request
-from ..sites import stack_output, stacks
+from ..sites import sites, stacks
 from ..survey import Attention
 from ..unpadded import sides_of
 from .packed import pack
@@ -22,16 +22,21 @@ from .row_switches import RowSwitches
 _SCORES = ("logits", "probabilities")
 # Choosing another head needs no further pass, though a page is sent only one at a time.
 _remembered: dict[Hashable, Attention] = {}
-_SPARE = 80_000_000  # bytes that may stay during a new pass. BERT on 512 tokens leaves 150 MB.
+_SPARE = 40_000_000  # bytes that may stay during a new pass. BERT on 512 tokens leaves 150 MB.
 _remembering = Lock()
 
 
 class _Excerpting(RowSwitches):
-    """Where the vocabulary is scored, only the `scored` positions reach that costly product."""
+    """After the last attention no position reads another, so only the `scored` ones go on.
+
+    That spares the costliest product, which scores the vocabulary. With none, all go on.
+    """
 
     def __init__(self, request: Request, config: Config, spans: Spans, scored: list[int]) -> None:
         super().__init__([request.switches], config)
-        self.spans, self.scored, self.last = spans, scored, stack_output(config, stacks(config)[-1])
+        self.spans, self.scored, self._is_narrowed = spans, scored, False
+        self._narrows_at = sites(config, f"{stacks(config)[-1]}-ffn")[-1].point("input")
+        self.only = (".weights",) if request.brief else request.only
         self.excerpts: dict[str, Tensor] = {}
         self.scores: dict[str, Tensor] = {}
         self.attention: dict[str, Tensor] = {}
@@ -39,23 +44,26 @@ class _Excerpting(RowSwitches):
         self._newest: dict[str, Tensor] = {}  # of the attention sublayer that is running
 
     def __call__(self, name: str, tensor: Tensor) -> Tensor:
+        if name == self._narrows_at and self.scored:
+            tensor, self._is_narrowed = tensor[:, self.scored], True
         tensor = super().__call__(name, tensor)
         if name.endswith((".weights", ".mask")):
             self.attention[name] = tensor[0]
         sublayer, _, point = name.rpartition(".")
-        if point in ("v", "scaled", "mask", "weights"):
+        if point in ("v", "scaled", "mask", "weights") and not self.only:
             self._newest[point] = tensor[0]
-        if point == "weights":
-            self._sum_up_other_keys(sublayer)
-        if name in _SCORES and self.scored:
+            if point == "weights":
+                self._sum_up_other_keys(sublayer)
+        if name in _SCORES:
             self.scores[name] = tensor[0]
-            shown = self.spans.target or self.spans.source
-            self.excerpts[name] = tensor[:, [self.scored.index(at) for at in shown]]
-        else:
-            if name in _SCORES:
-                self.scores[name] = tensor[0]
-            self.excerpts[name] = _cut(name, tensor, self.spans)
-        return tensor[:, self.scored] if name == self.last and self.scored else tensor
+        if not (sublayer and self.only) or name.endswith(self.only):
+            self.excerpts[name] = self._shown(name, tensor)
+        return tensor
+
+    def _shown(self, name: str, tensor: Tensor) -> Tensor:
+        if not self._is_narrowed:
+            return _cut(name, tensor, self.spans)
+        return tensor[:, [self.scored.index(at) for at in self.spans.target or self.spans.source]]
 
     def _sum_up_other_keys(self, sublayer: str) -> None:
         """See `Excerpt`. Its value is the others' mean, as their own softmax weighs them."""
@@ -130,7 +138,7 @@ def record_long(model: Model, request: Request, written: Sequence[Token]) -> tup
         scores = {name: rows.clone() for name, rows in scores.items()}
         whole = model.trace_of(scores, request.given, written, lengths)
     excerpt = Excerpt(tensors, whole, probe.spans)
-    excerpt.beyond = {} if request.brief else probe.beyond
+    excerpt.beyond = probe.beyond
     others = (*excerpt.beyond.values(), *whole.values())
     return excerpt, tensors.size + sum(one.nbytes for one in others)
 

@@ -47,7 +47,7 @@ export function unpack(value) {
 /** Whether unpacked data holds NaN or +∞. A −∞ alone may be a masked score, or the log of 0. */
 export function hasOverflowed(value) {
   if (typeof value === "number") return !(value < Infinity);
-  if (value instanceof Tensor) return value.values.some((one) => !(one < Infinity));
+  if (value instanceof Tensor) return value.values.includes(Infinity) || value.values.includes(NaN);
   return value instanceof Object && Object.values(value).some(hasOverflowed);
 }
 
