@@ -25,7 +25,9 @@ def exported(visit, offline):  # noqa: F811
 
 @pytest.mark.parametrize(("slug", "view"), [("family", "continue"), ("output", "steps")])
 def test_gpt2_has_a_step_for_each_token_of_the_header(visit, published, slug, view):
-    page = visit.open(slug, view=view, model="distilgpt2", text="Once upon a time")
+    page = visit.open(
+        slug, view=view, model="distilgpt2", text="Once upon a time", max_new_tokens=12
+    )
     output = transformer.load(published / hub.GPT2).run("Once upon a time").output
     assert visit.translation.text_content().strip() == output.replace("\n", " ↵ ").strip()
     steps = page.locator('[data-view="steps"]')
@@ -113,5 +115,5 @@ def test_a_late_continuation_reaches_the_header_of_its_own_sentence(visit, publi
             visit.box.fill(text)
             visit.page.wait_for_timeout(50)
         visit.type(texts[-1])
-        output = model.run(texts[-1]).output.replace("\n", " ↵ ")
+        output = model.run(texts[-1], max_new_tokens=64).output.replace("\n", " ↵ ")
         assert visit.translation.text_content().strip() == output.strip()
