@@ -210,4 +210,4 @@ def test_the_menu_judges_a_model_by_what_it_holds_and_not_by_its_name(cache, pub
 def test_a_real_model_with_no_tokenizer_json_and_no_guessing_layer():
     trace = transformer.load("dslim/bert-base-NER").run("Clara lives in Berlin")
     assert trace.source == ["[CLS]", "Clara", "lives", "in", "Berlin", "[SEP]"]
-    assert "logits" not in trace
+    assert trace.output == "Clara → PER; Berlin → LOC"

@@ -70,7 +70,7 @@ def test_gpt2_matches_transformers(published, source):
 def test_the_real_bert_fills_gaps_and_has_heads_that_the_table_finds():
     bert = transformer.load(BERT)
     assert bert.run("The capital of France is [MASK].").output == "the capital of france is paris."
-    rows = table.measures(bert, bert.run(hub.TEXT), "encoder")
+    rows = table.habits(bert, trace := bert.run(hub.TEXT), "encoder")(trace)
     assert rows["previous"].shape == (12, 12)
     assert rows["previous"].max() > 0.5 and rows["separator"].max() > 0.8
 

@@ -72,7 +72,9 @@ def from_decoding(model: Model, request: Request, decoded: Decoded) -> Result | 
     That is so unless a position can see later ones, which a pass has and decoding had not.
     """
     is_own = not (request.words_of or request.off) and model.config.causal_mask
-    if request.confidence_only and is_own and len(decoded.chances) == len(decoded.tokens):
+    # Decoding puts a tiny chance in the place of NaN, which a picture must show as it is.
+    is_known = len(decoded.chances) == len(decoded.tokens) and min(decoded.chances) > 1e-20
+    if request.confidence_only and is_own and is_known:
         return _scored(model, request, decoded.tokens, decoded.chances)
     return None
 
