@@ -35,7 +35,7 @@ FAULTS = {
         "moveTo(rules.restored(now, ...inAddressBar()))",
         "moveTo(now)",
     ),
-    "a sentence gets no entry": ("reducer.js", ' || isAnother) && !where', ") && !where"),
+    "a sentence gets no entry": ("reducer.js", " || isAnother) && !where", ") && !where"),
     "the last keystroke is not sent": (
         "link.js",
         "if (isAwaited) sendTimer = setTimeout(request, TYPING_PAUSE);",
