@@ -19,12 +19,13 @@ def layers_of(attention: Attention, kind: str) -> list[Site]:
     return list(takewhile(lambda site: site.point("weights") in attention, every))
 
 
-def _weights(attention: Attention, kind: str) -> list[Tensor]:
+def weights_by_layer(attention: Attention, kind: str) -> list[Tensor]:
     """[head, query, key] for each layer. Stacking those of a long run would copy 150 MB."""
     return [attention[site.point("weights")] for site in layers_of(attention, kind)]
 
 
-def _mask(attention: Attention, site: Site) -> Tensor:
+def given_mask(attention: Attention, site: Site) -> Tensor:
+    """[query, key], true where a query may look. A learner's own attention may ignore it."""
     return attention[site.point("mask")].expand_as(attention[site.point("weights")])[site.head]
 
 
@@ -43,7 +44,7 @@ class OneHead:
     site: Site
 
     def __call__(self, attention: Attention) -> dict[str, Tensor]:
-        mask = _mask(attention, self.site)
+        mask = given_mask(attention, self.site)
         return {
             "weights": attention[self.site.point("weights")][self.site.head],
             "reach": (mask * torch.arange(1, mask.size(1) + 1)).amax(1),
@@ -57,9 +58,11 @@ class Thumbnails:
     kind: str
 
     def __call__(self, attention: Attention) -> dict[str, Tensor]:
-        masks = [_mask(attention, site) for site in layers_of(attention, self.kind)]
+        masks = [given_mask(attention, site) for site in layers_of(attention, self.kind)]
         return {
-            "weights": torch.stack([*map(_largest_in_blocks, _weights(attention, self.kind))]),
+            "weights": torch.stack(
+                [*map(_largest_in_blocks, weights_by_layer(attention, self.kind))]
+            ),
             "mask": _largest_in_blocks(torch.stack(masks).byte()),
         }
 
@@ -73,14 +76,16 @@ class OneQuery:
     words: tuple[tuple[bool, ...], tuple[bool, ...]]  # which queries are words, and which keys
 
     def __call__(self, attention: Attention) -> dict[str, Tensor]:
-        layers, query = _weights(attention, self.kind), self.query
+        layers, query = weights_by_layer(attention, self.kind), self.query
         if query is None:
             queries, keys = map(torch.tensor, self.words)
             far = (torch.arange(len(queries))[:, None] - torch.arange(len(keys))).abs() > 2
             strongest = torch.stack([heads.amax(0) for heads in layers]).amax(0).nan_to_num()
             merit = strongest + queries[:, None] + keys + (far | (self.kind == "cross"))
             query = int(merit.masked_fill(strongest == 0, -1).amax(1).argmax())
-        masks = [_mask(attention, site)[query, None] for site in layers_of(attention, self.kind)]
+        masks = [
+            given_mask(attention, site)[query, None] for site in layers_of(attention, self.kind)
+        ]
         return {
             "query": torch.tensor(query),
             "weights": torch.stack([heads[:, query, None] for heads in layers]),
@@ -96,7 +101,7 @@ class Habits:
     separators: tuple[bool, ...] = ()  # which keys are
 
     def __call__(self, attention: Attention) -> dict[str, Tensor]:
-        layers = [self._of(heads) for heads in _weights(attention, self.kind)]
+        layers = [self._of(heads) for heads in weights_by_layer(attention, self.kind)]
         return {name: torch.stack([layer[name] for layer in layers]) for name in layers[0]}
 
     def _of(self, weights: Tensor) -> dict[str, Tensor]:
@@ -123,8 +128,8 @@ class EveryWeight:
 
     def __call__(self, attention: Attention) -> dict[str, Tensor]:
         if self.point == "weights":
-            return rounded(_weights(attention, self.kind))
-        return rounded([_mask(attention, site) for site in layers_of(attention, self.kind)])
+            return rounded(weights_by_layer(attention, self.kind))
+        return rounded([given_mask(attention, site) for site in layers_of(attention, self.kind)])
 
 
 Survey = EveryWeight | OneHead | Thumbnails | OneQuery | Habits

@@ -9,13 +9,14 @@ from ...model.config import Config
 from ...model.parts.cache_cost import Decoder
 from ...model.parts.grouped_heads import key_head, key_heads
 from ...page.page import Page
-from ...page.pictures.attention_parts import as_scored, given_mask
+from ...page.pictures.attention_parts import as_scored
 from ...page.pictures.labels import Label, Sentence, labels, sentence
 from ...page.pictures.view import Data, View
 from ...page.windows import at_the_writing
 from ...runs.model import Model
 from ...runs.request import Request
 from ...runs.sites import Site
+from ...runs.survey import given_mask
 from ...runs.trace import Trace
 
 BITS = 32  # of a number, as the model runs here

@@ -7,12 +7,12 @@ from typing import NotRequired, TypedDict
 import torch
 from torch import Tensor
 
-from ...page.pictures.attention_parts import given_mask, projections
+from ...page.pictures.attention_parts import projections
 from ...page.pictures.labels import Sentence, sentence
 from ...page.pictures.view import Thinned, View
 from ...runs.model import Model
 from ...runs.sites import Site
-from ...runs.survey import layers_of
+from ...runs.survey import given_mask, layers_of, weights_by_layer
 from ...runs.trace import Trace
 from ...text.vocabulary import Token
 
@@ -46,7 +46,7 @@ class Concat(TypedDict):
 
 def stacked_weights(trace: Trace, kind: str) -> Tensor:
     """[layer, head, query, key]"""
-    return torch.stack([trace[site.point("weights")] for site in layers_of(trace, kind)])
+    return torch.stack(weights_by_layer(trace, kind))
 
 
 def parking(keys: Sequence[Token]) -> list[str]:

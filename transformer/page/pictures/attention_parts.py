@@ -8,6 +8,7 @@ from ...model.attention import MultiHeadAttention
 from ...runs.excerpt import Excerpt, outside, whole_of
 from ...runs.model import Model
 from ...runs.sites import Site
+from ...runs.survey import given_mask
 from ...runs.trace import Trace
 from .labels import Label, labels
 
@@ -27,11 +28,6 @@ def block_at(model: Model, site: Site) -> MultiHeadAttention:
     block = model.network.get_submodule(f"{site.stack}.{site.layer}.{name}.sublayer")
     assert isinstance(block, MultiHeadAttention)
     return block
-
-
-def given_mask(trace: Trace, site: Site) -> Tensor:
-    """[query, key], true where a query may look. A learner's own attention may ignore it."""
-    return trace[site.point("mask")].expand_as(trace[site.point("weights")])[site.head]
 
 
 def mask_at(trace: Trace, site: Site) -> Tensor:

@@ -36,7 +36,7 @@ class _Excerpting(RowSwitches):
         super().__init__([request.switches], config)
         self.spans, self.scored, self._is_narrowed = spans, scored, False
         self._narrows_at = sites(config, f"{stacks(config)[-1]}-ffn")[-1].point("input")
-        self.only = (".weights",) if request.brief else request.only
+        self.only = _SCORES if request.brief else request.only
         self.excerpts: dict[str, Tensor] = {}
         self.scores: dict[str, Tensor] = {}
         self.attention: dict[str, Tensor] = {}
